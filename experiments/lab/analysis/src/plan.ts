@@ -1,0 +1,109 @@
+/** The resolved plan that a run stores. A run is judged against this, never against today's manifest. */
+import { z } from 'zod';
+
+export const LOAD_MODELS = ['users', 'rate', 'burst'] as const;
+export const PROFILES = ['smoke', 'quick', 'standard', 'original'] as const;
+export const RUNNERS = ['local', '2-vcpu', '4-core', 'hosted'] as const;
+export const VARIANT_ROLES = ['original', 'control', 'alternative'] as const;
+export const CONTROL_ROLES = ['rival', 'confirms', 'context'] as const;
+
+/** One measured cell raised to a power. Powers are already turned so that a ratio above 1 is better. */
+const term = z.object({ scenario: z.string(), variant: z.string(), load: z.number(), power: z.number() });
+
+/** The product of `terms` in `metric` must lie between `min` and `max`. A `value` test is in the metric's unit. */
+const test = z.object({
+  label: z.string(),
+  kind: z.enum(['value', 'beats', 'equals', 'ratio']),
+  metric: z.string(),
+  terms: z.array(term).min(1),
+  min: z.number().optional(),
+  max: z.number().optional(),
+});
+
+/** Each test repeats the claim's test number `repeats` (from 0) with one thing changed. */
+const control = z.object({
+  role: z.enum(CONTROL_ROLES),
+  about: z.string(),
+  tests: z.array(test.extend({ repeats: z.number().int().nonnegative() })).min(1),
+});
+
+const claim = z.object({
+  name: z.string(),
+  statement: z.string(),
+  /** What the write-up reported, in words. */
+  original: z.string(),
+  tests: z.array(test).min(1),
+  controls: z.array(control),
+});
+
+const variant = z.object({
+  name: z.string(),
+  about: z.string(),
+  role: z.enum(VARIANT_ROLES),
+  baseline: z.string().optional(),
+  /** The files to show a reader, relative to the study's folder. */
+  sources: z.array(z.string()),
+  hash: z.string(),
+});
+
+const cell = z.object({
+  variant: z.string(),
+  load: z.number(),
+  repetitions: z.number().int().positive(),
+  ceilingRps: z.number().optional(),
+  /** The resolved program, request and client: a record for people, which no verdict reads. */
+  settings: z.unknown().optional(),
+});
+
+const scenario = z.object({
+  name: z.string(),
+  about: z.string(),
+  loadModel: z.enum(LOAD_MODELS),
+  windowS: z.number(),
+  /** Set where throughput came from interleaved slices of this length. */
+  sliceMs: z.number().optional(),
+  cells: z.array(cell),
+  hash: z.string(),
+});
+
+/** A study's own metric: one more column in its results.csv. */
+const metric = z.object({
+  name: z.string(),
+  about: z.string(),
+  unit: z.string(),
+  better: z.enum(['higher', 'lower']),
+});
+
+export const originalSchema = z.strictObject({
+  author: z.string(),
+  title: z.string(),
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  date: z.string(),
+  hardware: z.string(),
+});
+
+export const planSchema = z.object({
+  experiment: z.string(),
+  title: z.string(),
+  question: z.string(),
+  original: originalSchema.optional(),
+  /** False when --variant or --scenario left part of the manifest out. Its claims may then name absent cells. */
+  whole: z.boolean(),
+  variants: z.array(variant),
+  scenarios: z.array(scenario),
+  metrics: z.array(metric),
+  claims: z.array(claim),
+});
+
+export type LoadModel = (typeof LOAD_MODELS)[number];
+export type Profile = (typeof PROFILES)[number];
+export type Runner = (typeof RUNNERS)[number];
+export type Term = z.infer<typeof term>;
+export type Test = z.infer<typeof test>;
+export type Control = z.infer<typeof control>;
+export type Claim = z.infer<typeof claim>;
+export type PlanVariant = z.infer<typeof variant>;
+export type PlanCell = z.infer<typeof cell>;
+export type PlanScenario = z.infer<typeof scenario>;
+export type PlanMetric = z.infer<typeof metric>;
+export type Plan = z.infer<typeof planSchema>;

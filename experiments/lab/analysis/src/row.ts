@@ -1,0 +1,79 @@
+/** One row of results.csv: a variant, scenario, load level and repetition. */
+import type { LoadModel } from './plan.ts';
+
+export const STATUSES = [
+  'ok',
+  'generator-bound',
+  'service-bound',
+  'not-warm',
+  'noisy',
+  'wrong-replies',
+  'above-ceiling',
+  'crashed',
+] as const;
+export type Status = (typeof STATUSES)[number];
+
+export interface Metric {
+  about: string;
+  unit: string;
+  better: 'higher' | 'lower';
+}
+
+const lower = (about: string, unit: string): Metric => ({ about, unit, better: 'lower' });
+const higher = (about: string, unit: string): Metric => ({ about, unit, better: 'higher' });
+
+/** The numeric columns that every results.csv has, in order, between `repetition` and `status`. */
+export const CORE_METRICS = {
+  duration_s: lower('Duration', 's'),
+  offered: higher('Requests offered', ''),
+  ok: higher('Right replies', ''),
+  failed: lower('Failed requests', ''),
+  unfinished: lower('Unfinished requests', ''),
+  throughput_rps: higher('Throughput', 'req/s'),
+  mean_ms: lower('Mean latency', 'ms'),
+  p50_ms: lower('Median latency', 'ms'),
+  p95_ms: lower('p95 latency', 'ms'),
+  p99_ms: lower('p99 latency', 'ms'),
+  max_ms: lower('Slowest reply', 'ms'),
+  cpu_us_per_op: lower('CPU per request', 'µs'),
+  rss_mb: lower('Memory', 'MB'),
+} satisfies Record<string, Metric>;
+
+/** Optional numeric columns, after `status` and `lower_bounds`. A study's own metrics follow them. */
+export const EXTRA_METRICS = {
+  min_ms: lower('Fastest reply', 'ms'),
+  stddev_ms: lower('Latency deviation', 'ms'),
+  p75_ms: lower('p75 latency', 'ms'),
+  p999_ms: lower('p99.9 latency', 'ms'),
+  wrong: lower('Wrong replies', ''),
+  timeouts: lower('Timeouts', ''),
+  broken: lower('Connection errors', ''),
+  threads: lower('Threads', ''),
+  sockets_opened: lower('Sockets opened', ''),
+  bytes_per_op: lower('Bytes per request', 'B'),
+  server_cpu_pct: lower('Server CPU', '%'),
+  services_cpu_pct: lower('Services CPU', '%'),
+  generator_cpu_pct: lower('Generator CPU', '%'),
+  generator_lag_p50_ms: lower('Generator median lateness', 'ms'),
+  generator_lag_p99_ms: lower('Generator p99 lateness', 'ms'),
+  steal_pct: lower('Steal time', '%'),
+  foreign_cpu_pct: lower('Foreign CPU', '%'),
+  warmup_s: lower('Warm-up', 's'),
+} satisfies Record<string, Metric>;
+
+export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };
+
+export interface Row {
+  experiment: string;
+  scenario: string;
+  variant: string;
+  loadModel: LoadModel;
+  load: number;
+  /** From 1. */
+  repetition: number;
+  status: Status;
+  /** By column name. What was not measured is absent, never 0; a crashed row may have no values at all. */
+  values: Record<string, number | undefined>;
+  /** The latency columns whose true value is at least the one given (`lower_bounds`, space-separated). */
+  lowerBounds: string[];
+}

@@ -1,0 +1,61 @@
+/** run.json: where, when and how a run was made. */
+import { z } from 'zod';
+import { PROFILES, RUNNERS, planSchema } from './plan.ts';
+import type { Row } from './row.ts';
+
+export const FORMAT_VERSION = 1;
+
+const cpus = z.array(z.number().int());
+
+/** What a run and a calibration both record. */
+export const provenanceSchema = z.object({
+  format: z.number().int().positive(),
+  id: z.string(),
+  runner: z.enum(RUNNERS),
+  /** The version of the measuring method. */
+  method: z.number().int(),
+  startedAt: z.iso.datetime(),
+  finishedAt: z.iso.datetime(),
+  source: z.object({
+    /** owner/name, or null outside a checkout with a GitHub remote. */
+    repository: z.string().nullable(),
+    commit: z.string().nullable(),
+    dirty: z.boolean(),
+    workflow: z.boolean(),
+  }),
+  machine: z.object({
+    id: z.string(),
+    cpuModel: z.string(),
+    /** The logical CPUs of each physical core. */
+    cores: z.array(cpus),
+    cpuQuota: z.number().nullable(),
+    memoryMb: z.number(),
+    kernel: z.string(),
+    openFiles: z.number(),
+  }),
+  cpuSets: z.object({
+    server: cpus,
+    generator: cpus,
+    services: cpus,
+    /** True where the server and another party sit on two threads of one physical core. */
+    sharedCore: z.boolean(),
+  }),
+  /** Tools and libraries, by name. */
+  versions: z.record(z.string(), z.string()),
+  /** By variant; empty where a study starts no JVM. */
+  jvmFlags: z.record(z.string(), z.array(z.string())),
+});
+
+export const runInfoSchema = provenanceSchema.extend({
+  profile: z.enum(PROFILES),
+  resumed: z.boolean(),
+  plan: planSchema,
+});
+
+export type Provenance = z.infer<typeof provenanceSchema>;
+export type RunInfo = z.infer<typeof runInfoSchema>;
+
+export interface Run {
+  info: RunInfo;
+  rows: Row[];
+}
