@@ -1,0 +1,20 @@
+/** The constants of the measuring method. site/docs/method/measuring.md gives the reasons. */
+
+/** Raise this with any change that can move a figure. */
+export const METHOD_VERSION = 1;
+
+export const DEFAULT_SLICE_MS = 200;
+export const DEFAULT_REPETITIONS = 5;
+
+export const WARMUP_CONNECTIONS = 4;
+/** The JIT compiler is quiet below this share of one CPU. */
+export const JIT_QUIET_PCT = 5;
+
+/** A party is a bottleneck above this share of its CPUs, and has room below it. */
+export const BUSY_PCT = 85;
+export const MAX_MEDIAN_LATENESS_MS = 1;
+export const MAX_STEAL_PCT = 5;
+export const MAX_FOREIGN_CPU_PCT = 10;
+export const CEILING_TOLERANCE = 1.05;
+/** Above this share of broken connections, the replies that did arrive no longer describe the server. */
+export const MAX_BROKEN_SHARE = 0.01;

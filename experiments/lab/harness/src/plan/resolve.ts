@@ -1,0 +1,117 @@
+/** Manifest + profile + selection -> what the harness will do, and the plan that the run will store. */
+import path from 'node:path';
+import type { LoadModel, Plan, PlanCell, PlanVariant, Profile, Test } from '../../../analysis/src/plan.ts';
+import { allTests, compileClaims } from '../manifest/claims.ts';
+import type { Study } from '../manifest/read.ts';
+import type { ScenarioSpec, Settings } from '../manifest/schema.ts';
+import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from '../manifest/settings.ts';
+import { DEFAULT_REPETITIONS } from '../method.ts';
+import { hashFiles, hashOf } from './hash.ts';
+import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
+
+export interface Selection {
+  profile: Profile;
+  variants?: string[];
+  scenarios?: string[];
+}
+
+export interface Cell extends PlanCell {
+  settings: Settings;
+}
+
+export interface Scenario {
+  name: string;
+  loadModel: LoadModel;
+  timing: Timing;
+  cells: Cell[];
+}
+
+export interface Resolved {
+  study: Study;
+  scenarios: Scenario[];
+  plan: Plan;
+}
+
+function ceilingOf({ ceiling }: Settings, cpuCount: number): number | undefined {
+  return ceiling ? ((ceiling.workers ?? ceiling.workersPerCpu! * cpuCount) * 1000) / ceiling.heldMs : undefined;
+}
+
+function checkRepetitions(study: Study, name: string, spec: ScenarioSpec, tests: Test[]): void {
+  const onlyBeats = tests.every(({ kind, terms }) => kind === 'beats' || terms.every((term) => term.scenario !== name));
+  if ((spec.repetitions ?? DEFAULT_REPETITIONS) < DEFAULT_REPETITIONS && !(spec.bound === 'wait' && onlyBeats)) {
+    throw study.error(
+      ['scenarios', name, 'repetitions'],
+      `scenario "${name}" needs ${DEFAULT_REPETITIONS} repetitions or more. Fewer are for "bound: wait" with "beats" tests only.`,
+    );
+  }
+}
+
+function resolveScenario(study: Study, name: string, profile: Profile, tests: Test[], cpuCount: number): Scenario {
+  const { manifest } = study;
+  const spec = manifest.scenarios[name]!;
+  checkRepetitions(study, name, spec, tests);
+  const terms = tests.flatMap((test) => test.terms).filter((term) => term.scenario === name);
+  const cells = entriesOf(manifest, spec).flatMap((entry) => {
+    const env = profile === 'original' ? spec.original?.env : undefined;
+    const settings = overlay(entrySettings(manifest, entry), env ? { env } : {});
+    const claimed = terms.filter((term) => term.variant === entry.variant).map((term) => term.load);
+    return levelsOf(spec, profile, entry.levels, claimed).map((load) => ({
+      variant: entry.variant,
+      load,
+      // A study without claims has nothing but its figures, so they all get intervals.
+      repetitions: repetitionsOf(spec, profile, tests.length === 0 || claimed.includes(load)),
+      ceilingRps: ceilingOf(settings, cpuCount),
+      settings,
+    }));
+  });
+  return { name, loadModel: loadModelOf(spec), timing: timingOf(spec, profile), cells };
+}
+
+function describeVariants({ manifest, dir, file }: Study): PlanVariant[] {
+  const files = hashFiles(dir);
+  const shownSomewhere = Object.values(manifest.variants).flatMap(({ source }) => source ?? []);
+  return Object.entries(manifest.variants).map(([name, { about, role, from }]) => {
+    const inherited = lineage(manifest, name).map((each) => manifest.variants[each]!.source ?? []);
+    const sources = inherited.findLast((each) => each.length > 0) ?? [];
+    // A file that only other variants show is theirs; every other file may be shared.
+    const inputs = Object.entries(files)
+      .filter(([each]) => each !== path.basename(file))
+      .filter(([each]) => inherited.flat().includes(each) || !shownSomewhere.includes(each));
+    const settings = variantSettings(manifest, name);
+    const services = Object.keys(settings.services ?? {}).map((service) => manifest.services[service]);
+    const hash = hashOf([settings, services, Object.fromEntries(inputs)]);
+    return { name, about, role: role ?? (from ? 'alternative' : 'original'), baseline: from, sources, hash };
+  });
+}
+
+/** `cpuCount` is the runner class's, which pool sizes and so ceilings may follow. */
+export function resolve(study: Study, selection: Selection, cpuCount: number): Resolved {
+  const { manifest } = study;
+  const claims = compileClaims(study);
+  const all = Object.keys(manifest.scenarios).map((name) =>
+    resolveScenario(study, name, selection.profile, allTests(claims), cpuCount),
+  );
+  const wanted = selection.variants?.flatMap((name) => [name, manifest.variants[name]?.from ?? name]);
+  const scenarios = all
+    .filter(({ name }) => selection.scenarios?.includes(name) ?? true)
+    .filter(({ cells }) => cells.some(({ variant }) => selection.variants?.includes(variant) ?? true))
+    .map((each) => ({ ...each, cells: each.cells.filter(({ variant }) => wanted?.includes(variant) ?? true) }));
+  const cells = scenarios.flatMap((each) => each.cells);
+
+  const plan: Plan = {
+    experiment: study.name,
+    title: manifest.title,
+    question: manifest.question,
+    original: manifest.original,
+    whole: cells.length === all.flatMap((each) => each.cells).length,
+    variants: describeVariants(study).filter(({ name }) => cells.some(({ variant }) => variant === name)),
+    scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {
+      const spec = manifest.scenarios[name]!;
+      const hash = hashOf([{ ...spec, about: undefined }, manifest.services]);
+      return { name, about: spec.about, loadModel, windowS: timing.windowS, sliceMs: timing.sliceMs, cells, hash };
+    }),
+    metrics: Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({ name, about, unit, better })),
+    claims,
+  };
+  return { study, scenarios, plan };
+}
