@@ -1,0 +1,90 @@
+/** Typed values from a table's cells. A file has one decimal mark, settled by its own unambiguous numbers. */
+import { quoted } from './data-error.ts';
+import { didYouMean } from './suggest.ts';
+import { cellOf, recordError, type Table, type TableRecord } from './table.ts';
+
+type Mark = '.' | ',';
+
+const PATTERNS: Record<Mark, RegExp> = {
+  '.': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[,\s'’]\d{3})+)(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?$/i,
+  ',': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[.\s'’]\d{3})+)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
+};
+
+function readAs(text: string, mark: Mark): number | undefined {
+  if (!PATTERNS[mark].test(text)) return undefined;
+  const value = Number(text.replace(mark === '.' ? /[,\s'’]/g : /[.\s'’]/g, '').replace(',', '.'));
+  return Number.isFinite(value) ? value : undefined;
+}
+
+function settleMark(table: Table, columns: readonly string[]): Mark | undefined {
+  let first: { mark: Mark; text: string; line: number } | undefined;
+  for (const record of table.records) {
+    for (const column of columns) {
+      const text = cellOf(table, record, column);
+      const point = PATTERNS['.'].test(text);
+      if (point === PATTERNS[','].test(text)) continue;
+      const mark = point ? '.' : ',';
+      first ??= { mark, text, line: record.line };
+      if (mark !== first.mark) {
+        const cause = `${column} is ${quoted(text)}, but line ${first.line} has ${quoted(first.text)}`;
+        throw recordError(table, record, cause, 'Use one decimal mark throughout the file.');
+      }
+    }
+  }
+  return first?.mark;
+}
+
+export class CellReader {
+  private readonly table: Table;
+  private readonly mark: Mark | undefined;
+
+  constructor(table: Table, numericColumns: readonly string[]) {
+    this.table = table;
+    this.mark = settleMark(table, numericColumns);
+  }
+
+  text(record: TableRecord, column: string): string {
+    const text = cellOf(this.table, record, column);
+    if (text === '') throw recordError(this.table, record, `${column} is empty`, 'Fill it in.');
+    if (text.includes('\uFFFD')) {
+      throw recordError(this.table, record, `${column} is not UTF-8 text`, 'Save the file as "CSV UTF-8".');
+    }
+    return text;
+  }
+
+  oneOf<T extends string>(record: TableRecord, column: string, valid: readonly T[]): T {
+    const text = this.text(record, column);
+    const match = valid.find((name) => name === text.toLowerCase());
+    if (match !== undefined) return match;
+    throw recordError(
+      this.table,
+      record,
+      `unknown ${column} ${quoted(text)}`,
+      didYouMean(text.slice(0, 60), valid),
+    );
+  }
+
+  optionalNumber(record: TableRecord, column: string): number | undefined {
+    return cellOf(this.table, record, column) === '' ? undefined : this.number(record, column);
+  }
+
+  number(record: TableRecord, column: string): number {
+    const text = this.text(record, column);
+    const refuse = (cause: string, advice: string): Error =>
+      recordError(this.table, record, `${column} is ${quoted(text)}, ${cause}`, advice);
+    // Between commas, a point is the format's own decimal mark and needs no other evidence.
+    const mark = this.mark ?? (this.table.delimiter === ',' && !text.includes(',') ? '.' : undefined);
+    const value = readAs(text, mark ?? '.');
+    if (value === undefined) {
+      throw refuse('which is not a number', 'Write a plain decimal, or nothing where nothing was measured.');
+    }
+    if (mark === undefined && value !== readAs(text, ',')) {
+      throw refuse(
+        `which may mean ${value} or ${readAs(text, ',')}`,
+        'Save the file with commas between cells, a point for decimals and no thousands separators.',
+      );
+    }
+    if (value < 0) throw refuse('but cannot be negative', 'Correct it.');
+    return value;
+  }
+}

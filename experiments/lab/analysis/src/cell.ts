@@ -1,0 +1,33 @@
+/** A cell is one variant in one scenario at one load. Its rows are its repetitions. */
+import type { Plan } from './plan.ts';
+import { METRICS, type Metric, type Row } from './row.ts';
+
+export interface CellName {
+  scenario: string;
+  variant: string;
+  load: number;
+}
+
+export function cellKey({ scenario, variant, load }: CellName): string {
+  return JSON.stringify([scenario, variant, load]);
+}
+
+export function describeCell({ scenario, variant, load }: CellName): string {
+  return `"${variant}" in "${scenario}" at load ${load}`;
+}
+
+export function rowsByCell(rows: readonly Row[]): Map<string, Row[]> {
+  const cells = new Map<string, Row[]>();
+  for (const row of rows) {
+    const key = cellKey(row);
+    const cell = cells.get(key);
+    if (cell) cell.push(row);
+    else cells.set(key, [row]);
+  }
+  return cells;
+}
+
+/** The lab's metrics and the study's own. */
+export function metricsOf(plan: Plan): Record<string, Metric> {
+  return { ...METRICS, ...Object.fromEntries(plan.metrics.map((metric) => [metric.name, metric])) };
+}

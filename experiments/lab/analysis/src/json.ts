@@ -1,0 +1,36 @@
+/** run.json and calibration.json, read. */
+import type { z } from 'zod';
+import { calibrationSchema, type Calibration } from './calibration.ts';
+import { DataError, RESTORE, refuseOversize } from './data-error.ts';
+import { lineOfPath, lineOfSyntaxError } from './json-line.ts';
+import { FORMAT_VERSION, runInfoSchema, type RunInfo } from './run.ts';
+
+function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {
+  refuseOversize(source.length, file);
+  const text = source.replace(/^\uFEFF/, '');
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const line = lineOfSyntaxError(text, (error as SyntaxError).message);
+    throw new DataError(file, line, 'this is not valid JSON, so the file is cut off or damaged', RESTORE);
+  }
+  // Before the schema, whose complaints about a newer file would hide the real cause.
+  const format = (json as { format?: unknown } | null)?.format;
+  if (typeof format === 'number' && format > FORMAT_VERSION) {
+    const cause = `format ${format} is newer than format ${FORMAT_VERSION}, which this version reads`;
+    throw new DataError(file, lineOfPath(text, ['format']), cause, 'Update Loadbearing.');
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const { path = [], message = 'invalid' } = parsed.error.issues[0] ?? {};
+  throw new DataError(file, lineOfPath(text, path), `${path.join('.') || 'the file'}: ${message}`, RESTORE);
+}
+
+export function parseRunInfo(text: string, file: string): RunInfo {
+  return parseVersioned(text, file, runInfoSchema);
+}
+
+export function parseCalibration(text: string, file: string): Calibration {
+  return parseVersioned(text, file, calibrationSchema);
+}

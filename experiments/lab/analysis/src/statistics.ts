@@ -1,0 +1,57 @@
+/** Student's t intervals. Each sample must come from its own process: slices of one are not independent. */
+import tQuantile from '@stdlib/stats-base-dists-t-quantile';
+import { mean, sampleVariance } from 'simple-statistics';
+
+export interface Interval {
+  value: number;
+  low?: number;
+  high?: number;
+}
+
+export const ALPHA = 0.05;
+
+function around(value: number, variance: number, degrees: number, alpha: number): Interval {
+  const half = variance === 0 ? 0 : tQuantile(1 - alpha / 2, degrees) * Math.sqrt(variance);
+  return { value, low: value - half, high: value + half };
+}
+
+function exponential({ value, low, high }: Interval): Interval {
+  if (low === undefined || high === undefined) return { value: Math.exp(value) };
+  // With one degree of freedom and a small alpha, the upper end can overflow.
+  return { value: Math.exp(value), low: Math.exp(low), high: Math.min(Math.exp(high), Number.MAX_VALUE) };
+}
+
+/** The mean of one or more samples, with its 95% interval from two on. */
+export function meanInterval(samples: readonly number[]): Interval {
+  const value = mean([...samples]);
+  if (samples.length < 2) return { value };
+  return around(value, sampleVariance([...samples]) / samples.length, samples.length - 1, ALPHA);
+}
+
+/** The geometric mean of one or more positive samples, with its 95% interval from two on. */
+export function geometricInterval(ratios: readonly number[]): Interval {
+  const [value] = ratios;
+  // exp(log(x)) is not always x, which would decide a test that sits exactly on its bound.
+  if (value !== undefined && ratios.every((ratio) => ratio === value)) {
+    return ratios.length < 2 ? { value } : { value, low: value, high: value };
+  }
+  return exponential(meanInterval(ratios.map(Math.log)));
+}
+
+/** Geometric where it can be. With a zero among the samples it is arithmetic, and stops at zero. */
+export function typicalInterval(samples: readonly number[]): Interval {
+  if (samples.every((sample) => sample > 0)) return geometricInterval(samples);
+  const interval = meanInterval(samples);
+  return interval.low === undefined ? interval : { ...interval, low: Math.max(0, interval.low) };
+}
+
+/** Welch's interval for the ratio of the geometric means of two unpaired groups, `after` over `before`. */
+export function welchRatio(before: readonly number[], after: readonly number[], alpha: number): Interval {
+  const [a, b] = [before.map(Math.log), after.map(Math.log)];
+  const difference = mean(b) - mean(a);
+  if (a.length < 2 || b.length < 2) return exponential({ value: difference });
+  const [varianceA, varianceB] = [sampleVariance(a) / a.length, sampleVariance(b) / b.length];
+  const variance = varianceA + varianceB;
+  const degrees = variance ** 2 / (varianceA ** 2 / (a.length - 1) + varianceB ** 2 / (b.length - 1));
+  return exponential(around(difference, variance, degrees, alpha));
+}

@@ -1,0 +1,142 @@
+/** CSV text as named cells, in the forms that spreadsheets save it. */
+import Papa from 'papaparse';
+import { DataError, RESTORE, refuseOversize } from './data-error.ts';
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const HEADER_SEARCH_LINES = 50;
+
+export interface TableRecord {
+  line: number;
+  cells: string[];
+}
+
+export interface Table {
+  file: string;
+  delimiter: string;
+  /** Positions, by `columnName`. */
+  columns: Map<string, number>;
+  records: TableRecord[];
+  /** The last record, when no line break follows it: the only one that can be cut inside its last cell. */
+  unterminated?: TableRecord;
+}
+
+interface Header {
+  /** From 0. */
+  index: number;
+  delimiter: string;
+  names: string[];
+  found: number;
+}
+
+export function columnName(text: string): string {
+  return text
+    .trim()
+    .toLowerCase()
+    .replace(/[\s-]+/g, '_');
+}
+
+export function cellOf(table: Table, record: TableRecord, column: string): string {
+  return record.cells[table.columns.get(columnName(column)) ?? -1] ?? '';
+}
+
+/** An error about one record, which also names the likeliest cause when the file stops in that record. */
+export function recordError(table: Table, record: TableRecord, cause: string, advice: string): DataError {
+  const cut = record === table.unterminated ? ' The file ends on this line, so it may be cut off.' : '';
+  return new DataError(table.file, record.line, cause, advice + cut);
+}
+
+function splitLine(line: string, delimiter: string): string[] {
+  return Papa.parse<string[]>(line, { delimiter, newline: '\n' }).data[0] ?? [];
+}
+
+/** The line and delimiter that yield most of the required names: a title or a `sep=` line may come first. */
+function findHeader(lines: string[], required: readonly string[]): Header {
+  let best: Header = { index: 0, delimiter: ',', names: [], found: 0 };
+  for (const [index, line] of lines.entries()) {
+    for (const delimiter of DELIMITERS) {
+      const names = splitLine(line, delimiter).map(columnName);
+      const found = required.filter((name) => names.includes(name)).length;
+      if (found > best.found) best = { index, delimiter, names, found };
+      if (found === required.length) return best;
+    }
+  }
+  return best;
+}
+
+function checkHeader(header: Header, lines: string[], required: readonly string[], file: string): void {
+  const { index, delimiter, names, found } = header;
+  if (found < 2)
+    throw new DataError(file, 1, 'there is no header', `Start the file with ${required.join(',')}.`);
+  const missing = required.filter((name) => !names.includes(name));
+  if (missing.length > 0) {
+    throw new DataError(file, index + 1, `the header lacks ${missing.join(', ')}`, RESTORE);
+  }
+  const seen = new Set<string>();
+  for (const name of names.filter(Boolean)) {
+    if (seen.has(name)) throw new DataError(file, index + 1, `column "${name}" appears twice`, 'Remove one.');
+    seen.add(name);
+  }
+  // Sorting a whole sheet moves its header down, and the rows above it would pass for a title.
+  const stray = lines
+    .slice(0, index)
+    .findIndex((line) => splitLine(line, delimiter).filter(Boolean).length >= 6);
+  if (stray >= 0)
+    throw new DataError(file, stray + 1, 'a row stands above the header', 'Move the header to the top.');
+}
+
+function readRecords(body: string, header: Header, file: string): TableRecord[] {
+  const { names, delimiter } = header;
+  const records: TableRecord[] = [];
+  let nextLine = header.index + 2;
+  Papa.parse<string[]>(body, {
+    delimiter,
+    newline: '\n',
+    step: ({ data, errors }) => {
+      const line = nextLine;
+      nextLine += data.join('').split('\n').length;
+      if (errors.length > 0) {
+        throw new DataError(file, line, 'a quote is not closed, so the file is cut off or damaged', RESTORE);
+      }
+      const cells = data.map((cell) => cell.trim());
+      const repeatsHeader = names.every((name, at) => columnName(cells[at] ?? '') === name);
+      if (repeatsHeader || !cells.some(Boolean)) return;
+      const counts = `the row has ${cells.length} cells and the header ${names.length}`;
+      if (cells.length <= names.findLastIndex(Boolean)) {
+        throw new DataError(file, line, `${counts}, so it is cut off or is not a row of data`, RESTORE);
+      }
+      // An empty surplus cell is harmless after a semicolon. After a comma, a number may have been split in two.
+      if (cells.length > names.length && (delimiter === ',' || cells.slice(names.length).some(Boolean))) {
+        throw new DataError(
+          file,
+          line,
+          counts,
+          `Remove the extra cells, or quote a value that holds "${delimiter}".`,
+        );
+      }
+      records.push({ line, cells });
+    },
+  });
+  return records;
+}
+
+export function readTable(source: string, file: string, required: readonly string[]): Table {
+  refuseOversize(source.length, file);
+  if (source.includes('\0'))
+    throw new DataError(file, 1, 'this is not UTF-8 text', 'Save it as "CSV UTF-8".');
+  const text = source.replace(/^\uFEFF/, '').replace(/\r\r\n|\r\n?/g, '\n');
+  if (text.trim() === '') throw new DataError(file, 1, 'the file is empty', RESTORE);
+
+  const lines = text.split('\n', HEADER_SEARCH_LINES);
+  const header = findHeader(lines, required);
+  checkHeader(header, lines, required, file);
+  const bodyStart = lines.slice(0, header.index + 1).join('\n').length + 1;
+  const records = readRecords(text.slice(bodyStart), header, file);
+  if (records.length === 0) throw new DataError(file, header.index + 1, 'no rows follow the header', RESTORE);
+  return {
+    file,
+    delimiter: header.delimiter,
+    columns: new Map(header.names.map((name, at) => [name, at])),
+    records,
+    unterminated: text.endsWith('\n') ? undefined : records.at(-1),
+  };
+}

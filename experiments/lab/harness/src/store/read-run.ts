@@ -1,0 +1,29 @@
+import path from 'node:path';
+import {
+  DataError,
+  RESTORE,
+  checkRun,
+  parseResults,
+  parseRunInfo,
+  type Run,
+} from '../../../analysis/src/index.ts';
+import { shown } from '../paths.ts';
+import { RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
+
+/** A run whose two files read, and every way in which they disagree. */
+export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
+  const info = parseFile(path.join(dir, RUN_FILE), parseRunInfo);
+  const results = path.join(dir, RESULTS_FILE);
+  const run = { info, rows: parseFile(results, (text, file) => parseResults(text, file, info.plan)) };
+  return {
+    run,
+    problems: checkRun(run).map((cause) => new DataError(shown(results), undefined, cause, RESTORE)),
+  };
+}
+
+/** Throws a DataError unless the rows match the plan: a file that lost rows would otherwise change verdicts. */
+export function readRun(dir: string): Run {
+  const { run, problems } = inspectRun(dir);
+  if (problems[0]) throw problems[0];
+  return run;
+}
