@@ -1,0 +1,128 @@
+//! Opens sockets and counts what crosses them.
+
+use std::cell::Cell;
+use std::io;
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, ready};
+
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+
+use super::Failure;
+
+#[derive(Default)]
+pub struct Traffic {
+    pub dials: Cell<usize>,
+    pub sockets: Cell<u64>,
+    pub bytes: Cell<u64>,
+}
+
+pub struct Endpoint {
+    name: String,
+    candidates: Vec<SocketAddr>,
+    /// The candidate that answered last, so that `localhost` costs one refusal, not one per socket.
+    preferred: Cell<usize>,
+    reuse: bool,
+    traffic: Rc<Traffic>,
+}
+
+impl Endpoint {
+    pub fn resolve(name: &str, reuse: bool, traffic: Rc<Traffic>) -> Result<Self, String> {
+        let candidates = name
+            .to_socket_addrs()
+            .map_err(|error| format!("cannot resolve address {name:?} as host:port: {error}"))?;
+        Ok(Self {
+            name: name.into(),
+            candidates: candidates.collect(),
+            preferred: Cell::new(0),
+            reuse,
+            traffic,
+        })
+    }
+
+    pub async fn connect(&self) -> Result<Socket, Failure> {
+        self.traffic.dials.update(|dials| dials + 1);
+        let mut last_error = io::ErrorKind::AddrNotAvailable.into();
+        let first = self.preferred.get();
+        for index in (first..self.candidates.len()).chain(0..first) {
+            match self.connect_to(self.candidates[index]).await {
+                Ok(socket) => {
+                    self.preferred.set(index);
+                    return Ok(socket);
+                }
+                Err(error) => last_error = error,
+            }
+        }
+        Err(Failure::Broken(format!(
+            "cannot connect to {}: {last_error}",
+            self.name
+        )))
+    }
+
+    async fn connect_to(&self, address: SocketAddr) -> io::Result<Socket> {
+        let stream = TcpStream::connect(address).await?;
+        stream.set_nodelay(true)?;
+        if !self.reuse {
+            // Closing with a reset leaves no TIME_WAIT entry to use up the ports.
+            stream.set_zero_linger()?;
+        }
+        self.traffic.sockets.update(|sockets| sockets + 1);
+        Ok(Socket {
+            stream,
+            traffic: self.traffic.clone(),
+        })
+    }
+}
+
+pub struct Socket {
+    stream: TcpStream,
+    traffic: Rc<Traffic>,
+}
+
+impl Socket {
+    /// Whether an idle connection has been closed or written to. It asks the kernel only if the
+    /// event loop has seen something arrive.
+    pub fn is_disturbed(&self) -> bool {
+        !matches!(self.stream.try_read(&mut [0]), Err(error) if error.kind() == io::ErrorKind::WouldBlock)
+    }
+
+    fn count(&self, bytes: usize) {
+        self.traffic.bytes.update(|total| total + bytes as u64);
+    }
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let before = buffer.filled().len();
+        ready!(Pin::new(&mut self.stream).poll_read(cx, buffer))?;
+        self.count(buffer.filled().len() - before);
+        Poll::Ready(Ok(()))
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        cx: &mut Context<'_>,
+        data: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        let written = ready!(Pin::new(&mut self.stream).poll_write(cx, data))?;
+        self.count(written);
+        Poll::Ready(Ok(written))
+    }
+
+    fn poll_flush(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+
+    /// Dropping the socket closes it. A FIN ahead of that would bring TIME_WAIT back.
+    fn poll_shutdown(self: Pin<&mut Self>, _: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Poll::Ready(Ok(()))
+    }
+}

@@ -1,0 +1,118 @@
+//! A request of the spec, validated and built once.
+
+use bytes::Bytes;
+use http::header::{
+    CONNECTION, CONTENT_LENGTH, CONTENT_TYPE, HOST, TE, TRANSFER_ENCODING, UPGRADE,
+};
+use http::uri::{Authority, PathAndQuery};
+use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
+
+use super::check::Expectation;
+use crate::spec::{Protocol, Request, within};
+
+pub struct Template {
+    pub head: http::Request<()>,
+    pub body: Bytes,
+    pub expectation: Expectation,
+}
+
+impl Template {
+    pub fn new(request: &Request, protocol: Protocol, address: &str) -> Result<Self, String> {
+        let grpc = protocol == Protocol::Grpc;
+        let method = match &request.method {
+            _ if grpc => Method::POST,
+            Some(name) => name
+                .parse()
+                .ok()
+                .filter(|method| method != Method::CONNECT)
+                .ok_or_else(|| format!("method {name:?} cannot be used"))?,
+            None => Method::GET,
+        };
+        let path = request
+            .path
+            .parse::<PathAndQuery>()
+            .ok()
+            .filter(|_| request.path.starts_with('/'));
+        let path = path.ok_or_else(|| {
+            format!(
+                "path {:?} must start with / and be percent-encoded",
+                request.path
+            )
+        })?;
+
+        let mut body = decode("body_hex", &request.body_hex)?.unwrap_or_default();
+        let mut headers = headers(request, protocol)?;
+        if grpc {
+            body = [&[0][..], &(body.len() as u32).to_be_bytes(), &body].concat();
+            headers
+                .entry(CONTENT_TYPE)
+                .or_insert(HeaderValue::from_static("application/grpc"));
+            headers.insert(TE, HeaderValue::from_static("trailers"));
+        } else if !body.is_empty() || [Method::POST, Method::PUT, Method::PATCH].contains(&method) {
+            headers.insert(CONTENT_LENGTH, body.len().into());
+        }
+
+        let host = headers.remove(HOST);
+        let host = host
+            .as_ref()
+            .map_or(address.as_bytes(), HeaderValue::as_bytes);
+        let bad_host = || format!("host {:?} is not valid", String::from_utf8_lossy(host));
+        let authority = Authority::try_from(host).map_err(|_| bad_host())?;
+        let uri = Uri::builder()
+            .scheme("http")
+            .authority(authority)
+            .path_and_query(path);
+
+        let mut head = http::Request::new(());
+        *head.method_mut() = method;
+        *head.uri_mut() = uri.build().map_err(|_| bad_host())?;
+        *head.headers_mut() = headers;
+
+        let expect = &request.expect;
+        if let Some(status) = expect.status {
+            within("expect.status", status, 200..=599)?;
+        }
+        let expectation = Expectation {
+            status: expect.status,
+            body: decode("expect.body_hex", &expect.body_hex)?,
+            contains: decode("expect.contains_hex", &expect.contains_hex)?,
+            grpc_status: grpc.then(|| expect.grpc_status.unwrap_or(0)),
+        };
+        Ok(Self {
+            head,
+            body: body.into(),
+            expectation,
+        })
+    }
+}
+
+fn headers(request: &Request, protocol: Protocol) -> Result<HeaderMap, String> {
+    let mut headers = HeaderMap::new();
+    for (name, value) in &request.headers {
+        let name: HeaderName = name
+            .parse()
+            .map_err(|_| format!("{name:?} is not a valid header name"))?;
+        let value: HeaderValue = value
+            .parse()
+            .map_err(|_| format!("header {name} has a control character in its value"))?;
+        if name == CONTENT_LENGTH || name == TRANSFER_ENCODING {
+            return Err(format!("header {name} follows from the body: leave it out"));
+        }
+        let http1_only = [
+            CONNECTION.as_str(),
+            UPGRADE.as_str(),
+            "keep-alive",
+            "proxy-connection",
+        ];
+        if protocol != Protocol::Http1 && http1_only.contains(&name.as_str()) {
+            return Err(format!("header {name} is not allowed in HTTP/2"));
+        }
+        headers.append(name, value);
+    }
+    Ok(headers)
+}
+
+fn decode(field: &str, text: &Option<String>) -> Result<Option<Vec<u8>>, String> {
+    let bytes = text.as_ref().map(hex::decode).transpose();
+    bytes.map_err(|error| format!("{field} is not hexadecimal: {error}"))
+}

@@ -1,0 +1,154 @@
+//! Decides when requests are sent and keeps the books, whatever the protocol.
+
+mod lanes;
+mod pace;
+mod state;
+mod tasks;
+
+use std::cell::RefCell;
+use std::io;
+use std::rc::Rc;
+use std::time::Duration;
+
+use tokio::sync::Notify;
+use tokio::task::{JoinSet, spawn_local};
+use tokio::time::timeout;
+
+use crate::client::Client;
+use crate::clock::{Timer, from_seconds, now, to_seconds};
+use crate::spec::{Load, Spec, check_users};
+use crate::tally::{Report, Window};
+use lanes::Lanes;
+use state::State;
+
+const PRECONNECT_LIMIT: Duration = Duration::from_secs(5);
+/// Below the shortest common accept queue (Tomcat's, 100).
+const PRECONNECT_CONCURRENCY: usize = 32;
+
+/// What the engine's tasks share. They run on one thread and never hold `state` across an await.
+struct Shared {
+    state: RefCell<State>,
+    client: Client,
+    started: Notify,
+}
+
+pub struct Engine {
+    shared: Rc<Shared>,
+    load: Load,
+    preconnect: usize,
+}
+
+impl Engine {
+    pub fn new(spec: &Spec, client: Client) -> io::Result<Self> {
+        let shared = Rc::new_cyclic(|shared: &std::rc::Weak<Shared>| {
+            let shared = shared.clone();
+            let lanes = Lanes::new(client.concurrency(), move |id, link| {
+                let shared = shared.upgrade().expect("the lanes belong to it");
+                spawn_local(tasks::carry(shared, id, link)).abort_handle()
+            });
+            Shared {
+                state: RefCell::new(State::new(spec.load, from_seconds(spec.timeout_s), lanes)),
+                client,
+                started: Notify::new(),
+            }
+        });
+        spawn_local(tasks::keep_pace(shared.clone(), Timer::new()?));
+        spawn_local(tasks::enforce_timeout(shared.clone()));
+        let preconnect = if spec.reuse {
+            spec.preconnect.min(spec.connections)
+        } else {
+            0
+        };
+        Ok(Self {
+            shared,
+            load: spec.load,
+            preconnect,
+        })
+    }
+
+    pub async fn preconnect(&self) {
+        let mut dials = JoinSet::new();
+        let all = async {
+            for index in 0..self.preconnect {
+                if dials.len() >= PRECONNECT_CONCURRENCY {
+                    dials.join_next().await;
+                }
+                let shared = self.shared.clone();
+                dials.spawn_local(async move {
+                    if let Some(link) = shared.client.preconnect(index).await {
+                        shared.state.borrow_mut().lanes.adopt(link);
+                    }
+                });
+            }
+            while dials.join_next().await.is_some() {}
+        };
+        // Whatever is missing is opened on demand, where a failure is counted.
+        let _ = timeout(PRECONNECT_LIMIT, all).await;
+    }
+
+    /// Begins or resumes traffic. For a burst, returns when the whole train has ended.
+    pub async fn start(&self) {
+        self.shared.state.borrow_mut().start(now());
+        self.shared.started.notify_one();
+        if let Load::Burst { .. } = self.load {
+            self.end_slice().await;
+        }
+    }
+
+    pub fn set_users(&self, users: usize) -> Result<(), String> {
+        if !matches!(self.load, Load::Users { .. }) {
+            return Err("users can be stepped only under the users model".into());
+        }
+        check_users(users)?;
+        self.shared.state.borrow_mut().set_users(users, now());
+        Ok(())
+    }
+
+    /// Returns the right replies and the active seconds since the window opened.
+    pub async fn pause(&self) -> (u64, f64) {
+        self.shared.state.borrow_mut().stop(now());
+        self.end_slice().await;
+        let state = self.shared.state.borrow();
+        (state.tally.counts.ok, to_seconds(state.active(now())))
+    }
+
+    pub fn open(&self) {
+        self.shared.state.borrow_mut().open(now());
+        self.shared.client.traffic().bytes.set(0);
+    }
+
+    pub fn close(&self) -> Window {
+        let mut state = self.shared.state.borrow_mut();
+        let now = now();
+        state.stop(now);
+        let window = Window {
+            duration_s: to_seconds(state.active(now)),
+            counts: state.tally.counts.clone(),
+            unfinished: state.outstanding() as u64,
+            bytes: self.shared.client.traffic().bytes.get(),
+        };
+        state.abandon_backlog(now);
+        window
+    }
+
+    /// Waits for the requests still in flight, only to learn their latency.
+    pub async fn drain(&self, window: Window, limit: Duration) -> Report {
+        if !limit.is_zero() {
+            let _ = timeout(limit, self.settled()).await;
+        }
+        let mut state = self.shared.state.borrow_mut();
+        state.abandon_in_flight(now());
+        state
+            .tally
+            .report(window, self.shared.client.traffic().sockets.get())
+    }
+
+    async fn end_slice(&self) {
+        self.settled().await;
+        self.shared.state.borrow_mut().end_slice();
+    }
+
+    async fn settled(&self) {
+        std::future::poll_fn(|cx| self.shared.state.borrow_mut().poll_settled(cx)).await
+    }
+}

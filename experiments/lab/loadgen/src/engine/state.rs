@@ -1,0 +1,201 @@
+//! The life of a request: offered, perhaps queued, carried by a lane, ended.
+//! Every offered request is in the backlog, on a lane or in the tally, so the counts add up.
+
+use std::collections::VecDeque;
+use std::task::{Context, Poll, Waker};
+
+use super::lanes::{Job, Lanes};
+use super::pace::Pace;
+use crate::client::Failure;
+use crate::clock::Nanos;
+use crate::spec::Load;
+use crate::tally::Tally;
+
+pub struct State {
+    pub tally: Tally,
+    pub lanes: Lanes,
+    pub pace: Pace,
+    load: Load,
+    timeout: Nanos,
+    /// Due times of the requests that wait for a lane, oldest first.
+    backlog: VecDeque<Nanos>,
+    sent: usize,
+    /// Users who are backing off after a broken connection.
+    resting: usize,
+    past_slices: Nanos,
+    slice_start: Option<Nanos>,
+    last_activity: Nanos,
+    awaits_settled: Option<Waker>,
+}
+
+impl State {
+    pub fn new(load: Load, timeout: Nanos, lanes: Lanes) -> Self {
+        Self {
+            tally: Tally::default(),
+            lanes,
+            pace: Pace::new(load),
+            load,
+            timeout,
+            backlog: VecDeque::new(),
+            sent: 0,
+            resting: 0,
+            past_slices: 0,
+            slice_start: None,
+            last_activity: 0,
+            awaits_settled: None,
+        }
+    }
+
+    pub fn outstanding(&self) -> usize {
+        self.backlog.len() + self.lanes.busy()
+    }
+
+    pub fn active(&self, now: Nanos) -> Nanos {
+        self.past_slices + self.slice_start.map_or(0, |start| now - start)
+    }
+
+    pub fn start(&mut self, now: Nanos) {
+        if let Load::Burst { .. } = self.load {
+            self.pace = Pace::new(self.load);
+        }
+        self.slice_start.get_or_insert(now);
+        self.pace.resume(now);
+        self.advance(now);
+    }
+
+    /// Offers nothing that falls due after `now`.
+    pub fn stop(&mut self, now: Nanos) {
+        self.offer_scheduled(now);
+        self.pace.pause(now);
+        self.last_activity = now;
+    }
+
+    pub fn end_slice(&mut self) {
+        self.past_slices = self.active(self.last_activity);
+        self.slice_start = None;
+    }
+
+    pub fn set_users(&mut self, users: usize, now: Nanos) {
+        self.load = Load::Users { users };
+        self.advance(now);
+    }
+
+    pub fn open(&mut self, now: Nanos) {
+        self.offer_scheduled(now);
+        self.tally = Tally::default();
+        self.tally.counts.offered = self.outstanding() as u64;
+        self.past_slices = 0;
+        self.slice_start = self.slice_start.and(Some(now));
+    }
+
+    pub fn offer_scheduled(&mut self, now: Nanos) {
+        while let Some(due) = self.pace.take_due(now) {
+            self.tally.counts.offered += 1;
+            if self.lanes.has_room() {
+                self.send(due, true);
+            } else {
+                self.tally.lag.record(now - due);
+                self.backlog.push_back(due);
+            }
+        }
+    }
+
+    /// Books the end of a lane's request. If this returns true, its user must back off and
+    /// then call `end_rest`: a dead server would otherwise be asked in a tight loop.
+    pub fn finish(
+        &mut self,
+        lane: usize,
+        job: Job,
+        outcome: Result<(), Failure>,
+        now: Nanos,
+    ) -> bool {
+        let rests = matches!(
+            (&outcome, self.load),
+            (Err(Failure::Broken(_)), Load::Users { .. })
+        );
+        match outcome {
+            Ok(()) => self.tally.succeed(now - job.due),
+            Err(failure) => self.tally.fail(failure),
+        }
+        self.resting += usize::from(rests);
+        self.last_activity = now;
+        self.lanes.release(lane);
+        self.advance(now);
+        rests
+    }
+
+    pub fn end_rest(&mut self, now: Nanos) {
+        self.resting -= 1;
+        self.advance(now);
+    }
+
+    /// Times out what is overdue and returns the time until anything else can be.
+    pub fn expire(&mut self, now: Nanos) -> Nanos {
+        if let Some(cutoff) = now.checked_sub(self.timeout) {
+            let mut time_out = |due| {
+                self.tally.time_out(now - due, self.timeout);
+                self.last_activity = now;
+            };
+            self.lanes.cancel_due_by(cutoff, &mut time_out);
+            let overdue = self.backlog.partition_point(|&due| due <= cutoff);
+            self.backlog.drain(..overdue).for_each(time_out);
+            self.advance(now);
+        }
+        // Lanes are filled in order, so the backlog holds nothing older than they do.
+        (self.lanes.oldest_due().unwrap_or(now) + self.timeout).saturating_sub(now)
+    }
+
+    /// These will never be sent, so their age says nothing about the server after `now`.
+    pub fn abandon_backlog(&mut self, now: Nanos) {
+        for due in self.backlog.drain(..) {
+            self.tally.abandon(now - due);
+        }
+    }
+
+    pub fn abandon_in_flight(&mut self, now: Nanos) {
+        self.lanes
+            .cancel_due_by(now, |due| self.tally.abandon(now - due));
+    }
+
+    /// Ready when nothing is outstanding and nothing more is scheduled.
+    pub fn poll_settled(&mut self, cx: &Context) -> Poll<()> {
+        if self.is_settled() {
+            return Poll::Ready(());
+        }
+        self.awaits_settled = Some(cx.waker().clone());
+        Poll::Pending
+    }
+
+    fn is_settled(&self) -> bool {
+        self.outstanding() == 0 && self.pace.next_due().is_none()
+    }
+
+    /// Lets every free user ask again, and moves the backlog onto free lanes.
+    fn advance(&mut self, now: Nanos) {
+        if let (Load::Users { users }, true) = (self.load, self.pace.is_running()) {
+            for _ in self.outstanding() + self.resting..users {
+                self.tally.counts.offered += 1;
+                self.backlog.push_back(now);
+            }
+        }
+        while self.lanes.has_room()
+            && let Some(due) = self.backlog.pop_front()
+        {
+            self.send(due, false);
+        }
+        if self.is_settled()
+            && let Some(waker) = self.awaits_settled.take()
+        {
+            waker.wake();
+        }
+    }
+
+    fn send(&mut self, due: Nanos, shows_lag: bool) {
+        self.lanes.assign(Job {
+            due,
+            sequence: self.sent,
+            shows_lag,
+        });
+        self.sent += 1;
+    }
+}

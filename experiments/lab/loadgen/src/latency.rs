@@ -1,0 +1,116 @@
+//! The latency sample, in which some values are only lower bounds.
+
+use hdrhistogram::Histogram;
+use serde::Serialize;
+
+use crate::clock::{MILLISECOND, Nanos, from_seconds, to_ms};
+use crate::spec::MAX_SECONDS;
+
+const SPECTRUM: [f64; 21] = [
+    0.0, 1.0, 5.0, 10.0, 20.0, 30.0, 40.0, 50.0, 60.0, 70.0, 75.0, 80.0, 90.0, 95.0, 98.0, 99.0,
+    99.5, 99.9, 99.95, 99.99, 100.0,
+];
+
+pub struct Sample {
+    histogram: Histogram<u64>,
+    min: Nanos,
+    max: Nanos,
+    sum: u128,
+    least_censored: Option<Nanos>,
+}
+
+#[derive(Serialize)]
+pub struct Summary {
+    min_ms: f64,
+    mean_ms: f64,
+    stddev_ms: f64,
+    p50_ms: f64,
+    p75_ms: f64,
+    p95_ms: f64,
+    p99_ms: f64,
+    p999_ms: f64,
+    max_ms: f64,
+}
+
+impl Default for Sample {
+    fn default() -> Self {
+        Self {
+            histogram: Histogram::new_with_max(from_seconds(MAX_SECONDS), 3)
+                .expect("the bounds are valid"),
+            min: Nanos::MAX,
+            max: 0,
+            sum: 0,
+            least_censored: None,
+        }
+    }
+}
+
+impl Sample {
+    pub fn record(&mut self, value: Nanos) {
+        self.histogram.saturating_record(value);
+        self.min = self.min.min(value);
+        self.max = self.max.max(value);
+        self.sum += u128::from(value);
+    }
+
+    /// Records a request that would have taken at least `age`. Leaving it out would flatter the server.
+    pub fn record_censored(&mut self, age: Nanos) {
+        self.record(age);
+        self.least_censored = Some(self.least_censored.map_or(age, |least| least.min(age)));
+    }
+
+    pub fn percentile_ms(&self, percentile: f64) -> Option<f64> {
+        self.percentile(percentile).map(to_ms)
+    }
+
+    pub fn summary(&self) -> Option<Summary> {
+        Some(Summary {
+            min_ms: self.percentile_ms(0.0)?,
+            mean_ms: self.sum as f64 / self.histogram.len() as f64 / MILLISECOND as f64,
+            stddev_ms: self.histogram.stdev() / MILLISECOND as f64,
+            p50_ms: self.percentile_ms(50.0)?,
+            p75_ms: self.percentile_ms(75.0)?,
+            p95_ms: self.percentile_ms(95.0)?,
+            p99_ms: self.percentile_ms(99.0)?,
+            p999_ms: self.percentile_ms(99.9)?,
+            max_ms: self.percentile_ms(100.0)?,
+        })
+    }
+
+    /// The fields of the summary whose true value may be higher.
+    pub fn lower_bounds(&self) -> Vec<&'static str> {
+        let Some(censored) = self.least_censored else {
+            return Vec::new();
+        };
+        // Like the maximum, the mean depends on every value.
+        let fields = [
+            ("min_ms", 0.0),
+            ("mean_ms", 100.0),
+            ("p50_ms", 50.0),
+            ("p75_ms", 75.0),
+            ("p95_ms", 95.0),
+            ("p99_ms", 99.0),
+            ("p999_ms", 99.9),
+            ("max_ms", 100.0),
+        ];
+        fields
+            .into_iter()
+            .filter(|&(_, percentile)| self.percentile(percentile) >= Some(censored))
+            .map(|(name, _)| name)
+            .collect()
+    }
+
+    pub fn spectrum(&self) -> Vec<(f64, f64)> {
+        let point = |percentile| Some((percentile, self.percentile_ms(percentile)?));
+        SPECTRUM.into_iter().filter_map(point).collect()
+    }
+
+    fn percentile(&self, percentile: f64) -> Option<Nanos> {
+        // A bucket's edge can lie beyond the values in it.
+        (!self.histogram.is_empty()).then(|| {
+            self.histogram
+                .value_at_percentile(percentile)
+                .clamp(self.min, self.max)
+        })
+    }
+}

@@ -1,0 +1,61 @@
+//! When each request of an open loop is due.
+
+use crate::clock::{MILLISECOND, Nanos, SECOND};
+use crate::spec::{Arrivals, Load};
+
+/// Yields due times in nanoseconds of running time. A closed loop has none.
+pub struct Schedule {
+    load: Load,
+    issued: u64,
+    poisson_ns: f64,
+}
+
+impl Schedule {
+    pub fn new(load: Load) -> Self {
+        Self {
+            load,
+            issued: 0,
+            poisson_ns: 0.0,
+        }
+    }
+}
+
+impl Iterator for Schedule {
+    type Item = Nanos;
+
+    fn next(&mut self) -> Option<Nanos> {
+        let index = self.issued;
+        self.issued += 1;
+        let due = match self.load {
+            Load::Users { .. } => return None,
+            // From the index rather than the previous time, so that rounding does not add up.
+            Load::Rate {
+                rate,
+                arrivals: Arrivals::Even,
+                ..
+            } => index as f64 * SECOND as f64 / rate,
+            Load::Rate {
+                rate,
+                arrivals: Arrivals::Poisson,
+                seed,
+            } => {
+                self.poisson_ns -= uniform(seed, index).ln() * SECOND as f64 / rate;
+                self.poisson_ns
+            }
+            Load::Burst { size, count, .. } if index >= size * count => return None,
+            Load::Burst { size, every_ms, .. } => {
+                (index / size) as f64 * every_ms * MILLISECOND as f64
+            }
+        };
+        Some(due as Nanos)
+    }
+}
+
+/// A number in (0, 1] from SplitMix64, spelled out so that a seed outlives library upgrades.
+fn uniform(seed: u64, index: u64) -> f64 {
+    let mut z = seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
+    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+    z ^= z >> 31;
+    ((z >> 11) + 1) as f64 / (1_u64 << 53) as f64
+}

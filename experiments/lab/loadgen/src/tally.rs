@@ -1,0 +1,101 @@
+//! What happened to the requests of one window.
+
+use serde::Serialize;
+
+use crate::client::Failure;
+use crate::clock::{Nanos, to_seconds};
+use crate::latency::{Sample, Summary};
+
+#[derive(Default)]
+pub struct Tally {
+    pub counts: Counts,
+    pub latency: Sample,
+    pub lag: Sample,
+    pub abandoned: u64,
+}
+
+#[derive(Clone, Default, Serialize)]
+pub struct Counts {
+    pub offered: u64,
+    pub ok: u64,
+    failed: u64,
+    wrong: u64,
+    timeouts: u64,
+    broken: u64,
+    first_failure: Option<String>,
+}
+
+/// The figures that are fixed at the instant a window closes.
+#[derive(Serialize)]
+pub struct Window {
+    pub duration_s: f64,
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub unfinished: u64,
+    pub bytes: u64,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    #[serde(flatten)]
+    window: Window,
+    abandoned: u64,
+    sockets_opened: u64,
+    lag_p50_ms: Option<f64>,
+    lag_p99_ms: Option<f64>,
+    latency: Option<Summary>,
+    lower_bounds: Vec<&'static str>,
+    spectrum: Vec<(f64, f64)>,
+}
+
+impl Tally {
+    pub fn succeed(&mut self, latency: Nanos) {
+        self.counts.ok += 1;
+        self.latency.record(latency);
+    }
+
+    pub fn fail(&mut self, failure: Failure) {
+        let counts = &mut self.counts;
+        counts.failed += 1;
+        match failure {
+            Failure::Wrong(cause) => {
+                counts.wrong += 1;
+                // A wrong reply says more about the server than a lost connection does.
+                if counts.wrong == 1 {
+                    counts.first_failure = Some(cause);
+                }
+            }
+            Failure::Broken(cause) => {
+                counts.broken += 1;
+                counts.first_failure.get_or_insert(cause);
+            }
+        }
+    }
+
+    pub fn time_out(&mut self, age: Nanos, timeout: Nanos) {
+        self.counts.failed += 1;
+        self.counts.timeouts += 1;
+        self.counts
+            .first_failure
+            .get_or_insert_with(|| format!("no reply within {} s", to_seconds(timeout)));
+        self.latency.record_censored(age);
+    }
+
+    pub fn abandon(&mut self, age: Nanos) {
+        self.abandoned += 1;
+        self.latency.record_censored(age);
+    }
+
+    pub fn report(&self, window: Window, sockets_opened: u64) -> Report {
+        Report {
+            window,
+            abandoned: self.abandoned,
+            sockets_opened,
+            lag_p50_ms: self.lag.percentile_ms(50.0),
+            lag_p99_ms: self.lag.percentile_ms(99.0),
+            latency: self.latency.summary(),
+            lower_bounds: self.latency.lower_bounds(),
+            spectrum: self.latency.spectrum(),
+        }
+    }
+}
