@@ -21,6 +21,7 @@ function settleMark(table: Table, columns: readonly string[]): Mark | undefined 
   for (const record of table.records) {
     for (const column of columns) {
       const text = cellOf(table, record, column);
+      if (text === '') continue;
       const point = PATTERNS['.'].test(text);
       if (point === PATTERNS[','].test(text)) continue;
       const mark = point ? '.' : ',';
@@ -45,7 +46,13 @@ export class CellReader {
 
   text(record: TableRecord, column: string): string {
     const text = cellOf(this.table, record, column);
-    if (text === '') throw recordError(this.table, record, `${column} is empty`, 'Fill it in.');
+    if (text === '')
+      throw recordError(
+        this.table,
+        record,
+        `${column} is empty`,
+        'Fill it in, or remove the row if it is not data.',
+      );
     if (text.includes('\uFFFD')) {
       throw recordError(this.table, record, `${column} is not UTF-8 text`, 'Save the file as "CSV UTF-8".');
     }

@@ -36,7 +36,8 @@ export function columnName(text: string): string {
 }
 
 export function cellOf(table: Table, record: TableRecord, column: string): string {
-  return record.cells[table.columns.get(columnName(column)) ?? -1] ?? '';
+  const at = table.columns.get(column) ?? table.columns.get(columnName(column));
+  return at === undefined ? '' : (record.cells[at] ?? '');
 }
 
 /** An error about one record, which also names the likeliest cause when the file stops in that record. */
@@ -100,7 +101,7 @@ function readRecords(body: string, header: Header, file: string): TableRecord[] 
       const cells = data.map((cell) => cell.trim());
       const repeatsHeader = names.every((name, at) => columnName(cells[at] ?? '') === name);
       if (repeatsHeader || !cells.some(Boolean)) return;
-      const counts = `the row has ${cells.length} cells and the header ${names.length}`;
+      const counts = `the header has ${names.length} cells and this row ${cells.length}`;
       if (cells.length <= names.findLastIndex(Boolean)) {
         throw new DataError(file, line, `${counts}, so it is cut off or is not a row of data`, RESTORE);
       }

@@ -1,0 +1,63 @@
+import { expect, it } from 'vitest';
+import { filesOf, sampleRun } from '../../analysis/test/fixtures.ts';
+import { report, type ReportOptions } from '../src/commands/report.ts';
+import { UsageError } from '../src/errors.ts';
+import { dataFolder, printed } from './data-folder.ts';
+
+const FILES = filesOf(sampleRun());
+const ORIGINAL = {
+  'original/demo.csv': `scenario,variant,load_model,load,metric,value,source
+steady,fast,rate,100,throughput_rps,600,README
+steady,slow,rate,100,throughput_rps,200,README
+`,
+};
+
+function output(data: string, format: ReportOptions['format'] = 'text', study?: string): string {
+  const { status, stdout } = printed(() => report(study, { data, format }, []));
+  expect(status).toBe(0);
+  return stdout;
+}
+
+it("prints figures, verdicts and the original's effect", () => {
+  const text = output(dataFolder(FILES, ORIGINAL));
+  expect(text).toMatch(/fast +100 +5 +1,500 /);
+  expect(text).toContain('fast-wins: Holds');
+  expect(text).toContain('1.5× (1.48 to 1.52); needs above 1.05×; n = 5; the original, on its hardware: 3×');
+  expect(output(dataFolder(FILES), 'markdown')).toContain('| fast | 100 | 5 | 1,500 |');
+});
+
+it('prints one JSON object for each claim', () => {
+  const figures = { ratio: expect.closeTo(1.5), low: expect.closeTo(1.48), high: expect.closeTo(1.52) };
+  expect(JSON.parse(output(dataFolder(FILES), 'json'))).toMatchObject([
+    { experiment: 'demo', claim: 'fast-wins', runner: '2-vcpu', verdict: 'holds', tests: [figures] },
+  ]);
+});
+
+it('marks a quick run, its bounds and its supplements, and gives no verdict', () => {
+  const cells = [{ variant: 'new', values: { mean_ms: [900] }, lowerBounds: ['mean_ms'] }];
+  const partial = sampleRun({ id: 'run-2', profile: 'quick', cells, plan: { whole: false } });
+  const text = output(dataFolder(filesOf(sampleRun({ profile: 'quick' })), filesOf(partial)));
+  expect(text).toMatch(/provisional.*not judged.*From another run: new.*partial.*≥900/s);
+  expect(text).not.toContain('Holds');
+});
+
+it("is not stopped by another study's damaged run", () => {
+  expect(output(dataFolder(FILES, { 'runs/other/local/x/run.json': '{' }), 'text', 'demo')).toContain(
+    'Holds',
+  );
+});
+
+it('says so when a known study has no runs', () => {
+  const result = printed(() => report('other', { data: dataFolder(FILES), format: 'json' }, ['other']));
+  expect(result).toMatchObject({
+    status: 0,
+    stdout: '[]',
+    stderr: expect.stringContaining('No runs of other'),
+  });
+});
+
+it('refuses an unknown study or folder with the nearest name', () => {
+  const data = dataFolder(FILES);
+  expect(() => report('dmeo', { data, format: 'text' }, ['other'])).toThrow('Did you mean "demo"?');
+  expect(() => report(undefined, { data: `${data}/run`, format: 'text' }, [])).toThrow(UsageError);
+});
