@@ -25,6 +25,9 @@ use tonic::{
 };
 
 const ACCEPT_BACKLOG: u32 = 65_535;
+/// h2 takes too many small unread frames for a flood and closes the connection, and its allowance
+/// follows this window. At the default of 1 MiB, about 2,000 waiting calls would all fail.
+const CONNECTION_WINDOW_BYTES: u32 = 1 << 30;
 
 struct SlowGreeter {
     delays: Mutex<Delays>,
@@ -73,7 +76,9 @@ async fn main() -> Result<()> {
     let incoming = TcpIncoming::from(socket.listen(ACCEPT_BACKLOG)?).with_nodelay(Some(true));
 
     // hyper's default of 200 streams would be a second, undeclared limit per connection.
-    let mut server = Server::builder().max_concurrent_streams(None);
+    let mut server = Server::builder()
+        .max_concurrent_streams(None)
+        .initial_connection_window_size(CONNECTION_WINDOW_BYTES);
     if let Some(limit) = calls_per_connection {
         server = server.concurrency_limit_per_connection(limit);
     }

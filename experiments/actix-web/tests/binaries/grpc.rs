@@ -3,7 +3,11 @@ use std::{
     time::Duration,
 };
 
-use actix_web_study::delays::Delays;
+use actix_web_study::{
+    delays::Delays,
+    proto::{GreetRequest, greeter_client::GreeterClient},
+};
+use tokio::task::JoinSet;
 
 use crate::support::{BACKEND, Process, last_request, ok};
 
@@ -79,6 +83,22 @@ fn the_limit_per_connection_queues_calls_on_the_shared_channel_only() {
     assert!(time("/fgrpc_wait") >= one_by_one());
     assert!(time("/grpc_pool") < one_by_one());
     assert!(time("/grpc_per") < one_by_one());
+}
+
+#[tokio::test]
+async fn thousands_of_calls_over_the_limit_wait_and_none_fails() {
+    let backend = Process::start(BACKEND, &[("CALLS_PER_CONNECTION", "16")]);
+    let address = format!("http://{}", backend.address());
+    let client = GreeterClient::connect(address).await.unwrap();
+
+    let mut calls = JoinSet::new();
+    for _ in 0..6000 {
+        let mut client = client.clone();
+        calls.spawn(async move { client.greet(GreetRequest::default()).await });
+    }
+    for reply in calls.join_all().await {
+        reply.unwrap();
+    }
 }
 
 #[test]
