@@ -38,7 +38,9 @@ pub struct Timer(AsyncFd<OwnedFd>);
 impl Timer {
     pub fn new() -> io::Result<Self> {
         let fd = timerfd_create(TimerfdClockId::Monotonic, TimerfdFlags::CLOEXEC)?;
-        AsyncFd::with_interest(fd, Interest::READABLE).map(Self)
+        // SAFETY: an `OwnedFd` stays open, and the same, for as long as it is owned.
+        let fd = unsafe { AsyncFd::register_with_interest(fd, Interest::READABLE) }?;
+        Ok(Self(fd))
     }
 
     /// Always passes through the event loop, so a caller that is behind cannot starve the sockets.

@@ -95,8 +95,8 @@ async fn obey(engine: &Engine, mut input: Input) -> Result<(), Stop> {
                 within("drain_s", drain_s, 0.0..=MAX_SECONDS).map_err(bad_command)?;
                 let window = engine.close();
                 say(Event::Closed);
-                let drain = engine.drain(window, Duration::from_secs_f64(drain_s));
-                say(Event::Result(Box::new(input.unless_closed(drain).await?)));
+                let report = engine.drain(window, Duration::from_secs_f64(drain_s)).await;
+                say(Event::Result(Box::new(report)));
                 return Ok(());
             }
         }

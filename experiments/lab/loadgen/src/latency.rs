@@ -114,3 +114,26 @@ impl Sample {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_figures_at_or_above_a_censored_value_are_bounds() {
+        let mut sample = Sample::default();
+        (1..=99).for_each(|ms| sample.record(ms * MILLISECOND));
+        assert!(sample.lower_bounds().is_empty());
+
+        sample.record_censored(90 * MILLISECOND);
+        assert_eq!(
+            sample.lower_bounds(),
+            ["mean_ms", "p95_ms", "p99_ms", "p999_ms", "max_ms"]
+        );
+        let summary = sample.summary().unwrap();
+        assert_eq!(
+            (summary.min_ms, summary.mean_ms, summary.max_ms),
+            (1.0, 50.4, 99.0)
+        );
+    }
+}

@@ -21,6 +21,7 @@ pub async fn sleep(duration: Duration) -> io::Result<()> {
         it_value: duration.try_into().map_err(io::Error::other)?,
     };
     timerfd_settime(&timer, TimerfdTimerFlags::empty(), &once)?;
-    let timer = AsyncFd::with_interest(timer, Interest::READABLE)?;
+    // SAFETY: an `OwnedFd` stays open, and the same, for as long as it is owned.
+    let timer = unsafe { AsyncFd::register_with_interest(timer, Interest::READABLE) }?;
     timer.readable().await.map(drop)
 }

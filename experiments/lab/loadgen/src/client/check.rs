@@ -33,10 +33,10 @@ pub struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
-    pub fn new(expected: &'a Expectation, status: u16) -> Self {
+    pub fn new(expected: &'a Expectation) -> Self {
         Self {
             expected,
-            status,
+            status: 0,
             grpc_status: None,
             grpc_prefix: Start::EMPTY,
             excerpt: Start::EMPTY,
@@ -45,6 +45,10 @@ impl<'a> Check<'a> {
             sought: expected.contains.as_deref().filter(|text| !text.is_empty()),
             tail: Vec::new(),
         }
+    }
+
+    pub fn status(&mut self, status: u16) {
+        self.status = status;
     }
 
     pub fn data(&mut self, mut data: &[u8]) {
@@ -164,3 +168,6 @@ impl<const N: usize> Start<N> {
         &self.buffer[..self.filled]
     }
 }
+
+#[cfg(test)]
+mod tests;

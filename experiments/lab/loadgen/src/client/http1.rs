@@ -1,99 +1,92 @@
-//! One HTTP/1.1 connection.
+//! One HTTP/1.1 connection. It uses hyper's parser without hyper's client, whose channels and
+//! header maps cost a quarter of the generator's CPU.
 
 use std::future::poll_fn;
-use std::pin::{Pin, pin};
-use std::task::Poll;
+use std::io;
+use std::mem::MaybeUninit;
+use std::pin::Pin;
+use std::task::{Context, Poll, ready};
 
-use bytes::Bytes;
-use http_body_util::{BodyExt, Full};
-use hyper::client::conn::http1;
-use hyper_util::rt::TokioIo;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 
-use super::check::Check;
-use super::socket::{Endpoint, Socket};
+use super::reply::Reply;
+use super::socket::Socket;
 use super::template::Template;
 use super::{Failure, Setback};
 
-pub struct Connection {
-    pub target: usize,
-    sender: http1::SendRequest<Full<Bytes>>,
-    driver: Option<http1::Connection<TokioIo<Socket>, Full<Bytes>>>,
+/// On the stack, so that a connection holds no buffer of its own.
+const READ_BYTES: usize = 32 << 10;
+
+/// Sends the request on the socket, and takes the socket away unless it can carry another.
+pub async fn exchange(slot: &mut Option<Socket>, template: &Template) -> Result<(), Setback> {
+    let Some(mut socket) = slot.take().filter(|socket| !socket.is_disturbed()) else {
+        return Err(Setback::Stale(closed()));
+    };
+    let mut exchange = Exchange {
+        unsent: &template.http1_bytes,
+        heard: false,
+        reply: Reply::new(&template.expectation, template.head.method()),
+    };
+    if let Err(failure) = poll_fn(|cx| exchange.poll(Pin::new(&mut socket), cx)).await {
+        let unwritten = exchange.unsent.len() == template.http1_bytes.len();
+        let may_resend = unwritten || template.head.method().is_idempotent();
+        return Err(if may_resend && !exchange.heard {
+            Setback::Stale(failure)
+        } else {
+            Setback::Final(failure)
+        });
+    }
+    if exchange.unsent.is_empty() && exchange.reply.keeps_alive() && !template.asks_to_close {
+        *slot = Some(socket);
+    }
+    Ok(exchange.reply.verdict()?)
 }
 
-impl Connection {
-    pub async fn open(endpoint: &Endpoint, target: usize) -> Result<Box<Self>, Failure> {
-        let io = TokioIo::new(endpoint.connect().await?);
-        let (sender, driver) = http1::handshake(io)
-            .await
-            .map_err(|e| Failure::broken(&e))?;
-        Ok(Box::new(Self {
-            target,
-            sender,
-            driver: Some(driver),
-        }))
-    }
+struct Exchange<'a> {
+    unsent: &'a [u8],
+    heard: bool,
+    reply: Reply<'a>,
+}
 
-    pub fn is_reusable(&self) -> bool {
-        self.driver.is_some()
+impl Exchange<'_> {
+    /// Reads while it writes, since a server may answer before it has taken a large body.
+    fn poll(
+        &mut self,
+        mut socket: Pin<&mut Socket>,
+        cx: &mut Context,
+    ) -> Poll<Result<(), Failure>> {
+        while !self.unsent.is_empty() {
+            // After a failed write, reading finds either the early answer or the same failure.
+            let Poll::Ready(Ok(written @ 1..)) = socket.as_mut().poll_write(cx, self.unsent) else {
+                break;
+            };
+            self.unsent = &self.unsent[written..];
+        }
+        let mut storage = [MaybeUninit::uninit(); READ_BYTES];
+        while !self.reply.is_complete() {
+            let mut buffer = ReadBuf::uninit(&mut storage);
+            ready!(socket.as_mut().poll_read(cx, &mut buffer)).map_err(lost)?;
+            if buffer.filled().is_empty() {
+                return Poll::Ready(
+                    self.reply
+                        .may_end_at_close()
+                        .then_some(())
+                        .ok_or_else(closed),
+                );
+            }
+            self.heard = true;
+            self.reply
+                .feed(buffer.filled())
+                .map_err(|cause| Failure::Broken(format!("malformed reply: {cause}")))?;
+        }
+        Poll::Ready(Ok(()))
     }
+}
 
-    pub async fn exchange(&mut self, template: &Template) -> Result<(), Setback> {
-        let Self { sender, driver, .. } = self;
-        let mut exchange = pin!(async {
-            sender
-                .ready()
-                .await
-                .map_err(|e| Setback::Stale(Failure::broken(&e)))?;
-            let mut request = template
-                .head
-                .clone()
-                .map(|()| Full::new(template.body.clone()));
-            let uri = template.head.uri();
-            let host = uri.authority().map_or("", |host| host.as_str());
-            request
-                .headers_mut()
-                .insert(http::header::HOST, host.parse().expect("it was validated"));
-            *request.uri_mut() = uri
-                .path_and_query()
-                .cloned()
-                .map(Into::into)
-                .unwrap_or_default();
-            let response = sender
-                .try_send_request(request)
-                .await
-                .map_err(|mut error| {
-                    let safe =
-                        error.take_message().is_some() || template.head.method().is_idempotent();
-                    let failure = Failure::broken(&error.into_error());
-                    if safe {
-                        Setback::Stale(failure)
-                    } else {
-                        Setback::Final(failure)
-                    }
-                })?;
-            let mut check = Check::new(&template.expectation, response.status().as_u16());
-            let mut body = response.into_body();
-            while let Some(frame) = body.frame().await {
-                if let Some(data) = frame.map_err(|e| Failure::broken(&e))?.data_ref() {
-                    check.data(data);
-                }
-            }
-            Ok(check.finish()?)
-        });
-        poll_fn(|cx| {
-            for _ in 0..2 {
-                if driver
-                    .as_mut()
-                    .is_some_and(|driver| Pin::new(driver).poll(cx).is_ready())
-                {
-                    *driver = None;
-                }
-                if let Poll::Ready(outcome) = exchange.as_mut().poll(cx) {
-                    return Poll::Ready(outcome);
-                }
-            }
-            Poll::Pending
-        })
-        .await
-    }
+fn lost(error: io::Error) -> Failure {
+    Failure::Broken(error.to_string())
+}
+
+fn closed() -> Failure {
+    Failure::Broken("the server closed the connection before a whole reply".into())
 }

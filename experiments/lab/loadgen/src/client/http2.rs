@@ -55,7 +55,7 @@ impl Channel {
                     if kept {
                         continue;
                     }
-                    return Err(Failure::broken(&error));
+                    return Err(broken(&error));
                 }
             };
             let error = match response {
@@ -86,9 +86,11 @@ async fn handshake(endpoint: &Endpoint) -> Result<SendRequest<Bytes>, Failure> {
         .initial_connection_window_size(CONNECTION_WINDOW_BYTES)
         .initial_max_send_streams(INITIAL_STREAMS)
         .enable_push(false)
+        // Late replies to requests that timed out must not cost the whole connection.
+        .max_local_error_reset_streams(None)
         .handshake(endpoint.connect().await?)
         .await
-        .map_err(|error| Failure::broken(&error))?;
+        .map_err(|error| broken(&error))?;
     // Its errors reach the streams.
     tokio::task::spawn_local(connection);
     Ok(sender)
@@ -108,19 +110,20 @@ async fn receive(
     response: http::Response<h2::RecvStream>,
     template: &Template,
 ) -> Result<(), Failure> {
-    let broken = |error| Failure::broken(&error);
+    let lost = |error| broken(&error);
     let (head, mut body) = response.into_parts();
-    let mut check = Check::new(&template.expectation, head.status.as_u16());
+    let mut check = Check::new(&template.expectation);
+    check.status(head.status.as_u16());
     let mut bodiless = true;
     while let Some(data) = body.data().await {
-        let data = data.map_err(broken)?;
+        let data = data.map_err(lost)?;
         bodiless &= data.is_empty();
         check.data(&data);
         body.flow_control()
             .release_capacity(data.len())
-            .map_err(broken)?;
+            .map_err(lost)?;
     }
-    match body.trailers().await.map_err(broken)? {
+    match body.trailers().await.map_err(lost)? {
         Some(trailers) => check.trailers(&trailers),
         // gRPC's "trailers-only" reply.
         None if bodiless => check.trailers(&head.headers),
@@ -138,8 +141,12 @@ fn classify(error: &h2::Error, may_resend: bool) -> Setback {
             _ => false,
         };
     if unprocessed || (may_resend && error.is_io()) {
-        Setback::Stale(Failure::broken(error))
+        Setback::Stale(broken(error))
     } else {
-        Setback::Final(Failure::broken(error))
+        Setback::Final(broken(error))
     }
+}
+
+fn broken(error: &h2::Error) -> Failure {
+    Failure::Broken(error.to_string())
 }

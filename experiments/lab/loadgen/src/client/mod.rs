@@ -3,14 +3,15 @@
 mod check;
 mod http1;
 mod http2;
+mod reply;
 mod socket;
 mod template;
 
-use std::error::Error;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::spec::{Load, Protocol, Spec};
-use socket::{Endpoint, Traffic};
+use socket::{Endpoint, Socket, Traffic};
 use template::Template;
 
 /// Past this many open streams, an open loop's requests wait in the compact backlog instead.
@@ -22,15 +23,6 @@ pub enum Failure {
     Wrong(String),
     /// The connection could not be made, or was lost.
     Broken(String),
-}
-
-impl Failure {
-    fn broken(mut error: &dyn Error) -> Self {
-        while let Some(cause) = error.source() {
-            error = cause;
-        }
-        Self::Broken(error.to_string())
-    }
 }
 
 /// Why one attempt at a request failed.
@@ -54,17 +46,31 @@ impl From<Setback> for Failure {
 
 /// The HTTP/1.1 connection that a lane keeps between requests, if it has one.
 #[derive(Default)]
-pub struct Link(Option<Box<http1::Connection>>);
+pub struct Link {
+    socket: Option<Socket>,
+    target: usize,
+}
 
 /// An address, with the requests made out to it.
 struct Target {
     endpoint: Endpoint,
     templates: Vec<Template>,
+    requests: Turns,
 }
 
 impl Target {
-    fn template(&self, sequence: usize) -> &Template {
-        &self.templates[sequence % self.templates.len()]
+    fn next_template(&self) -> &Template {
+        &self.templates[self.requests.next() % self.templates.len()]
+    }
+}
+
+/// The counter behind a round robin.
+#[derive(Default)]
+struct Turns(Cell<usize>);
+
+impl Turns {
+    fn next(&self) -> usize {
+        self.0.replace(self.0.get() + 1)
     }
 }
 
@@ -76,6 +82,7 @@ pub struct Client {
     targets: Vec<Target>,
     /// The HTTP/2 connections that all lanes share.
     channels: Vec<http2::Channel>,
+    connection_turns: Turns,
     traffic: Rc<Traffic>,
 }
 
@@ -89,6 +96,7 @@ impl Client {
                     .map_err(|cause| format!("requests[{index}]: {cause}"))
             });
             Ok(Target {
+                requests: Turns::default(),
                 endpoint,
                 templates: templates.collect::<Result<_, String>>()?,
             })
@@ -106,6 +114,7 @@ impl Client {
                 .map(target)
                 .collect::<Result<_, String>>()?,
             channels: (0..channels).map(|_| http2::Channel::default()).collect(),
+            connection_turns: Turns::default(),
             traffic,
         })
     }
@@ -129,57 +138,61 @@ impl Client {
             let _ = channel.connect(&self.target(index).endpoint).await;
             return None;
         }
-        let connection = http1::Connection::open(&self.target(index).endpoint, index).await;
-        Some(Link(Some(connection.ok()?)))
+        let target = self.connection_turns.next();
+        let socket = self.target(target).endpoint.connect().await.ok()?;
+        Some(Link {
+            socket: Some(socket),
+            target,
+        })
     }
 
-    pub async fn exchange(
-        &self,
-        link: &mut Link,
-        lane: usize,
-        sequence: usize,
-    ) -> Result<(), Failure> {
+    pub async fn exchange(&self, link: &mut Link, lane: usize) -> Result<(), Failure> {
         match self.protocol {
-            Protocol::Http1 => self.exchange_http1(link, sequence).await,
-            Protocol::H2c | Protocol::Grpc => self.exchange_http2(lane, sequence).await,
+            Protocol::Http1 => self.exchange_http1(link).await,
+            Protocol::H2c | Protocol::Grpc => self.exchange_http2(lane).await,
         }
     }
 
-    async fn exchange_http1(&self, link: &mut Link, sequence: usize) -> Result<(), Failure> {
-        if let Some(kept) = &mut link.0 {
-            match kept
-                .exchange(self.target(kept.target).template(sequence))
-                .await
-            {
-                Err(Setback::Stale(_)) => link.0 = None,
-                outcome => {
-                    link.0.take_if(|kept| !kept.is_reusable());
-                    return Ok(outcome?);
-                }
+    async fn exchange_http1(&self, link: &mut Link) -> Result<(), Failure> {
+        if link.socket.is_none() {
+            link.target = self.connection_turns.next();
+        }
+        let target = self.target(link.target);
+        let template = target.next_template();
+        if link.socket.is_some() {
+            match http1::exchange(&mut link.socket, template).await {
+                Err(Setback::Stale(_)) => {}
+                outcome => return Ok(outcome?),
             }
         }
-        let index = self.traffic.dials.get();
-        let target = self.target(index);
-        // Boxed, like every dial, to keep the rare path out of each lane's memory.
-        let mut fresh = Box::pin(http1::Connection::open(&target.endpoint, index)).await?;
-        let outcome = fresh.exchange(target.template(sequence)).await;
-        link.0 = (self.reuse && fresh.is_reusable()).then_some(fresh);
+        // Boxed to keep the rare path out of every lane's memory.
+        link.socket = Some(Box::pin(target.endpoint.connect()).await?);
+        let outcome = http1::exchange(&mut link.socket, template).await;
+        if !self.reuse {
+            link.socket = None;
+        }
         Ok(outcome?)
     }
 
-    async fn exchange_http2(&self, lane: usize, sequence: usize) -> Result<(), Failure> {
-        if !self.reuse {
-            let target = self.target(sequence);
-            return http2::Channel::default()
-                .exchange(&target.endpoint, target.template(sequence))
-                .await;
-        }
-        // A user stays on one connection, which keeps their loads equal. An open loop mostly
-        // uses its first few lanes, so its requests take turns instead.
-        let index = if self.closed_loop { lane } else { sequence } % self.channels.len();
-        let target = self.target(index);
-        self.channels[index]
-            .exchange(&target.endpoint, target.template(sequence))
+    async fn exchange_http2(&self, lane: usize) -> Result<(), Failure> {
+        // A user stays on one shared connection, which keeps their loads equal. An open loop
+        // mostly uses its first few lanes, so its requests take turns instead.
+        let stays = self.closed_loop && self.reuse;
+        let turn = if stays {
+            lane
+        } else {
+            self.connection_turns.next()
+        };
+        let private;
+        let (channel, target) = if self.reuse {
+            let index = turn % self.channels.len();
+            (&self.channels[index], self.target(index))
+        } else {
+            private = http2::Channel::default();
+            (&private, self.target(turn))
+        };
+        channel
+            .exchange(&target.endpoint, target.next_template())
             .await
     }
 

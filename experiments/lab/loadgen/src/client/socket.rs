@@ -14,7 +14,6 @@ use super::Failure;
 
 #[derive(Default)]
 pub struct Traffic {
-    pub dials: Cell<usize>,
     pub sockets: Cell<u64>,
     pub bytes: Cell<u64>,
 }
@@ -43,7 +42,6 @@ impl Endpoint {
     }
 
     pub async fn connect(&self) -> Result<Socket, Failure> {
-        self.traffic.dials.update(|dials| dials + 1);
         let mut last_error = io::ErrorKind::AddrNotAvailable.into();
         let first = self.preferred.get();
         for index in (first..self.candidates.len()).chain(0..first) {

@@ -8,11 +8,15 @@ use http::uri::{Authority, PathAndQuery};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
 
 use super::check::Expectation;
+use super::reply::has_token;
 use crate::spec::{Protocol, Request, within};
 
 pub struct Template {
     pub head: http::Request<()>,
     pub body: Bytes,
+    /// The head and the body as HTTP/1.1 sends them.
+    pub http1_bytes: Vec<u8>,
+    pub asks_to_close: bool,
     pub expectation: Expectation,
 }
 
@@ -78,12 +82,31 @@ impl Template {
             contains: decode("expect.contains_hex", &expect.contains_hex)?,
             grpc_status: grpc.then(|| expect.grpc_status.unwrap_or(0)),
         };
+        let connection = head.headers().get(CONNECTION);
         Ok(Self {
+            http1_bytes: encode_http1(&head, host, &body),
+            asks_to_close: connection.is_some_and(|value| has_token(value.as_bytes(), "close")),
             head,
             body: body.into(),
             expectation,
         })
     }
+}
+
+fn encode_http1(head: &http::Request<()>, host: &[u8], body: &[u8]) -> Vec<u8> {
+    let target = head
+        .uri()
+        .path_and_query()
+        .map_or("/", PathAndQuery::as_str);
+    let mut bytes = format!("{} {target} HTTP/1.1\r\n", head.method()).into_bytes();
+    let headers = head
+        .headers()
+        .iter()
+        .map(|(name, value)| (name, value.as_bytes()));
+    for (name, value) in std::iter::once((&HOST, host)).chain(headers) {
+        bytes.extend([name.as_str().as_bytes(), b": ", value, b"\r\n"].concat());
+    }
+    [&bytes[..], b"\r\n", body].concat()
 }
 
 fn headers(request: &Request, protocol: Protocol) -> Result<HeaderMap, String> {

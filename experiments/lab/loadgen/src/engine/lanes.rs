@@ -11,8 +11,6 @@ use crate::clock::Nanos;
 #[derive(Clone, Copy)]
 pub struct Job {
     pub due: Nanos,
-    /// Counts requests in the order they are sent, for the round robins.
-    pub sequence: usize,
     /// It was scheduled and did not queue, so any lateness is the generator's own.
     pub shows_lag: bool,
 }

@@ -7,7 +7,7 @@ mod tasks;
 
 use std::cell::RefCell;
 use std::io;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use tokio::sync::Notify;
@@ -40,7 +40,7 @@ pub struct Engine {
 
 impl Engine {
     pub fn new(spec: &Spec, client: Client) -> io::Result<Self> {
-        let shared = Rc::new_cyclic(|shared: &std::rc::Weak<Shared>| {
+        let shared = Rc::new_cyclic(|shared: &Weak<Shared>| {
             let shared = shared.clone();
             let lanes = Lanes::new(client.concurrency(), move |id, link| {
                 let shared = shared.upgrade().expect("the lanes belong to it");

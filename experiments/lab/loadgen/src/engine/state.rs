@@ -19,7 +19,6 @@ pub struct State {
     timeout: Nanos,
     /// Due times of the requests that wait for a lane, oldest first.
     backlog: VecDeque<Nanos>,
-    sent: usize,
     /// Users who are backing off after a broken connection.
     resting: usize,
     past_slices: Nanos,
@@ -37,7 +36,6 @@ impl State {
             load,
             timeout,
             backlog: VecDeque::new(),
-            sent: 0,
             resting: 0,
             past_slices: 0,
             slice_start: None,
@@ -92,7 +90,10 @@ impl State {
         while let Some(due) = self.pace.take_due(now) {
             self.tally.counts.offered += 1;
             if self.lanes.has_room() {
-                self.send(due, true);
+                self.lanes.assign(Job {
+                    due,
+                    shows_lag: true,
+                });
             } else {
                 self.tally.lag.record(now - due);
                 self.backlog.push_back(due);
@@ -181,21 +182,15 @@ impl State {
         while self.lanes.has_room()
             && let Some(due) = self.backlog.pop_front()
         {
-            self.send(due, false);
+            self.lanes.assign(Job {
+                due,
+                shows_lag: false,
+            });
         }
         if self.is_settled()
             && let Some(waker) = self.awaits_settled.take()
         {
             waker.wake();
         }
-    }
-
-    fn send(&mut self, due: Nanos, shows_lag: bool) {
-        self.lanes.assign(Job {
-            due,
-            sequence: self.sent,
-            shows_lag,
-        });
-        self.sent += 1;
     }
 }

@@ -22,7 +22,7 @@ pub async fn carry(shared: Rc<Shared>, lane: usize, mut link: Link) {
         if job.shows_lag {
             shared.state.borrow_mut().tally.lag.record(now() - job.due);
         }
-        let outcome = shared.client.exchange(&mut link, lane, job.sequence).await;
+        let outcome = shared.client.exchange(&mut link, lane).await;
         if shared.state.borrow_mut().finish(lane, job, outcome, now()) {
             spawn_local(rest(shared.clone()));
         }

@@ -1,0 +1,109 @@
+//! Servers that misbehave.
+
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn a_freeze_shows_in_the_open_loop_p99() {
+    for protocol in HTTP {
+        // Only four requests can be on the wire: timing from the send would hide the rest.
+        let spec = spec(protocol, "/freeze?after=100&ms=1000", rate(1000), json!({}));
+        let result = run(&spec, 1500);
+        assert_all(&result, "ok");
+        assert!(number(&result["latency"]["p99_ms"]) > 900.0, "{result}");
+        assert_eq!(result["lower_bounds"], json!([]));
+    }
+}
+
+#[test]
+fn wrong_replies_are_never_ok() {
+    for (protocol, path, cause) in [
+        ("http1", "/error", "status 500, expected 200"),
+        ("h2c", "/error", "status 500, expected 200"),
+        ("http1", "/wrong", r#"body "not ok", expected "ok""#),
+        ("h2c", "/wrong", r#"body "not ok", expected "ok""#),
+        (
+            "grpc",
+            "/specimen.Specimen/Fail",
+            "grpc-status 14, expected 0",
+        ),
+        ("grpc", "/ok", "no grpc-status, expected 0"),
+    ] {
+        let result = run(&spec(protocol, path, users(4), json!({})), 50);
+        assert_all(&result, "wrong");
+        assert_eq!(result["first_failure"], cause);
+        assert!(result["latency"].is_null());
+    }
+}
+
+#[test]
+fn a_server_that_never_answers_gives_bounds() {
+    for protocol in HTTP {
+        for load in [users(8), rate(500)] {
+            let loadgen = Loadgen::started(&spec(protocol, "/never", load, json!({})));
+            sleep_ms(200);
+            let result = loadgen.close(0.1);
+            assert_all(&result, "unfinished");
+            assert_all(&result, "abandoned");
+            assert!(number(&result["latency"]["max_ms"]) >= 300.0, "{result}");
+            assert_eq!(result["lower_bounds"].as_array().unwrap().len(), 8);
+        }
+    }
+}
+
+#[test]
+fn requests_time_out_even_while_waiting_for_a_connection() {
+    for protocol in HTTP {
+        let spec = spec(
+            protocol,
+            "/never",
+            bursts(50, 20, 3),
+            json!({"timeout_s": 0.2}),
+        );
+        let result = run(&spec, 0);
+        assert_eq!(result["timeouts"], 150);
+        assert_eq!(result["first_failure"], "no reply within 0.2 s");
+        assert!(number(&result["latency"]["min_ms"]) >= 200.0, "{result}");
+    }
+}
+
+#[test]
+fn a_timeout_does_not_spoil_later_requests() {
+    for protocol in HTTP {
+        let requests = json!([{"path": "/never"}, {"path": "/ok"}]);
+        let changes = json!({"requests": requests, "timeout_s": 1, "connections": 1});
+        let result = run(&spec(protocol, "", bursts(1, 1100, 2), changes), 0);
+        assert_eq!(
+            (count(&result, "timeouts"), count(&result, "ok")),
+            (1, 1),
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn a_server_that_dies_half_way_breaks_the_rest() {
+    for protocol in HTTP {
+        let result = run(
+            &spec(protocol, "/die?after=50", bursts(2, 5, 50), json!({})),
+            0,
+        );
+        assert!(count(&result, "ok") < 50, "{result}");
+        assert_eq!(
+            count(&result, "ok") + count(&result, "broken"),
+            100,
+            "{result}"
+        );
+    }
+}
+
+#[test]
+fn a_closed_loop_backs_off_from_a_dead_server() {
+    for protocol in HTTP {
+        let result = run(&spec(protocol, "/die?after=1", users(2), json!({})), 300);
+        assert_all(&result, "broken");
+        let per_user_per_s = number(&result["broken"]) / 2.0 / number(&result["duration_s"]);
+        assert!(per_user_per_s < 250.0, "{result}");
+    }
+}
