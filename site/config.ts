@@ -1,0 +1,68 @@
+import type { Options, ThemeConfig } from '@docusaurus/preset-classic';
+import type { Config } from '@docusaurus/types';
+import { themes } from 'prism-react-renderer';
+import { repositoryName } from '../experiments/lab/harness/src/source.ts';
+import { siteAddress } from './plugin/address.ts';
+import { attachData } from './plugin/attach-data.ts';
+import { resultsPlugin } from './plugin/index.ts';
+
+const repository = repositoryName();
+
+export const config: Config = {
+  title: 'Loadbearing',
+  tagline: 'Backend performance claims, measured again',
+  favicon: 'img/logo.svg',
+  ...siteAddress(repository),
+  // GitHub Pages serves folder/index.html, and redirects to it when the slash is missing.
+  trailingSlash: true,
+  onBrokenLinks: 'throw',
+  onBrokenAnchors: 'throw',
+  future: { faster: true, v4: { removeLegacyPostBuildHeadAttribute: true } },
+  // Plain .md is CommonMark, so that the manual can write <study> and {a, b} as it would on GitHub.
+  markdown: { format: 'detect', hooks: { onBrokenMarkdownLinks: 'throw' } },
+  plugins: [resultsPlugin],
+  presets: [
+    [
+      'classic',
+      {
+        docs: {
+          remarkPlugins: [attachData],
+          breadcrumbs: false,
+          // Loose pages, such as the quick start, come before the sections.
+          sidebarItemsGenerator: async ({ defaultSidebarItemsGenerator, ...options }) =>
+            (await defaultSidebarItemsGenerator(options)).toSorted(
+              (a, b) => Number(a.type === 'category') - Number(b.type === 'category'),
+            ),
+        },
+        blog: false,
+        pages: false,
+        debug: false,
+        theme: { customCss: './src/css/theme.css' },
+      } satisfies Options,
+    ],
+  ],
+  themeConfig: {
+    colorMode: { respectPrefersColorScheme: true },
+    navbar: {
+      title: 'Loadbearing',
+      logo: { alt: '', src: 'img/logo.svg', width: 28, height: 28 },
+      items: [
+        { to: '/docs/studies/', label: 'Studies', activeBasePath: 'docs/studies' },
+        { to: '/docs/method/', label: 'Method', activeBasePath: 'docs/method' },
+        { to: '/docs/reference/', label: 'Reference', activeBasePath: 'docs/reference' },
+        ...(repository
+          ? [{ href: `https://github.com/${repository}`, label: 'GitHub', position: 'right' as const }]
+          : []),
+      ],
+    },
+    footer: {
+      copyright: 'Loadbearing is MIT licensed. The figures of an original write-up are its author’s.',
+    },
+    prism: {
+      theme: themes.github,
+      darkTheme: themes.vsDark,
+      additionalLanguages: ['bash', 'java', 'properties', 'protobuf', 'toml'],
+    },
+  } satisfies ThemeConfig,
+};
+

@@ -1,0 +1,22 @@
+import { type Calibration, describeTarget, meetsTarget } from '../../experiments/lab/analysis/src/index.ts';
+import type { CalibrationData } from '../src/data/types.ts';
+import { machineView } from './machine-view.ts';
+
+export function calibrationView(newestFirst: Calibration[]): CalibrationData {
+  const names: CalibrationData['names'] = {};
+  for (const { name, figures } of newestFirst.flatMap(({ checks }) => checks)) {
+    names[name] = [...new Set([...(names[name] ?? []), ...figures.map((figure) => figure.name)])];
+  }
+  const [newest] = newestFirst;
+  if (!newest) return { names };
+  const checks = newest.checks.map((check) => ({
+    ...check,
+    figures: check.figures.map((figure) => ({
+      ...figure,
+      samples: undefined,
+      target: describeTarget(figure),
+      met: meetsTarget(figure),
+    })),
+  }));
+  return { names, newest: { ...machineView(newest), checks } };
+}

@@ -1,0 +1,84 @@
+/** Claims, put into words by the analysis code. */
+import {
+  type Claim,
+  type ClaimResult,
+  type Metric,
+  type OriginalFigure,
+  type Outcome,
+  type Test,
+  type TestResult,
+  describeBounds,
+  describeEffect,
+  originalEffect,
+} from '../../experiments/lab/analysis/src/index.ts';
+import type { ClaimView, TestView } from '../src/data/types.ts';
+
+export interface ClaimContext {
+  metrics: Record<string, Metric>;
+  original: OriginalFigure[];
+}
+
+const OUTCOMES: Partial<Record<Outcome, string>> = { pass: 'passes', fail: 'fails', undecided: 'undecided' };
+
+function sentence(text: string): string {
+  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+}
+
+function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView {
+  const { label, kind, min, max } = test;
+  const unit = metrics[test.metric]?.unit ?? '';
+  const ratio = originalEffect(test, original);
+  return {
+    label,
+    min,
+    max,
+    bounds: describeBounds({ ...test, unit }),
+    originalEffect:
+      ratio === undefined
+        ? undefined
+        : describeEffect({ kind, unit, ratio, low: null, high: null, bound: null }),
+  };
+}
+
+function measuredTest(result: TestResult, withheld: boolean): Partial<TestView> {
+  const { ratio, low, high, outcome, reason } = result;
+  const judged = withheld ? {} : { outcome: OUTCOMES[outcome], reason: reason && sentence(reason) };
+  if (ratio === null) return judged;
+  return {
+    ...judged,
+    amount: { value: ratio, low: low ?? undefined, high: high ?? undefined },
+    effect: describeEffect(result),
+    shortEffect: describeEffect({ ...result, low: null, high: null }),
+  };
+}
+
+/** `claim` is as the judged run stored it, or as today's manifest has it where there is no `result`. */
+export function claimView(
+  claim: Claim,
+  context: ClaimContext,
+  result?: ClaimResult,
+  withheld = false,
+): ClaimView {
+  const view = (test: Test, measured: TestResult | undefined): TestView => ({
+    ...declaredTest(test, context),
+    ...(measured && measuredTest(measured, withheld)),
+  });
+  return {
+    name: claim.name,
+    statement: claim.statement,
+    original: claim.original,
+    verdict: result?.verdict ?? 'not-measured',
+    withheld,
+    notes: result?.notes.map(sentence) ?? [],
+    tests: claim.tests.map((test, index) => view(test, result?.tests[index])),
+    controls: claim.controls.map(({ role, about, tests }, position) => {
+      const judged = result?.controls[position];
+      return {
+        role,
+        about,
+        gap: withheld ? undefined : (judged?.gap ?? undefined),
+        tests: tests.map((test, index) => ({ ...view(test, judged?.tests[index]), repeats: test.repeats })),
+      };
+    }),
+  };
+}

@@ -1,0 +1,92 @@
+/** Reads the manifests and the results, and writes one data file for each page that needs one. */
+import { cpSync, existsSync } from 'node:fs';
+import path from 'node:path';
+import type { LoadContext, Plugin } from '@docusaurus/types';
+import { type Calibration, headlines } from '../../experiments/lab/analysis/src/index.ts';
+import { currentPlans, manifestOf } from '../../experiments/lab/harness/src/catalog.ts';
+import { repositoryName } from '../../experiments/lab/harness/src/source.ts';
+import { readCalibrations, readOriginal, readRuns } from '../../experiments/lab/harness/src/store/read.ts';
+import type { HomeData } from '../src/data/types.ts';
+import { calibrationView } from './calibration-view.ts';
+import { type Folders, dataFolders } from './folders.ts';
+import { CALIBRATION_FILE, PLUGIN_NAME, studyFile } from './modules.ts';
+import { resultsPath } from './run-view.ts';
+import { type StudyInput, scoreboardView, studyView } from './study-view.ts';
+
+interface Content {
+  studies: StudyInput[];
+  calibrations: Calibration[];
+}
+
+function readContent({ all, published }: Folders): Content {
+  const chosen = headlines(readRuns(all));
+  const studies = currentPlans().map(({ dir, plan }) => ({
+    dir,
+    plan,
+    original:
+      published.map((folder) => readOriginal(folder, plan.experiment)).find((each) => each.length > 0) ?? [],
+    headlines: chosen.filter(({ run }) => run.info.plan.experiment === plan.experiment),
+  }));
+  return { studies, calibrations: readCalibrations(published) };
+}
+
+/** Only finished results, so that a measurement in progress does not set off rebuilds beside it. */
+function watchedPaths({ all }: Folders): string[] {
+  const results = ['*/*/*/*/run.json', '*/*/*/calibration.json', '*/*.csv'];
+  const sources = currentPlans().flatMap(({ dir, plan }) =>
+    plan.variants.flatMap((variant) => variant.sources.map((file) => path.join(dir, file))),
+  );
+  return [
+    ...all.flatMap((folder) => results.map((glob) => path.join(folder, glob))),
+    manifestOf('*'),
+    ...sources,
+  ];
+}
+
+export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown> {
+  const folders = dataFolders();
+  const writeUpOf = (study: string): string | undefined =>
+    existsSync(path.join(siteDir, 'docs/studies', `${study}.mdx`)) ? `/docs/studies/${study}/` : undefined;
+
+  const plugin: Plugin<Content> = {
+    name: PLUGIN_NAME,
+    loadContent: () => readContent(folders),
+    getPathsToWatch: () => watchedPaths(folders),
+
+    async contentLoaded({ content, actions: { createData, addRoute } }): Promise<void> {
+      const home: HomeData = { repository: repositoryName(), studies: [] };
+      for (const input of content.studies) {
+        const study = studyView(input);
+        await createData(studyFile(study.name), JSON.stringify(study));
+        home.studies.push(scoreboardView(input.plan, study, writeUpOf(study.name)));
+      }
+      await createData(CALIBRATION_FILE, JSON.stringify(calibrationView(content.calibrations)));
+      addRoute({
+        path: baseUrl,
+        exact: true,
+        component: '@site/src/components/Home.tsx',
+        modules: { data: await createData('home.json', JSON.stringify(home)) },
+      });
+    },
+
+    // The development server serves results.csv from where it lies; a build gets copies.
+    configureWebpack: () =>
+      ({
+        devServer: {
+          static: folders.all.map((folder) => ({
+            directory: path.join(folder, 'runs'),
+            publicPath: `${baseUrl}runs`,
+            serveIndex: false,
+            watch: false,
+          })),
+        },
+      }) as object,
+
+    postBuild({ content, outDir }): void {
+      for (const { run } of content.studies.flatMap((study) => study.headlines)) {
+        cpSync(path.join(run.dir, 'results.csv'), path.join(outDir, resultsPath(run)));
+      }
+    },
+  };
+  return plugin as Plugin<unknown>;
+}

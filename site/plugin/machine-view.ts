@@ -1,0 +1,44 @@
+import type { Provenance } from '../../experiments/lab/analysis/src/index.ts';
+import type { MachineView } from '../src/data/types.ts';
+
+export function dateOf({ startedAt }: Provenance): string {
+  return startedAt.slice(0, 'YYYY-MM-DD'.length);
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function describeMachine({ cpuModel, cores, cpuQuota, memoryMb, kernel }: Provenance['machine']): string {
+  return [
+    cpuModel,
+    `${counted(cores.flat().length, 'CPU')} on ${counted(cores.length, 'core')}`,
+    ...(cpuQuota === null ? [] : [`a quota of ${counted(cpuQuota, 'CPU')}`]),
+    `${(memoryMb / 1024).toFixed(1)} GB`,
+    `Linux ${kernel}`,
+  ].join(', ');
+}
+
+function describeSplit({ server, generator, services, sharedCore }: Provenance['cpuSets']): string {
+  const on = (cpus: number[]): string => `on CPU ${cpus.join(', ')}`;
+  const others =
+    on(generator) === on(services)
+      ? `load generator and services ${on(generator)}`
+      : `load generator ${on(generator)}; services ${on(services)}`;
+  return `Server ${on(server)}; ${others}${sharedCore ? '. The server shares a physical core' : ''}`;
+}
+
+export function machineView(provenance: Provenance): MachineView {
+  const { repository, commit } = provenance.source;
+  return {
+    date: dateOf(provenance),
+    runner: provenance.runner,
+    commit: commit?.slice(0, 7),
+    commitUrl: repository && commit ? `https://github.com/${repository}/commit/${commit}` : undefined,
+    machine: describeMachine(provenance.machine),
+    cpuSplit: describeSplit(provenance.cpuSets),
+    versions: Object.entries(provenance.versions)
+      .map(([name, version]) => `${name} ${version}`)
+      .join(', '),
+  };
+}

@@ -1,0 +1,89 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+import {
+  type Headline,
+  type OriginalFigure,
+  type Plan,
+  type Runner,
+  metricsOf,
+  whyNoVerdicts,
+} from '../../experiments/lab/analysis/src/index.ts';
+import type { StoredRun } from '../../experiments/lab/harness/src/store/read.ts';
+import { RUNNERS_BY_RANK } from '../src/data/runners.ts';
+import type { ScoreboardStudy, StudyData } from '../src/data/types.ts';
+import { claimView } from './claim-view.ts';
+import { runView } from './run-view.ts';
+import { assignSlots } from './slots.ts';
+
+export interface StudyInput {
+  dir: string;
+  plan: Plan;
+  original: OriginalFigure[];
+  headlines: Headline<StoredRun>[];
+}
+
+/** Published before local; then a run with verdicts, a run without caveats, and the larger machine. */
+function bestRunner(headlines: Headline[]): Runner {
+  const keys: ((headline: Headline) => number)[] = [
+    ({ run }) => Number(run.info.runner === 'local'),
+    ({ run }) => Number(whyNoVerdicts(run) !== undefined),
+    ({ caveats }) => Number(caveats.length > 0),
+    ({ run }) => RUNNERS_BY_RANK.indexOf(run.info.runner),
+  ];
+  const [best] = headlines.toSorted((a, b) => keys.map((key) => key(a) - key(b)).find(Boolean) ?? 0);
+  return best?.run.info.runner ?? 'local';
+}
+
+export function studyView({ dir, plan, original, headlines }: StudyInput): StudyData {
+  const context = { metrics: metricsOf(plan), original };
+  const slots = assignSlots(plan);
+  const files = plan.variants.flatMap(({ sources }) => sources);
+  return {
+    name: plan.experiment,
+    original: plan.original,
+    originalPoints: original.map(({ scenario, variant, load, metric, value }) => ({
+      scenario,
+      variant,
+      load,
+      metric,
+      value,
+    })),
+    variants: plan.variants.map(({ name, about, role, sources }) => ({
+      name,
+      about,
+      role,
+      sources,
+      slot: slots.get(name)!,
+    })),
+    scenarios: plan.scenarios.map(({ name, about, loadModel, cells }) => ({
+      name,
+      about,
+      loadModel,
+      cells: cells.map(({ variant, load }) => ({ variant, load })),
+    })),
+    metrics: context.metrics,
+    ownMetrics: plan.metrics.map(({ name }) => name),
+    claims: plan.claims.map((claim) => claimView(claim, context)),
+    files: Object.fromEntries(files.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')])),
+    defaultRunner: bestRunner(headlines),
+    runs: Object.fromEntries(headlines.map((each) => [each.run.info.runner, runView(each, plan, context)])),
+  };
+}
+
+/** The little of a study that the home page needs. */
+export function scoreboardView(
+  { title, question }: Plan,
+  study: StudyData,
+  writeUp: string | undefined,
+): ScoreboardStudy {
+  const run = study.runs[study.defaultRunner];
+  return {
+    name: study.name,
+    title,
+    question,
+    original: study.original,
+    path: writeUp,
+    run: run && { runner: run.runner, profile: run.profile, date: run.date, caveats: run.caveats },
+    claims: (run ?? study).claims.map((claim) => ({ ...claim, controls: [] })),
+  };
+}

@@ -1,0 +1,83 @@
+import type { ReactNode } from 'react';
+import { metricOf, requireCell, scenarioOf, seriesOf } from '../data/lookup.ts';
+import type { Amount } from '../data/types.ts';
+import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval } from '../data/words.ts';
+import shared from './shared.module.css';
+import { useStudy } from './Study.tsx';
+
+export function NotMeasured(): ReactNode {
+  return <em className={shared.muted}>{NOT_MEASURED}</em>;
+}
+
+interface InlineAmountProps {
+  amount: Amount | undefined;
+  unit: string;
+  interval?: boolean;
+}
+
+export function InlineAmount({ amount, unit, interval = false }: InlineAmountProps): ReactNode {
+  if (!amount) return <NotMeasured />;
+  const range = formatInterval(amount);
+  return (
+    <span title={range && `95% interval: ${range}`}>
+      <span className={shared.number}>{formatAmount(amount, unit)}</span>
+      {interval && range && ` (${range})`}
+    </span>
+  );
+}
+
+interface FigureProps {
+  scenario: string;
+  variant: string;
+  load: number;
+  /** A column of results.csv, or "ceiling" for the throughput that the manifest says cannot be passed. */
+  metric: string;
+  interval?: boolean;
+  /** The original author's figure instead of ours. */
+  original?: boolean;
+}
+
+/** One measured number, inside a sentence. */
+export function Figure({ scenario, variant, load, metric, interval, original }: FigureProps): ReactNode {
+  const { study, run } = useStudy();
+  const level = Number(load);
+  requireCell(scenarioOf(study, scenario), variant, level);
+  const { unit } = metricOf(study, metric === 'ceiling' ? 'throughput_rps' : metric);
+
+  if (original) {
+    const published = study.originalPoints.find(
+      (point) =>
+        point.scenario === scenario &&
+        point.variant === variant &&
+        point.load === level &&
+        point.metric === metric,
+    );
+    if (!published) return <em className={shared.muted}>not published</em>;
+    return (
+      <span title="The original author’s figure, on their hardware">
+        <InlineAmount amount={published} unit={unit} />
+      </span>
+    );
+  }
+
+  const series = seriesOf(run, scenario, variant);
+  const point = series?.points.find((candidate) => candidate.load === level);
+  if (!series || !point) return <NotMeasured />;
+  if (metric === 'ceiling') {
+    return <InlineAmount amount={point.ceilingRps ? { value: point.ceilingRps } : undefined} unit={unit} />;
+  }
+  const cautions = [
+    ...point.flags.map((flag) => `${flag}: ${FLAG_REASONS[flag]}`),
+    ...(series.supplement ? [`from a separate run of ${series.supplement}`] : []),
+  ].join('; ');
+  return (
+    <>
+      <InlineAmount amount={point.metrics[metric]} unit={unit} interval={interval} />
+      {cautions && (
+        <sup className={shared.caution} role="img" title={cautions} aria-label={cautions}>
+          †
+        </sup>
+      )}
+    </>
+  );
+}

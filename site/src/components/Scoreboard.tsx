@@ -1,0 +1,76 @@
+import Link from '@docusaurus/Link';
+import clsx from 'clsx';
+import type { ReactNode } from 'react';
+import type { ClaimView, TestView } from '../data/types.ts';
+import { NOT_MEASURED, claimAnchor } from '../data/words.ts';
+import styles from './Scoreboard.module.css';
+import shared from './shared.module.css';
+import { useStudy } from './Study.tsx';
+import { VerdictBadge } from './VerdictBadge.tsx';
+
+function Effects({ test }: { test: TestView }): ReactNode {
+  return (
+    <span className={styles.test}>
+      <small>{test.label}</small>
+      <span className={styles.pair}>
+        <span data-label="Original">
+          {test.originalEffect ?? <span className={shared.muted}>no figure</span>}
+        </span>
+        <span data-label="Ours">{test.effect ?? <span className={shared.muted}>{NOT_MEASURED}</span>}</span>
+      </span>
+    </span>
+  );
+}
+
+interface ScoreboardProps {
+  claims: ClaimView[];
+  /** The write-up that the claims link into: empty for this page, absent where there is none. */
+  path?: string;
+}
+
+export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
+  return (
+    <table className={clsx(shared.stacked, styles.board)}>
+      <thead>
+        <tr>
+          <th scope="col">Claim</th>
+          <th scope="col">Verdict</th>
+          <th scope="col">
+            <span className={styles.pair}>
+              <span>Original</span> <span>Ours (95% interval)</span>
+            </span>
+          </th>
+        </tr>
+      </thead>
+      <tbody>
+        {claims.map((claim) => (
+          <tr key={claim.name} data-claim={claim.name}>
+            <th scope="row">
+              {path === undefined ? (
+                claim.statement
+              ) : (
+                <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
+              )}
+            </th>
+            <td className={styles.verdict}>
+              <VerdictBadge claim={claim} />
+            </td>
+            <td>
+              {claim.tests.map((test, index) => (
+                <Effects key={index} test={test} />
+              ))}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** Every claim of the study, as the shown run judges it. */
+export function Verdicts(): ReactNode {
+  const { study, runner, run } = useStudy();
+  // A link to a bare anchor would drop the query, and with it the choice of runner.
+  const path = runner === study.defaultRunner ? '' : `?runner=${runner}`;
+  return <Scoreboard claims={(run ?? study).claims} path={path} />;
+}

@@ -1,0 +1,106 @@
+import type { ReactNode } from 'react';
+import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
+import { colourOf, dashOf } from '../../data/palette.ts';
+import { axisFor, spansWidely, tickLabel } from './axis.ts';
+import { Ceilings, ceilingsOf } from './Ceilings.tsx';
+import { type ChartLine, loadsOf, pointAt, valuesOf } from './lines.ts';
+import { PlotTooltip } from './PlotTooltip.tsx';
+import { PointMarks } from './PointMarks.tsx';
+
+/** An interval's end or a ceiling further than this from the data would flatten it, and is left to the table. */
+const REACH = 2;
+/** Above Recharts' lines, below its cursor. */
+const MARKS_LAYER = 600;
+const AXIS_STYLE = { stroke: 'var(--lb-rule)', tick: { fill: 'var(--lb-muted)' }, tickFormatter: tickLabel };
+
+interface PlotProps {
+  lines: ChartLine[];
+  log: boolean;
+  unit: string;
+  valueTitle: string;
+  loadTitle: string;
+}
+
+function extent(lines: ChartLine[]): number[] {
+  const values = valuesOf(lines);
+  const [least, most] = [Math.min(...values) / REACH, Math.max(...values) * REACH];
+  const near = lines
+    .flatMap((line) =>
+      line.points.flatMap(({ amount, ceilingRps }) => [amount?.low, amount?.high, ceilingRps]),
+    )
+    .filter((value): value is number => value !== undefined && value >= least && value <= most);
+  return [...values, ...near];
+}
+
+export default function Plot({ lines, log, unit, valueTitle, loadTitle }: PlotProps): ReactNode {
+  const loads = loadsOf(lines);
+  const x = axisFor(loads, spansWidely(loads));
+  const y = axisFor(extent(lines), log);
+  const valueAt = (line: ChartLine, load: number): number | null => {
+    const value = pointAt(line, load)?.amount?.value;
+    return value !== undefined && value >= y.domain[0] ? value : null;
+  };
+  const scaled = (title: string, scale: string): string => (scale === 'log' ? `${title}, log scale` : title);
+
+  return (
+    <LineChart
+      responsive
+      width="100%"
+      height="100%"
+      data={loads.map((load) => ({ load }))}
+      margin={{ top: 20, right: 14, bottom: 4, left: 0 }}
+      aria-label={`${valueTitle} against ${loadTitle.toLowerCase()}. The table below has the same figures.`}
+    >
+      <CartesianGrid stroke="var(--lb-grid)" vertical={false} />
+      <XAxis
+        {...x}
+        {...AXIS_STYLE}
+        type="number"
+        dataKey="load"
+        height={44}
+        padding={{ left: x.scale === 'log' ? 14 : 0, right: 6 }}
+        label={{ value: scaled(loadTitle, x.scale), position: 'insideBottom', fill: 'var(--lb-muted)' }}
+      />
+      <YAxis
+        {...y}
+        {...AXIS_STYLE}
+        type="number"
+        width={56}
+        interval={0}
+        label={{
+          value: scaled(valueTitle, y.scale),
+          angle: -90,
+          position: 'insideLeft',
+          textAnchor: 'middle',
+          fill: 'var(--lb-muted)',
+        }}
+      />
+      <Tooltip
+        isAnimationActive={false}
+        cursor={{ stroke: 'var(--lb-rule)' }}
+        content={<PlotTooltip lines={lines} unit={unit} loadTitle={loadTitle} />}
+      />
+      <Ceilings ceilings={ceilingsOf(lines)} axis={y} />
+      {lines.map((line) => (
+        <Line
+          key={line.key}
+          name={line.key}
+          dataKey={({ load }: { load: number }) => valueAt(line, load)}
+          stroke={colourOf(line.slot)}
+          strokeWidth={line.isOriginal ? 1 : 2}
+          strokeOpacity={line.isOriginal ? 0.55 : 1}
+          strokeDasharray={dashOf(line.slot)}
+          dot={false}
+          activeDot={false}
+          connectNulls
+          isAnimationActive={false}
+        />
+      ))}
+      <ZIndexLayer zIndex={MARKS_LAYER}>
+        {lines.map((line) => (
+          <PointMarks key={line.key} line={line} axis={y} />
+        ))}
+      </ZIndexLayer>
+    </LineChart>
+  );
+}

@@ -1,0 +1,11 @@
+import type { Runner } from './types.ts';
+
+/** In the order of preference, where several classes have a run fit to publish. */
+export const RUNNER_LABELS: Record<Runner, string> = {
+  '4-core': '4 cores',
+  '2-vcpu': '2 vCPUs',
+  hosted: 'GitHub-hosted',
+  local: 'Local',
+};
+
+export const RUNNERS_BY_RANK = Object.keys(RUNNER_LABELS) as Runner[];

@@ -1,0 +1,53 @@
+/** The site's wording of figures, loads and flags. */
+import { formatNumber } from '../../../experiments/lab/analysis/src/describe.ts';
+import type { LoadModel } from '../../../experiments/lab/analysis/src/plan.ts';
+import type { Amount, Runner, Status } from './types.ts';
+
+export const NOT_MEASURED = 'not measured';
+
+export const LOAD_TITLES: Record<LoadModel, string> = {
+  rate: 'Offered load (req/s)',
+  users: 'Concurrent users',
+  burst: 'Requests in the burst',
+};
+
+export const FLAG_REASONS: Record<Status, string> = {
+  ok: 'nothing was wrong',
+  'generator-bound': 'the load generator was the limit, so the server may do better',
+  'service-bound': 'a service behind the server was the limit',
+  'not-warm': 'the server had not finished warming up',
+  noisy: 'something else was using the CPU',
+  'wrong-replies': 'some replies were wrong',
+  'above-ceiling': 'faster than its ceiling allows, so some work was not done',
+  crashed: 'the server did not start or did not survive',
+};
+
+/** Loads are exact, so they are never rounded. */
+export function formatLoad(load: number): string {
+  return load.toLocaleString('en-US');
+}
+
+export function withUnit(text: string, unit: string): string {
+  return unit === '' || unit === '%' || unit === '×' ? text + unit : `${text}\u00a0${unit}`;
+}
+
+export function titleWithUnit(title: string, unit: string): string {
+  return unit ? `${title} (${unit})` : title;
+}
+
+export function formatAmount({ value, atLeast }: Amount, unit = ''): string {
+  return withUnit(`${atLeast ? '≥\u00a0' : ''}${formatNumber(value)}`, unit);
+}
+
+export function formatInterval({ low, high }: Amount): string | undefined {
+  return low === undefined || high === undefined ? undefined : `${formatNumber(low)} to ${formatNumber(high)}`;
+}
+
+export function runCommand(study: string, runner: Runner): string {
+  const options = runner === 'local' ? '' : ` --profile standard --runner ${runner}`;
+  return `npm run bench -- run ${study}${options}`;
+}
+
+export function claimAnchor(claim: string): string {
+  return `claim-${claim}`;
+}
