@@ -136,7 +136,6 @@ scenarios:
     windowS: 5
     # An open loop cannot be interleaved, so "equal in CPU" needs more pairs than usual to see past the host's drift.
     repetitions: 10
-    original: &original-window { windowS: 60 }
     variants:
       health: { levels: [1000, 5000, 10000, 12000, 14000, 25000, 50000, 75000, 100000, 150000] }
       count:
@@ -145,7 +144,6 @@ scenarios:
     about: Handlers that wait 100 ms.
     load: { rate: [1000, 5000, 10000, 12000, 14000], arrivals: poisson }
     windowS: 5
-    original: *original-window
     variants:
       sleep:
       f-sleep:
@@ -164,7 +162,6 @@ scenarios:
     bound: wait
     windowS: 10
     drainS: 4
-    original: *original-window
     variants:
       sleep: { levels: [10] }
       send-wait:
@@ -175,7 +172,6 @@ scenarios:
     about: Handlers that call a gRPC backend, whose delay is log-normal with a median of 7 ms.
     load: { rate: [200, 400, 500, 800, 1000, 1200], arrivals: poisson }
     windowS: 5
-    original: *original-window
     services: { backend: {} }
     request: { expect: { body: hello loadbearing } }
     variants:

@@ -1,5 +1,5 @@
 /** calibration.json: what `calibrate` found about the instrument itself. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { provenanceSchema } from './run.ts';
 
 /** A figure with `min` or `max` has a target; one without is context. */

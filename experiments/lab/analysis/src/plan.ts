@@ -1,5 +1,5 @@
 /** The resolved plan that a run stores. A run is judged against this, never against today's manifest. */
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const LOAD_MODELS = ['users', 'rate', 'burst'] as const;
 export const PROFILES = ['smoke', 'quick', 'standard', 'original'] as const;

@@ -1,5 +1,5 @@
 /** run.json: where, when and how a run was made. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { PROFILES, RUNNERS, planSchema } from './plan.ts';
 import type { Row } from './row.ts';
 

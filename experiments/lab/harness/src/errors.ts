@@ -7,3 +7,17 @@ export class Failure extends Error {}
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+const CAUSES: Record<string, string> = {
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'the disk quota is used up. Free some space',
+  EFBIG: 'the limit on file size is reached. Raise it',
+  EROFS: 'the file system is read-only. Choose another place',
+  EACCES: 'permission is denied. Check its owner and mode',
+};
+
+/** Plain words for a fault of the machine, not of the lab. */
+export function describeSystemError(error: unknown): string | undefined {
+  const { code = '', path = 'the output' } = (error ?? {}) as NodeJS.ErrnoException;
+  return CAUSES[code] && `Cannot use ${path}: ${CAUSES[code]}, then try again.`;
+}

@@ -4,6 +4,8 @@
 export const METHOD_VERSION = 1;
 
 export const DEFAULT_SLICE_MS = 200;
+/** In `load`, which alternates the traffic and freezes nothing. */
+export const DEFAULT_TURN_MS = 200;
 export const DEFAULT_REPETITIONS = 5;
 
 export const WARMUP_CONNECTIONS = 4;

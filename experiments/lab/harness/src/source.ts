@@ -12,7 +12,9 @@ export function git(cwd: string, ...args: string[]): string | null {
 /** owner/name on GitHub. */
 export function repositoryName(dir: string = ROOT): string | null {
   const remote = git(dir, 'remote', 'get-url', 'origin') ?? '';
-  return process.env.GITHUB_REPOSITORY || (/github\.com[:/]([^/]+\/[^/]+?)(\.git)?\/?$/.exec(remote)?.[1] ?? null);
+  return (
+    process.env.GITHUB_REPOSITORY || (/github\.com[:/]([^/]+\/[^/]+?)(\.git)?\/?$/.exec(remote)?.[1] ?? null)
+  );
 }
 
 export function describeSource(dir: string): Provenance['source'] {

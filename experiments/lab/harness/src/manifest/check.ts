@@ -12,8 +12,16 @@ import { entriesOf, entrySettings, loadModelOf } from './settings.ts';
 
 const KEY_COLUMNS = 'experiment scenario variant load_model load repetition status lower_bounds'.split(' ');
 
-export function checkName(study: Study, place: Place, who: string, kind: string, name: string, valid: string[]): void {
-  if (!valid.includes(name)) throw study.error(place, `${who} names ${kind} "${name}". ${didYouMean(name, valid)}`);
+export function checkName(
+  study: Study,
+  place: Place,
+  who: string,
+  kind: string,
+  name: string,
+  valid: string[],
+): void {
+  if (!valid.includes(name))
+    throw study.error(place, `${who} names ${kind} "${name}". ${didYouMean(name, valid)}`);
 }
 
 function checkOneOf(study: Study, place: Place, who: string, layer: object, keys: readonly string[]): void {
@@ -26,7 +34,14 @@ function checkOneOf(study: Study, place: Place, who: string, layer: object, keys
 
 function checkLayer(study: Study, place: Place, who: string, layer: Settings): void {
   for (const name of Object.keys(layer.services ?? {})) {
-    checkName(study, [...place, 'services', name], who, 'service', name, Object.keys(study.manifest.services));
+    checkName(
+      study,
+      [...place, 'services', name],
+      who,
+      'service',
+      name,
+      Object.keys(study.manifest.services),
+    );
   }
 }
 
@@ -36,7 +51,8 @@ function checkVariants(study: Study): void {
     const who = `variant "${name}"`;
     const place = ['variants', name];
     checkLayer(study, place, who, variant);
-    if (variant.from) checkName(study, [...place, 'from'], who, 'variant', variant.from, Object.keys(variants));
+    if (variant.from)
+      checkName(study, [...place, 'from'], who, 'variant', variant.from, Object.keys(variants));
     const seen = [name];
     for (let next = variant.from; next !== undefined; next = variants[next]?.from) {
       if (seen.includes(next)) {
@@ -46,7 +62,10 @@ function checkVariants(study: Study): void {
     }
     variant.source?.forEach((file, index) => {
       if (path.isAbsolute(file) || !existsSync(path.join(study.dir, file))) {
-        throw study.error([...place, 'source', index], `${who} names "${file}", which is not in the study's folder.`);
+        throw study.error(
+          [...place, 'source', index],
+          `${who} names "${file}", which is not in the study's folder.`,
+        );
       }
     });
   }
@@ -71,7 +90,10 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
   checkVariantNames(study, [...place, 'variants'], who, scenario.variants);
   const model = loadModelOf(scenario);
   if (model === 'users' && !scenario.bound) {
-    throw study.error(place, `${who} is a closed loop: say what limits it, with "bound: cpu" or "bound: wait".`);
+    throw study.error(
+      place,
+      `${who} is a closed loop: say what limits it, with "bound: cpu" or "bound: wait".`,
+    );
   }
   const entries = entriesOf(study.manifest, scenario);
   if (entries.length === 0) throw study.error(place, `${who} runs no variant.`);
@@ -81,12 +103,18 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
       if (problem) throw study.error([...place, 'load'], `${who}: ${problem}`);
     }
     const settings = entrySettings(study.manifest, entry);
-    const [at, what] = [['variants', entry.variant], `variant "${entry.variant}" in ${who}`] as [Place, string];
+    const [at, what] = [['variants', entry.variant], `variant "${entry.variant}" in ${who}`] as [
+      Place,
+      string,
+    ];
     checkOneOf(study, at, what, settings, ['cargo', 'maven', 'start']);
     for (const { path: urlPath, expect } of settings.selfDriving ? [] : requestsOf(settings)) {
       if (!urlPath) throw study.error(at, `${what} has no request. Add "request: { path: /... }".`);
       if (Object.keys(expect ?? {}).length === 0) {
-        throw study.error(at, `${what} does not say what a right reply is. Add "expect: { body: ... }" to its request.`);
+        throw study.error(
+          at,
+          `${what} does not say what a right reply is. Add "expect: { body: ... }" to its request.`,
+        );
       }
     }
   }
@@ -94,11 +122,18 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
 
 export function checkManifest(study: Study): void {
   const { manifest } = study;
-  if (Object.keys(manifest.scenarios).length === 0) throw study.error(['scenarios'], 'a study needs a scenario.');
+  if (Object.keys(manifest.scenarios).length === 0)
+    throw study.error(['scenarios'], 'a study needs a scenario.');
   checkLayer(study, ['defaults'], 'defaults', manifest.defaults);
   checkVariants(study);
   for (const [name, service] of Object.entries(manifest.services)) {
-    checkOneOf(study, ['services', name], `service "${name}"`, service, ['cargo', 'maven', 'start', 'mariadb', 'redis']);
+    checkOneOf(study, ['services', name], `service "${name}"`, service, [
+      'cargo',
+      'maven',
+      'start',
+      'mariadb',
+      'redis',
+    ]);
   }
   for (const [name, scenario] of Object.entries(manifest.scenarios)) checkScenario(study, name, scenario);
   for (const [name, pass] of Object.entries(manifest.passes)) {
@@ -107,7 +142,10 @@ export function checkManifest(study: Study): void {
   for (const [name, metric] of Object.entries(manifest.metrics)) {
     checkOneOf(study, ['metrics', name], `metric "${name}"`, metric, ['counter', 'gauge']);
     if (name in METRICS || KEY_COLUMNS.includes(name)) {
-      throw study.error(['metrics', name], `"${name}" is already a column of results.csv. Choose another name.`);
+      throw study.error(
+        ['metrics', name],
+        `"${name}" is already a column of results.csv. Choose another name.`,
+      );
     }
   }
   const used = Object.values(manifest.scenarios).flatMap((scenario) => entriesOf(manifest, scenario));

@@ -40,11 +40,15 @@ function termsOf(context: Context, operand: Operand, power: number): Term[] {
   checkName(study, place, who, 'scenario', scenario, scenarios);
 
   const entry = entriesOf(manifest, manifest.scenarios[scenario]!).find((each) => each.variant === variant);
-  if (!entry) throw study.error(place, `${who} uses "${variant}" in scenario "${scenario}", which does not run it.`);
+  if (!entry)
+    throw study.error(place, `${who} uses "${variant}" in scenario "${scenario}", which does not run it.`);
   const load = cell.load ?? control?.load ?? test.load ?? claim.load ?? only(entry.levels);
   if (load === undefined || !entry.levels.includes(load)) {
     const levels = `"${variant}" runs in "${scenario}" at ${entry.levels.join(', ')}`;
-    throw study.error(place, `${who} names ${load === undefined ? 'no load' : `load ${load}`}, but ${levels}.`);
+    throw study.error(
+      place,
+      `${who} names ${load === undefined ? 'no load' : `load ${load}`}, but ${levels}.`,
+    );
   }
   return [{ scenario, variant, load, power }];
 }
@@ -73,11 +77,20 @@ function compileTest(context: Context): Test {
   const about = metrics[metric]!;
 
   const bounded = test.over !== undefined || test.under !== undefined;
-  if ([test.beats, test.equals, bounded || undefined].filter(Boolean).length !== 1 || (test.against && !bounded)) {
-    throw study.error(place, `a test of ${who} needs one of: beats; equals; over or under (with or without against).`);
+  if (
+    [test.beats, test.equals, bounded || undefined].filter(Boolean).length !== 1 ||
+    (test.against && !bounded)
+  ) {
+    throw study.error(
+      place,
+      `a test of ${who} needs one of: beats; equals; over or under (with or without against).`,
+    );
   }
   if ((test.over ?? 0) >= (test.under ?? Infinity)) {
-    throw study.error(place, `a test of ${who} can never pass: nothing is over ${test.over} and under ${test.under}.`);
+    throw study.error(
+      place,
+      `a test of ${who} can never pass: nothing is over ${test.over} and under ${test.under}.`,
+    );
   }
 
   const other = test.beats ?? test.equals ?? test.against;
@@ -87,7 +100,13 @@ function compileTest(context: Context): Test {
     const terms = termsOf(context, test.subject, isGain ? better : 1);
     // Bounds are in the test's own unit, and say nothing about another metric.
     const bounds = control?.metric ? {} : { min: test.over, max: test.under };
-    return { label: labelOf(study, about, [terms], ''), kind: isGain ? 'ratio' : 'value', metric, terms, ...bounds };
+    return {
+      label: labelOf(study, about, [terms], ''),
+      kind: isGain ? 'ratio' : 'value',
+      metric,
+      terms,
+      ...bounds,
+    };
   }
 
   const sides = [termsOf(context, test.subject, better), termsOf(context, other, -better)];
@@ -117,10 +136,16 @@ function compileControl(base: Omit<Context, 'test'>, control: ControlSpec, origi
     return [{ ...changed, repeats }];
   });
   if (tests.length === 0) {
-    throw study.error(place, `this control of ${who} changes no test. Give it a replace, load, scenario or metric.`);
+    throw study.error(
+      place,
+      `this control of ${who} changes no test. Give it a replace, load, scenario or metric.`,
+    );
   }
   if (control.role !== 'context' && tests.some(({ kind }) => kind === 'value' || kind === 'equals')) {
-    throw study.error(place, `a ${control.role} control of ${who} needs a test with a gap to close. Make it "context".`);
+    throw study.error(
+      place,
+      `a ${control.role} control of ${who} needs a test with a gap to close. Make it "context".`,
+    );
   }
   return { role: control.role, about: control.about, tests };
 }

@@ -21,7 +21,17 @@ export interface Study {
 }
 
 /** Values under these keys are text, so that `3.10` and `007` reach a program as they were typed. */
-const TEXT_KEYS = new Set(['env', 'headers', 'args', 'body', 'bodyHex', 'contains', 'date', 'build', 'check']);
+const TEXT_KEYS = new Set([
+  'env',
+  'headers',
+  'args',
+  'body',
+  'bodyHex',
+  'contains',
+  'date',
+  'build',
+  'check',
+]);
 
 function keepTextAsTyped(document: Document): void {
   visit(document, {
@@ -49,11 +59,14 @@ function rootCause(issues: z.core.$ZodIssue[]): { place: Place; message: string 
   const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
   const place = issue.path;
   if (issue.code === 'invalid_union') {
-    const rightType = issue.errors.filter((branch) => branch[0]?.code !== 'invalid_type' || branch[0].path.length);
+    const rightType = issue.errors.filter(
+      (branch) => branch[0]?.code !== 'invalid_type' || branch[0].path.length,
+    );
     const nearest = rightType.toSorted((a, b) => a.length - b.length)[0] ?? issue.errors[0]!;
     return rootCause(nearest.map((each) => ({ ...each, path: [...place, ...each.path] })));
   }
-  if (issue.code === 'unrecognized_keys') return { place: [...place, issue.keys[0]!], message: issue.message };
+  if (issue.code === 'unrecognized_keys')
+    return { place: [...place, issue.keys[0]!], message: issue.message };
   const at = place.length ? place.join('.') : 'the manifest';
   if (issue.code === 'invalid_key') return { place, message: `${at}: ${issue.issues[0]?.message}.` };
   if (issue.input === undefined) return { place, message: `${at} is missing.` };
@@ -68,7 +81,8 @@ function rootCause(issues: z.core.$ZodIssue[]): { place: Place; message: string 
 function readText(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new UsageError(`${shown(file)}: no such manifest.`);
-  if (stats.size > LIMITS.manifestBytes) throw new UsageError(`${shown(file)}: a manifest may be 1 MB at most.`);
+  if (stats.size > LIMITS.manifestBytes)
+    throw new UsageError(`${shown(file)}: a manifest may be 1 MB at most.`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
   } catch (error) {

@@ -1,5 +1,5 @@
 /** The shape of experiment.yaml. site/docs/reference/manifest.md explains each key. */
-import { z } from 'zod';
+import * as z from 'zod';
 import { CONTROL_ROLES, VARIANT_ROLES, originalSchema } from '../../../analysis/src/plan.ts';
 import { didYouMean } from '../../../analysis/src/suggest.ts';
 import { LIMITS } from '../limits.ts';
@@ -13,6 +13,7 @@ function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
   });
 }
 
+export const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 export const NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const name = z.string().regex(NAME, 'a name is lower-case words joined by hyphens, such as "my-variant"');
 const text = z.string().trim().min(1);
@@ -34,7 +35,7 @@ const program = {
 };
 
 const request = object({
-  method: z.enum(['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS']).optional(),
+  method: z.enum(METHODS).optional(),
   path: urlPath.optional(),
   headers: strings.optional(),
   body: z.string().optional(),
@@ -118,9 +119,16 @@ const scenario = object({
   drainS: seconds.optional(),
   sliceMs: count.min(10).optional(),
   repetitions: count.min(3).max(100).optional(),
-  original: object({ windowS: seconds.optional(), levels: levels.optional(), env: strings.optional() }).optional(),
+  original: object({
+    windowS: seconds.optional(),
+    levels: levels.optional(),
+    env: strings.optional(),
+  }).optional(),
   variants: z
-    .union([z.array(name).min(1), z.record(name, object({ levels: levels.optional(), ...settings }).nullable())])
+    .union([
+      z.array(name).min(1),
+      z.record(name, object({ levels: levels.optional(), ...settings }).nullable()),
+    ])
     .optional(),
   ...settings,
 });
@@ -175,9 +183,14 @@ export const manifestSchema = object({
   defaults: settingsSchema.default({}),
   variants: z.record(name, variant),
   scenarios: z.record(name, scenario),
-  passes: z.record(name, object({ about: text, variants: z.array(name).optional(), ...settings })).default({}),
+  passes: z
+    .record(name, object({ about: text, variants: z.array(name).optional(), ...settings }))
+    .default({}),
   metrics: z
-    .record(z.string().regex(/^[a-z][a-z0-9_]*$/, 'a metric is a column name, such as "rows_written"'), metric)
+    .record(
+      z.string().regex(/^[a-z][a-z0-9_]*$/, 'a metric is a column name, such as "rows_written"'),
+      metric,
+    )
     .default({}),
   claims: z.record(name, claim).default({}),
 });

@@ -13,7 +13,12 @@ interface WireRequest {
   path: string;
   headers: Record<string, string>;
   body_hex: string;
-  expect: { status: number | null; body_hex: string | null; contains_hex: string | null; grpc_status: number };
+  expect: {
+    status: number | null;
+    body_hex: string | null;
+    contains_hex: string | null;
+    grpc_status: number;
+  };
 }
 
 /** The first line that the generator reads: see its README. */
@@ -53,7 +58,10 @@ export function requestsOf({ request = {}, requests = [{}] }: Settings): Request
 const hexOf = (text: string | undefined): string | null =>
   text === undefined ? null : Buffer.from(text).toString('hex');
 
-function wire({ method, path, headers = {}, body, bodyHex, expect = {} }: Request, grpc: boolean): WireRequest {
+function wire(
+  { method, path, headers = {}, body, bodyHex, expect = {} }: Request,
+  grpc: boolean,
+): WireRequest {
   const bytes = bodyHex ?? hexOf(body);
   return {
     method: method ?? (grpc || bytes !== null ? 'POST' : 'GET'),
@@ -73,7 +81,8 @@ export function trafficOf(settings: Settings, addresses: string[], load: Load, t
   const { protocol = 'http1', reuse = true } = settings.client ?? {};
   const multiplexed = protocol !== 'http1';
   const users = load.model === 'users' ? load.users : undefined;
-  const connections = settings.client?.connections ?? (multiplexed ? addresses.length : (users ?? DEFAULT_POOL));
+  const connections =
+    settings.client?.connections ?? (multiplexed ? addresses.length : (users ?? DEFAULT_POOL));
   return {
     addresses,
     protocol,

@@ -43,11 +43,18 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile): Timing {
 }
 
 /** `declared` rises; `claimed` are those of its levels that a claim uses. */
-export function levelsOf(scenario: ScenarioSpec, profile: Profile, declared: number[], claimed: number[]): number[] {
+export function levelsOf(
+  scenario: ScenarioSpec,
+  profile: Profile,
+  declared: number[],
+  claimed: number[],
+): number[] {
   if (profile === 'smoke') return declared.slice(0, 1);
   if (profile === 'original') return scenario.original?.levels ?? declared;
   if (profile === 'standard') return declared;
-  return declared.filter((level, index) => index === 0 || index === declared.length - 1 || claimed.includes(level));
+  return declared.filter(
+    (level, index) => index === 0 || index === declared.length - 1 || claimed.includes(level),
+  );
 }
 
 export function repetitionsOf(scenario: ScenarioSpec, profile: Profile, needsInterval: boolean): number {

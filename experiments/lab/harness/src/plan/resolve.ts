@@ -4,7 +4,14 @@ import type { LoadModel, Plan, PlanCell, PlanVariant, Profile, Test } from '../.
 import { allTests, compileClaims } from '../manifest/claims.ts';
 import type { Study } from '../manifest/read.ts';
 import type { ScenarioSpec, Settings } from '../manifest/schema.ts';
-import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from '../manifest/settings.ts';
+import {
+  entriesOf,
+  entrySettings,
+  lineage,
+  loadModelOf,
+  overlay,
+  variantSettings,
+} from '../manifest/settings.ts';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { hashFiles, hashOf } from './hash.ts';
 import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
@@ -33,12 +40,19 @@ export interface Resolved {
 }
 
 function ceilingOf({ ceiling }: Settings, cpuCount: number): number | undefined {
-  return ceiling ? ((ceiling.workers ?? ceiling.workersPerCpu! * cpuCount) * 1000) / ceiling.heldMs : undefined;
+  return ceiling
+    ? ((ceiling.workers ?? ceiling.workersPerCpu! * cpuCount) * 1000) / ceiling.heldMs
+    : undefined;
 }
 
 function checkRepetitions(study: Study, name: string, spec: ScenarioSpec, tests: Test[]): void {
-  const onlyBeats = tests.every(({ kind, terms }) => kind === 'beats' || terms.every((term) => term.scenario !== name));
-  if ((spec.repetitions ?? DEFAULT_REPETITIONS) < DEFAULT_REPETITIONS && !(spec.bound === 'wait' && onlyBeats)) {
+  const onlyBeats = tests.every(
+    ({ kind, terms }) => kind === 'beats' || terms.every((term) => term.scenario !== name),
+  );
+  if (
+    (spec.repetitions ?? DEFAULT_REPETITIONS) < DEFAULT_REPETITIONS &&
+    !(spec.bound === 'wait' && onlyBeats)
+  ) {
     throw study.error(
       ['scenarios', name, 'repetitions'],
       `scenario "${name}" needs ${DEFAULT_REPETITIONS} repetitions or more. Fewer are for "bound: wait" with "beats" tests only.`,
@@ -46,7 +60,13 @@ function checkRepetitions(study: Study, name: string, spec: ScenarioSpec, tests:
   }
 }
 
-function resolveScenario(study: Study, name: string, profile: Profile, tests: Test[], cpuCount: number): Scenario {
+function resolveScenario(
+  study: Study,
+  name: string,
+  profile: Profile,
+  tests: Test[],
+  cpuCount: number,
+): Scenario {
   const { manifest } = study;
   const spec = manifest.scenarios[name]!;
   checkRepetitions(study, name, spec, tests);
@@ -95,7 +115,10 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
   const scenarios = all
     .filter(({ name }) => selection.scenarios?.includes(name) ?? true)
     .filter(({ cells }) => cells.some(({ variant }) => selection.variants?.includes(variant) ?? true))
-    .map((each) => ({ ...each, cells: each.cells.filter(({ variant }) => wanted?.includes(variant) ?? true) }));
+    .map((each) => ({
+      ...each,
+      cells: each.cells.filter(({ variant }) => wanted?.includes(variant) ?? true),
+    }));
   const cells = scenarios.flatMap((each) => each.cells);
 
   const plan: Plan = {
@@ -108,9 +131,22 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {
       const spec = manifest.scenarios[name]!;
       const hash = hashOf([{ ...spec, about: undefined }, manifest.services]);
-      return { name, about: spec.about, loadModel, windowS: timing.windowS, sliceMs: timing.sliceMs, cells, hash };
+      return {
+        name,
+        about: spec.about,
+        loadModel,
+        windowS: timing.windowS,
+        sliceMs: timing.sliceMs,
+        cells,
+        hash,
+      };
     }),
-    metrics: Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({ name, about, unit, better })),
+    metrics: Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({
+      name,
+      about,
+      unit,
+      better,
+    })),
     claims,
   };
   return { study, scenarios, plan };

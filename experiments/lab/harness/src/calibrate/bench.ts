@@ -1,0 +1,86 @@
+/** What the checks of `calibrate` share: servers with known behaviour, and a plain measurement of one. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Figure, Interval } from '../../../analysis/src/index.ts';
+import { Failure } from '../errors.ts';
+import type { Lab } from '../lab.ts';
+import type { Settings } from '../manifest/schema.ts';
+import { Deployment, type Measurable } from '../measure/deployment.ts';
+import { Generator, type Result } from '../measure/generator.ts';
+import { DEFAULT_TIMEOUT_S, type Load, trafficOf } from '../measure/traffic.ts';
+import type { Sample } from '../host/host.ts';
+import { LAB_DIR } from '../paths.ts';
+import type { Progress } from '../progress.ts';
+
+export interface Bench {
+  lab: Lab;
+  progress: Progress;
+  /** Short and cold, to see that the checks run. The figures then mean nothing. */
+  smoke: boolean;
+}
+
+export const NATIVE: Settings = { cargo: 'specimen' };
+export const JVM: Settings = { maven: 'jvm-specimen' };
+/** Where the specimens are built and started. They use no services. */
+export const SPECIMENS: Measurable = {
+  name: 'calibration',
+  dir: LAB_DIR,
+  manifest: { services: {}, metrics: {} },
+};
+
+export const get = (path: string): Settings => ({ request: { path, expect: { status: 200, body: 'ok' } } });
+
+export async function withNativeSpecimen<T>(
+  { lab }: Bench,
+  work: (server: Deployment) => Promise<T>,
+): Promise<T> {
+  const server = await Deployment.start(lab, SPECIMENS, NATIVE, 1);
+  try {
+    server.pin();
+    return await work(server);
+  } finally {
+    await server.stop();
+  }
+}
+
+export function assertAllRight({ failed, ok, first_failure }: Result): void {
+  if (failed > 0 || ok === 0)
+    throw new Failure(`A specimen did not answer rightly: ${first_failure ?? 'no reply'}.`);
+}
+
+/** One window without settling, as wrk and h2load measure. `sample` is of the generator, at the window's end. */
+export function driveSpecimen(
+  { lab, progress }: Bench,
+  server: Deployment,
+  [settings, load]: [Settings, Load],
+  seconds: number,
+): Promise<Result & { throughputRps: number; sample: Sample }> {
+  return Generator.using(
+    lab,
+    trafficOf(settings, server.addresses, load, DEFAULT_TIMEOUT_S),
+    async (generator) => {
+      await generator.open();
+      await generator.start();
+      await sleep(seconds * 1000);
+      const sample = generator.process.sample();
+      await generator.close(1);
+      const result = await generator.result();
+      assertAllRight(result);
+      progress.advance(seconds);
+      return { ...result, throughputRps: result.ok / result.duration_s, sample };
+    },
+  );
+}
+
+const tidy = (value: number): number => Number(value.toPrecision(5));
+
+export function figure(
+  name: string,
+  label: string,
+  measured: number | Interval,
+  unit: string,
+  rest: Pick<Figure, 'min' | 'max' | 'samples'> = {},
+): Figure {
+  const { value, low, high }: Interval = typeof measured === 'number' ? { value: measured } : measured;
+  const interval = low === undefined || high === undefined ? {} : { low: tidy(low), high: tidy(high) };
+  return { name, label, value: tidy(value), unit, ...interval, ...rest, samples: rest.samples?.map(tidy) };
+}

@@ -1,0 +1,80 @@
+/** Pairs of fresh JVMs, warmed and interleaved by the very code that measures studies. */
+import { Failure } from '../errors.ts';
+import type { ScenarioSpec, Settings } from '../manifest/schema.ts';
+import { measureSlices } from '../measure/slices.ts';
+import { type Repetition, type Subject, startSubject } from '../measure/subject.ts';
+import { measureWindow } from '../measure/window.ts';
+import { timingOf } from '../plan/profiles.ts';
+import type { Cell } from '../plan/resolve.ts';
+import { type Bench, JVM, SPECIMENS, assertAllRight, get } from './bench.ts';
+
+const USERS = 64;
+
+export interface Contest {
+  /** What the first and the second server are asked for. */
+  paths: [string, string];
+  sliceMs: number;
+  windowS: number;
+}
+
+export class JvmPair {
+  private readonly subjects: Subject[] = [];
+
+  constructor(
+    private readonly bench: Bench,
+    private readonly number: number,
+  ) {}
+
+  private repetition(windowS: number, sliceMs?: number): Repetition {
+    const spec: ScenarioSpec = { about: '', load: { users: [USERS] }, bound: 'cpu', windowS, sliceMs };
+    const timing = timingOf(spec, this.bench.smoke ? 'smoke' : 'standard');
+    const scenario = { name: 'calibration', loadModel: 'users' as const, timing, cells: [] };
+    return { lab: this.bench.lab, study: SPECIMENS, scenario, number: this.number };
+  }
+
+  private cell(path: string): Cell {
+    const settings: Settings = { ...JVM, ...get(path) };
+    return { variant: path, load: USERS, repetitions: 1, settings };
+  }
+
+  /** Warms both on `path`, and gives the seconds that each took. */
+  async start(path: string): Promise<number[]> {
+    const cell = this.cell(path);
+    while (this.subjects.length < 2) {
+      const subject = await startSubject(this.repetition(1), cell);
+      this.subjects.push(subject);
+      if (!subject.warmUp.warm && !this.bench.smoke) throw new Failure('The JVM specimen never became warm.');
+      assertAllRight((await measureWindow(this.repetition(1), cell, subject, 1)).result);
+      subject.deployment.freeze();
+    }
+    return this.subjects.map(({ warmUp }) => warmUp.seconds);
+  }
+
+  /** Sends one request to the second server. */
+  async tellSecond(path: string): Promise<void> {
+    const { deployment } = this.subjects[1]!;
+    deployment.thaw();
+    const reply = await fetch(`http://${deployment.addresses[0]}${path}`, { method: 'POST' });
+    if ((await reply.text()) !== 'ok') throw new Failure(`The JVM specimen refused ${path}.`);
+    deployment.freeze();
+  }
+
+  /** The second server's throughput over the first's. */
+  async ratio({ paths, sliceMs, windowS }: Contest): Promise<number> {
+    const entrants = this.subjects.map((subject, index): [Cell, Subject] => [
+      this.cell(paths[index]!),
+      subject,
+    ]);
+    const results = (await measureSlices(this.repetition(windowS, sliceMs), entrants)).map(
+      ({ result }) => result,
+    );
+    results.forEach(assertAllRight);
+    this.bench.progress.advance(2 * (windowS + 1));
+    const [first, second] = results.map(({ ok, duration_s }) => ok / duration_s);
+    return second! / first!;
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.subjects.map(({ deployment }) => deployment.stop()));
+  }
+}

@@ -1,0 +1,143 @@
+/** Checks of paired, interleaved measurement. The same fresh JVMs serve all three, since warming them takes longest. */
+import { median } from 'simple-statistics';
+import { type Check, type Figure, type Interval, geometricInterval } from '../../../analysis/src/index.ts';
+import { DEFAULT_SLICE_MS } from '../method.ts';
+import { type Bench, figure } from './bench.ts';
+import { JvmPair } from './jvm-pairs.ts';
+
+const SLICES_MS = [...new Set([10, 50, 200, 1000, DEFAULT_SLICE_MS])].sort((a, b) => a - b);
+const MAX_BIAS_POINTS = 2;
+const IDENTICAL_S = 15;
+const SWEEP_S = 4;
+const IDLE_THREADS = 200;
+
+const work = (rounds: number): string => `/work/${rounds}`;
+/** Well under a microsecond, but enough for the warm-up to compile the loop. */
+const TRIVIAL = work(100);
+/** A millisecond or two, beside which the framework's own cost hardly dilutes the planted difference. */
+const ROUNDS = 1_000_000;
+const PLANTED = 1.1;
+
+interface Samples {
+  warmUpS: number[];
+  identical: number[];
+  /** For each slice length, a ratio from each pair. */
+  planted: number[][];
+  threaded: number[][];
+}
+
+async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promise<Samples> {
+  const samples: Samples = {
+    warmUpS: [],
+    identical: [],
+    planted: slices.map(() => []),
+    threaded: slices.map(() => []),
+  };
+  for (let number = 1; number <= pairs; number++) {
+    const pair = new JvmPair(bench, number);
+    const sweep = async (into: number[][], secondRounds: number): Promise<void> => {
+      const paths: [string, string] = [work(ROUNDS), work(Math.round(secondRounds))];
+      for (const [index, sliceMs] of slices.entries()) {
+        into[index]!.push(await pair.ratio({ paths, sliceMs, windowS: SWEEP_S }));
+      }
+    };
+    try {
+      bench.progress.begin(`pairing: JVM pair ${number} of ${pairs}`);
+      samples.warmUpS.push(...(await pair.start(TRIVIAL)));
+      bench.progress.advance(50);
+      samples.identical.push(
+        await pair.ratio({ paths: [TRIVIAL, TRIVIAL], sliceMs: DEFAULT_SLICE_MS, windowS: IDENTICAL_S }),
+      );
+      await sweep(samples.planted, ROUNDS * PLANTED);
+      await pair.tellSecond(`/threads/${IDLE_THREADS}`);
+      await sweep(samples.threaded, ROUNDS);
+    } finally {
+      await pair.stop();
+    }
+  }
+  return samples;
+}
+
+/** How far ratios lie from the truth, in points. */
+function errorOf(ratios: number[], truth: number): Interval {
+  const { value, low = value, high = value } = geometricInterval(ratios);
+  return { value: 100 * (value - truth), low: 100 * (low - truth), high: 100 * (high - truth) };
+}
+
+function identicalCheck({ identical, warmUpS }: Samples): Check {
+  const ratio = geometricInterval(identical);
+  return {
+    name: 'identical',
+    title: 'Two identical JVM servers',
+    method: `${identical.length} pairs of fresh Spring WebFlux processes with a trivial endpoint, each running for ${IDENTICAL_S} s in slices of ${DEFAULT_SLICE_MS} ms.`,
+    figures: [
+      figure('ratio', 'Throughput of one over the other', ratio, '×', {
+        min: 0.97,
+        max: 1.03,
+        samples: identical,
+      }),
+      figure(
+        'half-width',
+        'Half-width of its interval',
+        100 * ((ratio.high ?? ratio.value) / ratio.value - 1),
+        '%',
+        { max: 5 },
+      ),
+      figure('warm-up', 'Median time until the compiler was quiet', median(warmUpS), 's', {
+        samples: warmUpS,
+      }),
+    ],
+  };
+}
+
+function plantedCheck(ratios: number[]): Check {
+  const ratio = geometricInterval(ratios);
+  return {
+    name: 'planted',
+    title: 'A planted difference',
+    method: `The same pairs, with one server asked for 10% more arithmetic per request, for ${SWEEP_S} s each. The true ratio is ${(1 / PLANTED).toFixed(3)}. It is found if the whole interval lies below 1 / 1.05, so that the other server "beats" it.`,
+    figures: [
+      figure('ratio', 'Throughput with more work, over that without', ratio, '×', { samples: ratios }),
+      figure('found', 'Top of its interval', ratio.high ?? ratio.value, '×', { max: 0.952 }),
+      figure('error', 'Distance from the truth', errorOf(ratios, 1 / PLANTED), 'points', { min: -3, max: 3 }),
+    ],
+  };
+}
+
+function slicesCheck({ planted, threaded }: Samples, slices: number[]): Check {
+  const biases = slices.map((sliceMs, index): Figure[] => {
+    const target = sliceMs === DEFAULT_SLICE_MS ? { min: -MAX_BIAS_POINTS, max: MAX_BIAS_POINTS } : {};
+    const bias = (name: string, label: string, samples: number[], truth: number): Figure =>
+      figure(`${name}-${sliceMs}`, `${sliceMs} ms: ${label}`, errorOf(samples, truth), 'points', {
+        ...target,
+        samples,
+      });
+    return [
+      bias('planted', 'bias in the planted difference', planted[index]!, 1 / PLANTED),
+      bias('threads', `bias from ${IDLE_THREADS} idle threads`, threaded[index]!, 1),
+    ];
+  });
+  const shortest = slices.find((_, index) =>
+    biases[index]!.every(({ value }) => Math.abs(value) < MAX_BIAS_POINTS),
+  );
+  return {
+    name: 'slices',
+    title: 'The bias of short slices',
+    method: `The planted difference again at each slice length. Then equal work, with ${IDLE_THREADS} idle threads in one server, since freezing and thawing touches every thread. The default slice is ${DEFAULT_SLICE_MS} ms.`,
+    figures: [
+      ...biases.flat(),
+      ...(shortest
+        ? [figure('shortest', `Shortest slice with both under ${MAX_BIAS_POINTS} points`, shortest, 'ms')]
+        : []),
+    ],
+  };
+}
+
+export const PAIRING_PLANNED_S = 5 * (50 + 2 * (IDENTICAL_S + 1) + 4 * SLICES_MS.length * (SWEEP_S + 1));
+
+export async function pairing(bench: Bench): Promise<Check[]> {
+  const slices = bench.smoke ? [DEFAULT_SLICE_MS] : SLICES_MS;
+  const samples = await samplePairs(bench, bench.smoke ? 1 : 5, slices);
+  const atDefault = samples.planted[slices.indexOf(DEFAULT_SLICE_MS)]!;
+  return [identicalCheck(samples), plantedCheck(atDefault), slicesCheck(samples, slices)];
+}

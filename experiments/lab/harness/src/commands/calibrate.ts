@@ -1,0 +1,84 @@
+import path from 'node:path';
+import { sum } from 'simple-statistics';
+import {
+  type Check,
+  type Runner,
+  describeTarget,
+  didYouMean,
+  meetsTarget,
+} from '../../../analysis/src/index.ts';
+import { JVM, SPECIMENS } from '../calibrate/bench.ts';
+import { CHECK_NAMES, PARTS } from '../calibrate/checks.ts';
+import { UsageError } from '../errors.ts';
+import { type Lab, cpuCountOf, newProvenance, openLab, surveyVenue, whilePinned } from '../lab.ts';
+import { jvmFlagsOf } from '../measure/deployment.ts';
+import { ROOT, shown } from '../paths.ts';
+import { Progress } from '../progress.ts';
+import { left, paragraphs, right, table } from '../render/blocks.ts';
+import { outputDir } from '../run/jobs.ts';
+import { needTool } from '../setup/install.ts';
+import { describeSource } from '../source.ts';
+import { CALIBRATION_FILE } from '../store/read-files.ts';
+import { toJson, writeFolderWhole } from '../store/write.ts';
+
+interface Options {
+  check?: string[];
+  smoke?: boolean;
+  runner?: Runner;
+  out?: string;
+}
+
+function renderCheck({ title, figures }: Check): string {
+  const rows = figures.map((figure) => [
+    figure.label,
+    `${figure.value} ${figure.unit}`,
+    figure.low === undefined ? '' : `${figure.low} to ${figure.high}`,
+    describeTarget(figure),
+    { true: 'met', false: 'MISSED', undefined: '' }[`${meetsTarget(figure)}` as const],
+  ]);
+  return table([left(title), right('value'), left('95% interval'), left('target'), left('')], rows, 'text');
+}
+
+async function measureParts(lab: Lab, names: string[], smoke: boolean): Promise<Check[]> {
+  const progress = new Progress(sum(names.map((name) => PARTS[name]!.plannedS)));
+  const checks: Check[] = [];
+  await whilePinned(lab, async () => {
+    for (const name of names) {
+      progress.begin(name);
+      const found = await PARTS[name]!.measure({ lab, progress, smoke });
+      checks.push(...(Array.isArray(found) ? found : [{ name, ...found }]));
+    }
+  }).finally(() => progress.end());
+  return checks;
+}
+
+export async function calibrate({ check, smoke = false, runner = 'local', out }: Options): Promise<number> {
+  const names = check ?? CHECK_NAMES;
+  const unknown = names.find((name) => !CHECK_NAMES.includes(name));
+  if (unknown) throw new UsageError(`There is no check "${unknown}". ${didYouMean(unknown, CHECK_NAMES)}`);
+  const venue = surveyVenue(runner);
+  const dataDir = outputDir(runner, out);
+
+  const lab = await openLab(venue, 'calibrate');
+  const { versions } = lab.builder;
+  for (const { specimen, tools = [] } of names.map((name) => PARTS[name]!)) {
+    for (const tool of tools) versions[tool] = (await needTool(tool)).version;
+    if (specimen) await lab.builder.build(specimen, SPECIMENS.dir);
+  }
+  const provenance = newProvenance(venue, describeSource(ROOT));
+  const checks = await measureParts(lab, names, smoke);
+  console.log(paragraphs(checks.map(renderCheck)));
+  if (smoke) {
+    console.error('This was a smoke test: its figures mean nothing.');
+    return 0;
+  }
+
+  if (!check) {
+    const dir = path.join(dataDir, 'calibration', runner, provenance.id);
+    const jvmFlags = { specimen: jvmFlagsOf(JVM, cpuCountOf(venue))! };
+    const calibration = { ...provenance, finishedAt: new Date().toISOString(), versions, jvmFlags, checks };
+    writeFolderWhole(dir, { [CALIBRATION_FILE]: toJson(calibration) });
+    console.error(`Wrote ${shown(dir)}`);
+  }
+  return checks.some(({ figures }) => figures.some((figure) => meetsTarget(figure) === false)) ? 1 : 0;
+}

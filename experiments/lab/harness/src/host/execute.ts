@@ -1,0 +1,43 @@
+import { text } from 'node:stream/consumers';
+import { Failure } from '../errors.ts';
+import type { Command, Host, Process } from './host.ts';
+
+export function withLog(message: string, child: Process): string {
+  const tail = child.logTail();
+  return tail
+    ? `${message} The end of its log:\n${tail.replace(/^/gm, '  | ')}`
+    : `${message} Its log is empty.`;
+}
+
+interface Options {
+  cpus?: number[];
+  /** Return standard output, instead of logging it. */
+  capture?: boolean;
+  timeoutS?: number;
+}
+
+/** Runs a command to its end. `what` names it in the error. */
+export async function execute(
+  host: Host,
+  what: string,
+  command: Command,
+  options: Options = {},
+): Promise<string> {
+  const { cpus, capture, timeoutS = 3600 } = options;
+  const child = host.start(command, { cpus, talk: capture });
+  child.stdin?.end();
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    void child.stop();
+  }, timeoutS * 1000);
+  try {
+    const [output, exit] = await Promise.all([child.stdout ? text(child.stdout) : '', child.ended]);
+    if (timedOut) throw new Failure(`${what} did not end within ${timeoutS} s.`);
+    if (exit !== 'status 0') throw new Failure(withLog(`${what} failed with ${exit}.`, child));
+    return output;
+  } finally {
+    clearTimeout(timer);
+    await child.stop();
+  }
+}

@@ -1,0 +1,55 @@
+/** Everything the harness does to a process goes through here, so that one can later live on another machine. */
+import type { Readable, Writable } from 'node:stream';
+
+export interface Command {
+  argv: string[];
+  cwd: string;
+  env?: Record<string, string>;
+}
+
+export interface StartOptions {
+  cpus?: number[];
+  /** Connect to its standard input and output, instead of logging the output. */
+  talk?: boolean;
+}
+
+export interface Sample {
+  cpuS: number;
+  rssMb: number;
+  peakRssMb: number;
+  threads: number;
+}
+
+/** A process with all its descendants. */
+export interface Process {
+  readonly stdin: Writable | null;
+  readonly stdout: Readable | null;
+  /** Settles with `exit` once the process has ended. */
+  readonly ended: Promise<string>;
+  /** Such as "status 1" or "signal SIGKILL"; undefined while it runs. */
+  readonly exit: string | undefined;
+  pin(cpus: number[]): void;
+  freeze(): void;
+  thaw(): void;
+  sample(): Sample;
+  /** CPU seconds used by the JVM's compiler threads; undefined where there are none. */
+  jitCpuS(): number | undefined;
+  logTail(): string;
+  stop(): Promise<void>;
+}
+
+export interface CpuTimes {
+  busyS: number;
+  stealS: number;
+}
+
+export interface Host {
+  start(command: Command, options?: StartOptions): Process;
+  /** host:port that nothing listens on. */
+  freeAddress(): Promise<string>;
+  /** A new folder that goes away with the harness at the latest. */
+  scratchDir(): string;
+  cpuTimes(cpus: number[]): CpuTimes;
+  /** What the harness itself has used on this host. */
+  ownCpuS(): number;
+}

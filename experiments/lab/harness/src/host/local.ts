@@ -1,0 +1,143 @@
+/** The host that the harness itself runs on. */
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Readable, Writable } from 'node:stream';
+import getPort from 'get-port';
+import { Failure } from '../errors.ts';
+import type { Command, CpuTimes, Host, Process, Sample, StartOptions } from './host.ts';
+import { signalGroup } from './leftovers.ts';
+import * as procfs from './procfs.ts';
+import { guard } from './watchdog.ts';
+
+const LOG_TAIL = { bytes: 4096, lines: 20 };
+
+export function pinProcess(pid: number, cpus: number[]): void {
+  // taskset gives up when a thread ends under it, so it gets a few tries.
+  for (let tries = 1; ; tries++) {
+    const { status, stderr } = spawnSync('taskset', ['-a', '-c', '-p', cpus.join(), String(pid)], {
+      encoding: 'utf8',
+    });
+    if (status === 0 || !procfs.readStat(`/proc/${pid}`)) return;
+    if (tries === 5) throw new Failure(`Could not pin process ${pid} to CPUs ${cpus.join()}: ${stderr}`);
+  }
+}
+
+class LocalProcess implements Process {
+  readonly stdin: Writable | null;
+  readonly stdout: Readable | null;
+  readonly ended: Promise<string>;
+  exit: string | undefined;
+  private readonly kill: () => void;
+  /** Found anew when pinning, and not at each sample, which must stay cheap. */
+  private members: number[];
+  private readonly compilerCpuS = new Map<string, number>();
+
+  constructor(
+    private readonly child: ChildProcess,
+    private readonly log: string,
+  ) {
+    ({ stdin: this.stdin, stdout: this.stdout } = child);
+    this.members = child.pid === undefined ? [] : [child.pid];
+    this.kill = child.pid === undefined ? () => undefined : guard(child.pid);
+    // A write to a process that has ended is reported through `ended`.
+    this.stdin?.on('error', () => undefined);
+    this.ended = new Promise<string>((resolve) => {
+      child.on('error', (error) => resolve(error.message));
+      child.on('exit', (code, signal) => resolve(signal ? `signal ${signal}` : `status ${code}`));
+    }).then((exit) => {
+      this.kill();
+      return (this.exit = exit);
+    });
+  }
+
+  private findMembers(): number[] {
+    if (this.exit === undefined) this.members = procfs.groupMembers(this.child.pid!);
+    return this.members;
+  }
+
+  pin(cpus: number[]): void {
+    for (const pid of this.findMembers()) if (this.exit === undefined) pinProcess(pid, cpus);
+  }
+
+  freeze(): void {
+    if (this.exit === undefined) signalGroup(this.child.pid!, 'SIGSTOP');
+  }
+
+  thaw(): void {
+    if (this.exit === undefined) signalGroup(this.child.pid!, 'SIGCONT');
+  }
+
+  sample(): Sample {
+    return procfs.sampleProcesses(this.members);
+  }
+
+  jitCpuS(): number | undefined {
+    if (this.compilerCpuS.size === 0) {
+      for (const dir of this.findMembers().flatMap(procfs.compilerThreads)) this.compilerCpuS.set(dir, 0);
+    }
+    let total: number | undefined;
+    for (const [dir, last] of this.compilerCpuS) {
+      const now = procfs.readStat(dir)?.cpuS ?? last;
+      this.compilerCpuS.set(dir, now);
+      total = (total ?? 0) + now;
+    }
+    return total;
+  }
+
+  logTail(): string {
+    const file = openSync(this.log, 'a+');
+    const buffer = Buffer.alloc(LOG_TAIL.bytes);
+    const length = readSync(file, buffer, { position: Math.max(0, fstatSync(file).size - buffer.length) });
+    closeSync(file);
+    return buffer.toString('utf8', 0, length).trimEnd().split('\n').slice(-LOG_TAIL.lines).join('\n');
+  }
+
+  async stop(): Promise<void> {
+    this.kill();
+    await this.ended;
+    rmSync(this.log, { force: true });
+  }
+}
+
+export class LocalHost implements Host {
+  private readonly root = mkdtempSync(path.join(tmpdir(), 'loadbearing-'));
+  private started = 0;
+
+  constructor() {
+    guard(this.root);
+  }
+
+  start({ argv, cwd, env }: Command, { cpus, talk }: StartOptions = {}): Process {
+    const logFile = path.join(this.root, `${++this.started}.log`);
+    const log = openSync(logFile, 'a');
+    const [program, ...args] = cpus ? ['taskset', '-c', cpus.join(), ...argv] : argv;
+    // Detached makes it the leader of a process group, which freezing and stopping then reach whole.
+    const child = spawn(program!, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      detached: true,
+      stdio: talk ? ['pipe', 'pipe', log] : ['ignore', log, log],
+    });
+    closeSync(log);
+    return new LocalProcess(child, logFile);
+  }
+
+  async freeAddress(): Promise<string> {
+    return `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`;
+  }
+
+  scratchDir(): string {
+    return mkdtempSync(path.join(this.root, 'scratch-'));
+  }
+
+  cpuTimes(cpus: number[]): CpuTimes {
+    return procfs.cpuTimes(cpus);
+  }
+
+  ownCpuS(): number {
+    const { user, system } = process.cpuUsage();
+    return (user + system) / 1e6;
+  }
+}

@@ -1,0 +1,67 @@
+/** Describes this machine without naming it. */
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import type { Provenance } from '../../../analysis/src/run.ts';
+import { Failure } from '../errors.ts';
+import { allowedCpus, readOptional } from './procfs.ts';
+
+export type Machine = Provenance['machine'];
+
+export function requireLinux(): void {
+  if (process.platform !== 'linux') {
+    throw new Failure(
+      'Measuring needs Linux, to pin, freeze and sample processes. The site, report and validate do not.',
+    );
+  }
+}
+
+/** Random, and kept outside the checkout so that every checkout agrees on it. */
+function machineId(): string {
+  const stateDir = process.env.XDG_STATE_HOME || path.join(os.homedir(), '.local/state');
+  const file = path.join(stateDir, 'loadbearing/machine-id');
+  const known = readOptional(file)?.trim();
+  if (known) return known;
+  const id = randomUUID();
+  mkdirSync(path.dirname(file), { recursive: true });
+  writeFileSync(file, `${id}\n`);
+  return id;
+}
+
+function physicalCores(): number[][] {
+  const cores = new Map<string, number[]>();
+  for (const cpu of allowedCpus()) {
+    const siblings =
+      readOptional(`/sys/devices/system/cpu/cpu${cpu}/topology/thread_siblings_list`) ?? String(cpu);
+    cores.set(siblings, [...(cores.get(siblings) ?? []), cpu]);
+  }
+  return [...cores.values()];
+}
+
+/** The tightest CPU limit on this process's cgroup or any above it, in CPUs. */
+function cpuQuota(): number | null {
+  const own = /^0::(.*)$/m.exec(readOptional('/proc/self/cgroup') ?? '')?.[1] ?? '';
+  const unified = own.split('/').map((_, depth, parts) => {
+    return readOptional(`/sys/fs/cgroup${parts.slice(0, depth + 1).join('/')}/cpu.max`)?.split(' ') ?? [];
+  });
+  const legacy = ['quota', 'period'].map((name) => readOptional(`/sys/fs/cgroup/cpu/cpu.cfs_${name}_us`));
+  const limits = [...unified, legacy]
+    .map(([quota, period]) => Number(quota) / Number(period))
+    .filter((n) => n > 0);
+  return limits.length ? Math.min(...limits) : null;
+}
+
+export function describeMachine(): Machine {
+  return {
+    id: machineId(),
+    cpuModel: os.cpus()[0]?.model.trim() ?? 'unknown',
+    cores: physicalCores(),
+    cpuQuota: cpuQuota(),
+    memoryMb: Math.round(os.totalmem() / 2 ** 20),
+    kernel: os.release(),
+    openFiles: Number(
+      /^Max open files\s+\S+\s+(\d+)/m.exec(readOptional('/proc/self/limits') ?? '')?.[1] ?? 0,
+    ),
+  };
+}

@@ -1,0 +1,95 @@
+/** Reads Linux's /proc. Any process may end between two reads. */
+import { readFileSync, readdirSync } from 'node:fs';
+import type { CpuTimes, Sample } from './host.ts';
+
+/** USER_HZ, which the kernel's interface fixes at 100. */
+export const TICK_S = 0.01;
+
+export function readOptional(file: string): string | undefined {
+  try {
+    return readFileSync(file, 'utf8');
+  } catch {
+    return undefined;
+  }
+}
+
+function ids(dir: string): number[] {
+  try {
+    return readdirSync(dir).map(Number).filter(Number.isInteger);
+  } catch {
+    return [];
+  }
+}
+
+interface Stat {
+  name: string;
+  state: string;
+  group: number;
+  cpuS: number;
+  reapedCpuS: number;
+}
+
+export function readStat(dir: string): Stat | undefined {
+  const text = readOptional(`${dir}/stat`);
+  if (!text) return undefined;
+  // The name may itself hold spaces and brackets.
+  const end = text.lastIndexOf(')');
+  const fields = text.slice(end + 2).split(' ');
+  const seconds = (user: number): number => (Number(fields[user]) + Number(fields[user + 1])) * TICK_S;
+  const name = text.slice(text.indexOf('(') + 1, end);
+  return { name, state: fields[0]!, group: Number(fields[2]), cpuS: seconds(11), reapedCpuS: seconds(13) };
+}
+
+export function groupMembers(group: number): number[] {
+  return ids('/proc').filter((pid) => readStat(`/proc/${pid}`)?.group === group);
+}
+
+export function sampleProcesses(pids: number[]): Sample {
+  const total: Sample = { cpuS: 0, rssMb: 0, peakRssMb: 0, threads: 0 };
+  for (const pid of pids) {
+    const stat = readStat(`/proc/${pid}`);
+    const status = readOptional(`/proc/${pid}/status`) ?? '';
+    const field = (name: string): number =>
+      Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(status)?.[1] ?? 0);
+    total.cpuS += stat ? stat.cpuS + stat.reapedCpuS : 0;
+    total.rssMb += field('VmRSS') / 1024;
+    total.peakRssMb += field('VmHWM') / 1024;
+    total.threads += field('Threads');
+  }
+  return total;
+}
+
+/** The /proc folders of a JVM's compiler threads. The kernel cuts their names at 15 characters. */
+export function compilerThreads(pid: number): string[] {
+  if (!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so')) return [];
+  return ids(`/proc/${pid}/task`)
+    .map((tid) => `/proc/${pid}/task/${tid}`)
+    .filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));
+}
+
+export function cpuTimes(cpus: number[]): CpuTimes {
+  const total: CpuTimes = { busyS: 0, stealS: 0 };
+  for (const [, cpu, ticks] of readFileSync('/proc/stat', 'utf8').matchAll(/^cpu(\d+) (.*)$/gm)) {
+    if (!cpus.includes(Number(cpu))) continue;
+    const [user = 0, nice = 0, system = 0, , , , , steal = 0] = ticks!.split(' ').map(Number);
+    // Interrupt time is left out: on loopback it is our own traffic, and not always charged to a process.
+    total.busyS += (user + nice + system) * TICK_S;
+    total.stealS += steal * TICK_S;
+  }
+  return total;
+}
+
+/** "0-2,5" -> [0, 1, 2, 5] */
+export function parseCpuList(list: string): number[] {
+  return list
+    .trim()
+    .split(',')
+    .flatMap((range) => {
+      const [first = 0, last = first] = range.split('-').map(Number);
+      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    });
+}
+
+export function allowedCpus(pid: number | 'self' = 'self'): number[] {
+  return parseCpuList(/^Cpus_allowed_list:(.*)$/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]!);
+}

@@ -1,0 +1,10 @@
+/** Outlives the harness by a moment. Its input closes however the harness ends, SIGKILL included. */
+import { createInterface } from 'node:readline';
+import { type Leftover, clearAway } from './leftovers.ts';
+
+const leftovers = new Set<Leftover>();
+for await (const line of createInterface({ input: process.stdin })) {
+  const [verb, leftover] = JSON.parse(line) as ['add' | 'delete', Leftover];
+  leftovers[verb](leftover);
+}
+clearAway(leftovers);

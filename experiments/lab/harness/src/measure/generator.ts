@@ -1,0 +1,113 @@
+/** One load generator process, which drives one target. Its README documents the protocol. */
+import { createInterface } from 'node:readline';
+import { Failure } from '../errors.ts';
+import { withLog } from '../host/execute.ts';
+import type { Process } from '../host/host.ts';
+import type { Lab } from '../lab.ts';
+import { ROOT } from '../paths.ts';
+import type { Traffic } from './traffic.ts';
+
+export interface Result {
+  duration_s: number;
+  offered: number;
+  ok: number;
+  failed: number;
+  unfinished: number;
+  wrong: number;
+  timeouts: number;
+  broken: number;
+  first_failure: string | null;
+  /** Still unanswered after the drain, so the server may hold a backlog. */
+  abandoned: number;
+  sockets_opened: number;
+  bytes: number;
+  lag_p50_ms: number | null;
+  lag_p99_ms: number | null;
+  latency: Record<string, number> | null;
+  lower_bounds: string[];
+  spectrum: [percentile: number, ms: number][];
+}
+
+/** All count from when the window opened. */
+export interface Paused {
+  ok: number;
+  active_s: number;
+  /** Of the right replies. */
+  latency_sum_ms: number;
+}
+
+export class Generator {
+  private readonly lines: AsyncIterator<string>;
+
+  private constructor(readonly process: Process) {
+    this.lines = createInterface({ input: process.stdout! })[Symbol.asyncIterator]();
+  }
+
+  /** Connects, and sends nothing until `start`. */
+  static async launch(
+    lab: Lab,
+    traffic: Traffic,
+    cpus: number[] = lab.cpuSets.generator,
+  ): Promise<Generator> {
+    const generator = new Generator(lab.host.start({ argv: lab.generator, cwd: ROOT }, { cpus, talk: true }));
+    await generator.ask(traffic);
+    return generator;
+  }
+
+  static async using<T>(lab: Lab, traffic: Traffic, work: (generator: Generator) => Promise<T>): Promise<T> {
+    const generator = await Generator.launch(lab, traffic);
+    try {
+      return await work(generator);
+    } finally {
+      await generator.process.stop();
+    }
+  }
+
+  private async next<T>(): Promise<T> {
+    const line = await this.lines.next();
+    if (line.done)
+      throw new Failure(withLog(`The load generator ended with ${await this.process.ended}.`, this.process));
+    const answer = JSON.parse(line.value) as T & { event: string; message?: string };
+    if (answer.event === 'error') throw new Failure(`The load generator refused: ${answer.message}`);
+    return answer;
+  }
+
+  private ask<T>(message: object): Promise<T> {
+    this.process.stdin!.write(`${JSON.stringify(message)}\n`);
+    return this.next();
+  }
+
+  /** Under bursts, settles only when the whole train has been answered. */
+  start(): Promise<void> {
+    return this.ask({ do: 'start' });
+  }
+
+  pause(): Promise<Paused> {
+    return this.ask({ do: 'pause' });
+  }
+
+  open(): Promise<void> {
+    return this.ask({ do: 'open' });
+  }
+
+  /** Fixes the counts. `result` follows once requests in flight have ended, or `drainS` has passed. */
+  close(drainS: number): Promise<void> {
+    return this.ask({ do: 'close', drain_s: drainS });
+  }
+
+  result(): Promise<Result> {
+    return this.next();
+  }
+}
+
+/** Sends each of the traffic's requests once, and says what was wrong with the replies, if anything. */
+export function probe(lab: Lab, traffic: Traffic): Promise<string | undefined> {
+  const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: 1 } as const;
+  return Generator.using(lab, { ...traffic, load, preconnect: 0 }, async (generator) => {
+    await generator.open();
+    await generator.start();
+    await generator.close(0);
+    const { ok, offered, first_failure } = await generator.result();
+    return ok === offered ? undefined : (first_failure ?? 'no reply');
+  });
+}

@@ -1,0 +1,68 @@
+/** Makes a row of what was observed. */
+import type { Row } from '../../../analysis/src/row.ts';
+import { JIT_QUIET_PCT } from '../method.ts';
+import type { Cell } from '../plan/resolve.ts';
+import type { Result } from './generator.ts';
+import type { Sliced } from './slices.ts';
+import { statusOf } from './status.ts';
+import type { Repetition, Subject } from './subject.ts';
+import { type Observation, valuesOf } from './values.ts';
+
+export interface Measurement {
+  row: Row;
+  spectrum: Result['spectrum'];
+  /** Why the variant failed, for the person running it. It may hold paths, so it is never stored with a run. */
+  problem?: string;
+}
+
+function keyOf(
+  { study, scenario, number }: Repetition,
+  { variant, load }: Cell,
+): Omit<Row, 'status' | 'values' | 'lowerBounds'> {
+  return {
+    experiment: study.name,
+    scenario: scenario.name,
+    variant,
+    loadModel: scenario.loadModel,
+    load,
+    repetition: number,
+  };
+}
+
+export function crashed(repetition: Repetition, cell: Cell, problem: string): Measurement {
+  return {
+    row: { ...keyOf(repetition, cell), status: 'crashed', values: {}, lowerBounds: [] },
+    spectrum: [],
+    problem,
+  };
+}
+
+/** Counts and CPU come from the slices, latency from the unfrozen window, and a fault in either marks the row. */
+export function measured(
+  repetition: Repetition,
+  cell: Cell,
+  subject: Subject,
+  whole: Observation,
+  sliced?: Sliced,
+): Measurement {
+  const { cpuSets } = repetition.lab;
+  const { latency, lower_bounds, spectrum } = whole.result;
+  const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
+    const { jitS = 0, wallS } = observation.cpu;
+    const warm = subject.warmUp.warm && (100 * jitS) / wallS < JIT_QUIET_PCT;
+    const values = valuesOf(observation, cpuSets);
+    return { values, status: statusOf(values, { cpuSets, warm, ceilingRps: cell.ceilingRps }) };
+  };
+
+  const unfrozen = judged(whole);
+  const main = sliced
+    ? judged({ ...sliced, result: { ...sliced.result, latency }, gauges: whole.gauges })
+    : unfrozen;
+  const status = main.status === 'ok' || unfrozen.status === 'wrong-replies' ? unfrozen.status : main.status;
+  const fault = whole.result.first_failure ?? sliced?.result.first_failure;
+  return {
+    row: { ...keyOf(repetition, cell), values: main.values, status, lowerBounds: lower_bounds },
+    spectrum,
+    problem: status === 'wrong-replies' ? `Some replies were wrong, such as: ${fault}.` : undefined,
+  };
+}

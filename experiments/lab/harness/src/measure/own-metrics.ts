@@ -1,0 +1,37 @@
+/** A study's own metrics, read from a JSON object that the server offers at `metricsPath`. */
+import { sum } from 'simple-statistics';
+import type { Manifest } from '../manifest/schema.ts';
+import type { Deployment } from './deployment.ts';
+
+/** One object per server. Empty where there is nothing to read, or an overloaded server does not answer. */
+export type Reading = Record<string, unknown>[];
+
+export async function readOwnMetrics({ settings, addresses }: Deployment): Promise<Reading> {
+  if (!settings.metricsPath) return [];
+  const read = async (address: string): Promise<Record<string, unknown>> => {
+    const reply = await fetch(`http://${address}${settings.metricsPath}`, {
+      signal: AbortSignal.timeout(1000),
+    });
+    return { ...((await reply.json()) as object) };
+  };
+  return Promise.all(addresses.map(read)).catch(() => []);
+}
+
+function total(reading: Reading, key: string): number {
+  const values = reading.map((server) => server[key]);
+  return values.length && values.every((value) => typeof value === 'number') ? sum(values) : NaN;
+}
+
+/** A counter becomes its rise per second; a gauge is its value at the end. */
+export function ownMetricValues(
+  metrics: Manifest['metrics'],
+  before: Reading,
+  after: Reading,
+  seconds: number,
+): Record<string, number> {
+  const values = Object.entries(metrics).map(([name, { counter, gauge }]): [string, number] => [
+    name,
+    counter ? (total(after, counter) - total(before, counter)) / seconds : total(after, gauge!),
+  ]);
+  return Object.fromEntries(values.filter(([, value]) => value >= 0));
+}

@@ -1,0 +1,46 @@
+/** Why a row cannot carry a verdict. Noise is judged from the machine, never from the result. */
+import type { Row, Status } from '../../../analysis/src/row.ts';
+import type { CpuSets } from '../host/cpu-plan.ts';
+import * as method from '../method.ts';
+
+export interface Conditions {
+  cpuSets: CpuSets;
+  warm: boolean;
+  ceilingRps?: number;
+}
+
+function bottleneck(values: Row['values'], { generator, services }: CpuSets): Status {
+  const {
+    server_cpu_pct: server = 0,
+    generator_cpu_pct: generating = 0,
+    services_cpu_pct: serving = 0,
+  } = values;
+  if (server < method.BUSY_PCT) {
+    // Where the two share a CPU, it is their sum that runs out, and the larger that is to blame.
+    const load = services.some((cpu) => generator.includes(cpu))
+      ? generating + serving
+      : Math.max(generating, serving);
+    if (load > method.BUSY_PCT) return serving > generating ? 'service-bound' : 'generator-bound';
+  }
+  return (values.generator_lag_p50_ms ?? 0) > method.MAX_MEDIAN_LATENESS_MS ? 'generator-bound' : 'ok';
+}
+
+/** The gravest reason wins. A bottleneck comes last, since a "beats" test may overlook it. */
+export function statusOf(
+  values: Row['values'],
+  { cpuSets, warm, ceilingRps = Infinity }: Conditions,
+): Status {
+  const {
+    wrong = 0,
+    broken = 0,
+    offered = 0,
+    throughput_rps = 0,
+    steal_pct = 0,
+    foreign_cpu_pct = 0,
+  } = values;
+  if (wrong > 0 || broken > offered * method.MAX_BROKEN_SHARE) return 'wrong-replies';
+  if (throughput_rps > ceilingRps * method.CEILING_TOLERANCE) return 'above-ceiling';
+  if (!warm) return 'not-warm';
+  if (steal_pct > method.MAX_STEAL_PCT || foreign_cpu_pct > method.MAX_FOREIGN_CPU_PCT) return 'noisy';
+  return bottleneck(values, cpuSets);
+}

@@ -1,0 +1,53 @@
+/** Measures one variant alone and unfrozen: the only sound way where waiting sets the result. */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Cell } from '../plan/resolve.ts';
+import { Generator } from './generator.ts';
+import { ownMetricValues, readOwnMetrics } from './own-metrics.ts';
+import { type Repetition, type Subject, footprintOf, trafficFor } from './subject.ts';
+import { noiseOf, sampleCpu, usedBetween } from './usage.ts';
+import type { Observation } from './values.ts';
+import { untilJitQuiet } from './warm-up.ts';
+
+export function measureWindow(
+  repetition: Repetition,
+  cell: Cell,
+  subject: Subject,
+  windowS: number,
+): Promise<Observation> {
+  const { lab, study, scenario } = repetition;
+  const { settleS, drainS, burst } = scenario.timing;
+  const { deployment, hasJit } = subject;
+  const isBurst = scenario.loadModel === 'burst';
+
+  return Generator.using(lab, trafficFor(repetition, cell, deployment), async (generator) => {
+    // The real load reaches code that the warm-up's few connections did not. For bursts, one whole train settles.
+    await generator.start();
+    if (!isBurst) {
+      await sleep(settleS * 1000);
+      if (subject.warmUp.warm) await untilJitQuiet(deployment, 1);
+    }
+
+    const metricsBefore = await readOwnMetrics(deployment);
+    const before = sampleCpu(lab, generator.process, deployment, hasJit);
+    await generator.open();
+    if (isBurst) for (let train = 0; train < burst.trains; train++) await generator.start();
+    else await sleep(windowS * 1000);
+    // Sampled just before closing, since the generator exits once it has drained.
+    const cpu = usedBetween(before, sampleCpu(lab, generator.process, deployment, hasJit));
+    await generator.close(drainS);
+
+    const footprint = footprintOf(subject);
+    const own = ownMetricValues(
+      study.manifest.metrics,
+      metricsBefore,
+      await readOwnMetrics(deployment),
+      cpu.wallS,
+    );
+    return {
+      result: await generator.result(),
+      cpu,
+      noise: noiseOf(lab, [cpu]),
+      gauges: { ...footprint, ...own },
+    };
+  });
+}

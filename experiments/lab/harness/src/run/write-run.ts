@@ -1,0 +1,43 @@
+/** A finished journal -> a run's folder. */
+import path from 'node:path';
+import { type Plan, type Row, type Run, cellKey, formatResults } from '../../../analysis/src/index.ts';
+import type { Journal } from '../store/journal.ts';
+import { RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
+import { toJson, writeFolderWhole } from '../store/write.ts';
+
+export function writeRun(
+  dataDir: string,
+  plan: Plan,
+  journal: Journal,
+  resumed: boolean,
+): Run & { dir: string } {
+  const order = plan.scenarios.flatMap(({ name, cells }) =>
+    cells.map((cell) => cellKey({ ...cell, scenario: name })),
+  );
+  const byPlan = (a: Row, b: Row): number =>
+    order.indexOf(cellKey(a)) - order.indexOf(cellKey(b)) || a.repetition - b.repetition;
+  const measurements = Object.values(journal.finished)
+    .flat()
+    .sort((a, b) => byPlan(a.row, b.row));
+  const rows = measurements.map(({ row }) => row);
+  const spectra = measurements.map(({ row: { scenario, variant, load, repetition }, spectrum }) =>
+    JSON.stringify({ scenario, variant, load, repetition, spectrum }),
+  );
+
+  const { provenance, selection } = journal;
+  const info = {
+    ...provenance,
+    finishedAt: new Date().toISOString(),
+    profile: selection.profile,
+    resumed,
+    plan,
+  };
+  const dir = path.join(dataDir, 'runs', plan.experiment, info.runner, info.id);
+  const ownMetrics = plan.metrics.map(({ name }) => name);
+  writeFolderWhole(dir, {
+    [RESULTS_FILE]: formatResults(rows, ownMetrics),
+    [RUN_FILE]: toJson(info),
+    'spectrum.json': `[\n${spectra.join(',\n')}\n]\n`,
+  });
+  return { info, rows, dir };
+}
