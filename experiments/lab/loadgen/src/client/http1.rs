@@ -1,5 +1,5 @@
 //! One HTTP/1.1 connection. It uses hyper's parser without hyper's client, whose channels and
-//! header maps cost a quarter of the generator's CPU.
+//! header maps cost about a quarter of the generator's CPU.
 
 use std::future::poll_fn;
 use std::io;

@@ -11,6 +11,8 @@ use crate::clock::Nanos;
 #[derive(Clone, Copy)]
 pub struct Job {
     pub due: Nanos,
+    /// Later than `due` if the request waited for a lane.
+    pub assigned: Nanos,
     /// It was scheduled and did not queue, so any lateness is the generator's own.
     pub shows_lag: bool,
 }
@@ -18,6 +20,8 @@ pub struct Job {
 struct Lane {
     task: AbortHandle,
     job: Option<Job>,
+    /// The job has been counted as given up, and its reply will be ignored.
+    written_off: bool,
     parked: Option<Waker>,
 }
 
@@ -25,8 +29,9 @@ pub struct Lanes {
     lanes: Vec<Lane>,
     /// A stack, so that light load stays on a few warm connections.
     idle: Vec<usize>,
-    /// Lanes whose task was ended by a timeout.
+    /// Lanes whose task was cancelled.
     vacant: Vec<usize>,
+    outstanding: usize,
     cap: usize,
     spawn: Box<dyn Fn(usize, Link) -> AbortHandle>,
 }
@@ -37,17 +42,18 @@ impl Lanes {
             lanes: Vec::new(),
             idle: Vec::new(),
             vacant: Vec::new(),
+            outstanding: 0,
             cap,
             spawn: Box::new(spawn),
         }
     }
 
-    pub fn busy(&self) -> usize {
-        self.lanes.len() - self.idle.len() - self.vacant.len()
+    pub fn outstanding(&self) -> usize {
+        self.outstanding
     }
 
     pub fn has_room(&self) -> bool {
-        self.busy() < self.cap
+        self.lanes.len() - self.idle.len() - self.vacant.len() < self.cap
     }
 
     /// Adds an idle lane around a connection that is already open.
@@ -60,6 +66,8 @@ impl Lanes {
         let id = self.idle.pop().unwrap_or_else(|| self.add(Link::default()));
         let lane = &mut self.lanes[id];
         lane.job = Some(job);
+        lane.written_off = false;
+        self.outstanding += 1;
         if let Some(waker) = lane.parked.take() {
             waker.wake();
         }
@@ -71,25 +79,44 @@ impl Lanes {
         lane.job.map_or(Poll::Pending, Poll::Ready)
     }
 
-    pub fn release(&mut self, id: usize) {
-        self.lanes[id].job = None;
+    /// Frees the lane, and returns when its request was due unless that was written off.
+    pub fn release(&mut self, id: usize) -> Option<Nanos> {
         self.idle.push(id);
+        let lane = &mut self.lanes[id];
+        let job = lane.job.take().filter(|_| !lane.written_off)?;
+        self.outstanding -= 1;
+        Some(job.due)
     }
 
-    pub fn oldest_due(&self) -> Option<Nanos> {
-        self.lanes
-            .iter()
-            .filter_map(|lane| Some(lane.job?.due))
-            .min()
+    /// The earliest cutoff at which `give_up` has anything to do.
+    pub fn next_cutoff(&self) -> Option<Nanos> {
+        let cutoff = |lane: &Lane| {
+            lane.job.map(|job| {
+                if lane.written_off {
+                    job.assigned
+                } else {
+                    job.due
+                }
+            })
+        };
+        self.lanes.iter().filter_map(cutoff).min()
     }
 
-    /// Ends the requests that were due by `cutoff`, with their connections or streams.
-    pub fn cancel_due_by(&mut self, cutoff: Nanos, mut cancelled: impl FnMut(Nanos)) {
+    /// Writes off the requests that were due by `cutoff`, and cancels those assigned by then.
+    /// Behind a long backlog, requests time out just after they are sent. Dropping a connection
+    /// for each would add a storm of connects to the overload being measured.
+    pub fn give_up(&mut self, cutoff: Nanos, mut count: impl FnMut(Nanos)) {
         for (id, lane) in self.lanes.iter_mut().enumerate() {
-            if let Some(job) = lane.job.take_if(|job| job.due <= cutoff) {
+            let Some(job) = lane.job else { continue };
+            if job.due <= cutoff && !lane.written_off {
+                lane.written_off = true;
+                self.outstanding -= 1;
+                count(job.due);
+            }
+            if job.assigned <= cutoff {
+                lane.job = None;
                 lane.task.abort();
                 self.vacant.push(id);
-                cancelled(job.due);
             }
         }
     }
@@ -99,6 +126,7 @@ impl Lanes {
         let lane = Lane {
             task: (self.spawn)(id, link),
             job: None,
+            written_off: false,
             parked: None,
         };
         match self.lanes.get_mut(id) {

@@ -45,7 +45,7 @@ impl State {
     }
 
     pub fn outstanding(&self) -> usize {
-        self.backlog.len() + self.lanes.busy()
+        self.backlog.len() + self.lanes.outstanding()
     }
 
     pub fn active(&self, now: Nanos) -> Nanos {
@@ -92,6 +92,7 @@ impl State {
             if self.lanes.has_room() {
                 self.lanes.assign(Job {
                     due,
+                    assigned: due,
                     shows_lag: true,
                 });
             } else {
@@ -103,24 +104,19 @@ impl State {
 
     /// Books the end of a lane's request. If this returns true, its user must back off and
     /// then call `end_rest`: a dead server would otherwise be asked in a tight loop.
-    pub fn finish(
-        &mut self,
-        lane: usize,
-        job: Job,
-        outcome: Result<(), Failure>,
-        now: Nanos,
-    ) -> bool {
+    pub fn finish(&mut self, lane: usize, outcome: Result<(), Failure>, now: Nanos) -> bool {
         let rests = matches!(
             (&outcome, self.load),
             (Err(Failure::Broken(_)), Load::Users { .. })
         );
-        match outcome {
-            Ok(()) => self.tally.succeed(now - job.due),
-            Err(failure) => self.tally.fail(failure),
+        if let Some(due) = self.lanes.release(lane) {
+            match outcome {
+                Ok(()) => self.tally.succeed(now - due),
+                Err(failure) => self.tally.fail(failure),
+            }
+            self.last_activity = now;
         }
         self.resting += usize::from(rests);
-        self.last_activity = now;
-        self.lanes.release(lane);
         self.advance(now);
         rests
     }
@@ -137,13 +133,14 @@ impl State {
                 self.tally.time_out(now - due, self.timeout);
                 self.last_activity = now;
             };
-            self.lanes.cancel_due_by(cutoff, &mut time_out);
+            self.lanes.give_up(cutoff, &mut time_out);
             let overdue = self.backlog.partition_point(|&due| due <= cutoff);
             self.backlog.drain(..overdue).for_each(time_out);
             self.advance(now);
         }
-        // Lanes are filled in order, so the backlog holds nothing older than they do.
-        (self.lanes.oldest_due().unwrap_or(now) + self.timeout).saturating_sub(now)
+        let cutoffs = [self.lanes.next_cutoff(), self.backlog.front().copied()];
+        let next_cutoff = cutoffs.into_iter().flatten().min().unwrap_or(now);
+        (next_cutoff + self.timeout).saturating_sub(now)
     }
 
     /// These will never be sent, so their age says nothing about the server after `now`.
@@ -154,8 +151,7 @@ impl State {
     }
 
     pub fn abandon_in_flight(&mut self, now: Nanos) {
-        self.lanes
-            .cancel_due_by(now, |due| self.tally.abandon(now - due));
+        self.lanes.give_up(now, |due| self.tally.abandon(now - due));
     }
 
     /// Ready when nothing is outstanding and nothing more is scheduled.
@@ -184,6 +180,7 @@ impl State {
         {
             self.lanes.assign(Job {
                 due,
+                assigned: now,
                 shows_lag: false,
             });
         }

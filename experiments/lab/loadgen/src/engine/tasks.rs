@@ -23,7 +23,7 @@ pub async fn carry(shared: Rc<Shared>, lane: usize, mut link: Link) {
             shared.state.borrow_mut().tally.lag.record(now() - job.due);
         }
         let outcome = shared.client.exchange(&mut link, lane).await;
-        if shared.state.borrow_mut().finish(lane, job, outcome, now()) {
+        if shared.state.borrow_mut().finish(lane, outcome, now()) {
             spawn_local(rest(shared.clone()));
         }
         // A connect that fails at once never yields, and a long backlog of them would starve the rest.

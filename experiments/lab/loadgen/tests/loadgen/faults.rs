@@ -69,6 +69,18 @@ fn requests_time_out_even_while_waiting_for_a_connection() {
 }
 
 #[test]
+fn a_backlog_that_times_out_causes_no_storm_of_connects() {
+    let spec = spec("http1", "/never", rate(1000), json!({"timeout_s": 0.2}));
+    let result = run(&spec, 800);
+    assert_all(&result, "timeouts");
+    let timeouts_per_connection = number(&result["duration_s"]) / 0.2 + 2.0;
+    assert!(
+        number(&result["sockets_opened"]) <= 4.0 * timeouts_per_connection,
+        "{result}"
+    );
+}
+
+#[test]
 fn a_timeout_does_not_spoil_later_requests() {
     for protocol in HTTP {
         let requests = json!([{"path": "/never"}, {"path": "/ok"}]);
