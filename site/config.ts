@@ -65,4 +65,3 @@ export const config: Config = {
     },
   } satisfies ThemeConfig,
 };
-

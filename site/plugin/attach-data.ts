@@ -2,7 +2,7 @@
  * A remark plugin that hands <Study> and the calibration components their data file. Requiring it from the
  * page puts it in that page's bundle and in no other, and has it at hand when the page is rendered to HTML.
  */
-import { CALIBRATION_MODULE, studyModule } from './modules.ts';
+import { CALIBRATION_FILE, moduleOf, studyModule } from './modules.ts';
 
 interface Attribute {
   type: string;
@@ -36,7 +36,7 @@ function requireAttribute(module: string): Attribute {
 }
 
 function moduleFor({ name, attributes }: MdxNode): string | undefined {
-  if (name?.startsWith('Calibration')) return CALIBRATION_MODULE;
+  if (name?.startsWith('Calibration')) return moduleOf(CALIBRATION_FILE);
   if (name !== 'Study') return undefined;
   const study = attributes?.find((attribute) => attribute.name === 'name')?.value;
   if (typeof study !== 'string')

@@ -47,6 +47,7 @@ function measuredTest(result: TestResult, withheld: boolean): Partial<TestView> 
   return {
     ...judged,
     amount: { value: ratio, low: low ?? undefined, high: high ?? undefined },
+    bound: result.bound,
     effect: describeEffect(result),
     shortEffect: describeEffect({ ...result, low: null, high: null }),
   };

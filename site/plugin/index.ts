@@ -1,5 +1,5 @@
 /** Reads the manifests and the results, and writes one data file for each page that needs one. */
-import { cpSync, existsSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { LoadContext, Plugin } from '@docusaurus/types';
 import { type Calibration, headlines } from '../../experiments/lab/analysis/src/index.ts';
@@ -9,7 +9,7 @@ import { readCalibrations, readOriginal, readRuns } from '../../experiments/lab/
 import type { HomeData } from '../src/data/types.ts';
 import { calibrationView } from './calibration-view.ts';
 import { type Folders, dataFolders } from './folders.ts';
-import { CALIBRATION_FILE, PLUGIN_NAME, studyFile } from './modules.ts';
+import { CALIBRATION_FILE, HOME_FILE, PLUGIN_NAME, moduleOf, studyFile } from './modules.ts';
 import { resultsPath } from './run-view.ts';
 import { type StudyInput, scoreboardView, studyView } from './study-view.ts';
 
@@ -31,13 +31,18 @@ function readContent({ all, published }: Folders): Content {
 }
 
 /** Only finished results, so that a measurement in progress does not set off rebuilds beside it. */
-function watchedPaths({ all }: Folders): string[] {
-  const results = ['*/*/*/*/run.json', '*/*/*/calibration.json', '*/*.csv'];
+function watchedPaths({ all, published }: Folders): string[] {
+  const runs = all.map((folder) => path.join(folder, 'runs'));
+  // The watcher never notices a folder that is created after it starts, as the first local run's would be.
+  for (const folder of runs) mkdirSync(folder, { recursive: true });
   const sources = currentPlans().flatMap(({ dir, plan }) =>
     plan.variants.flatMap((variant) => variant.sources.map((file) => path.join(dir, file))),
   );
   return [
-    ...all.flatMap((folder) => results.map((glob) => path.join(folder, glob))),
+    ...runs.map((folder) => path.join(folder, '*/*/*/run.json')),
+    ...published.flatMap((folder) =>
+      ['*/*/*/calibration.json', '*/*.csv'].map((glob) => path.join(folder, glob)),
+    ),
     manifestOf('*'),
     ...sources,
   ];
@@ -61,11 +66,12 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
         home.studies.push(scoreboardView(input.plan, study, writeUpOf(study.name)));
       }
       await createData(CALIBRATION_FILE, JSON.stringify(calibrationView(content.calibrations)));
+      await createData(HOME_FILE, JSON.stringify(home));
       addRoute({
         path: baseUrl,
         exact: true,
         component: '@site/src/components/Home.tsx',
-        modules: { data: await createData('home.json', JSON.stringify(home)) },
+        modules: { data: moduleOf(HOME_FILE) },
       });
     },
 

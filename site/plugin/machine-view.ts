@@ -20,7 +20,7 @@ function describeMachine({ cpuModel, cores, cpuQuota, memoryMb, kernel }: Proven
 }
 
 function describeSplit({ server, generator, services, sharedCore }: Provenance['cpuSets']): string {
-  const on = (cpus: number[]): string => `on CPU ${cpus.join(', ')}`;
+  const on = (cpus: number[]): string => `on CPU\u00a0${cpus.join(', ')}`;
   const others =
     on(generator) === on(services)
       ? `load generator and services ${on(generator)}`

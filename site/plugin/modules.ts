@@ -3,15 +3,19 @@ import { studyNames } from '../../experiments/lab/harness/src/catalog.ts';
 import { requireName } from '../src/data/lookup.ts';
 
 export const PLUGIN_NAME = 'loadbearing';
+export const HOME_FILE = 'home.json';
 export const CALIBRATION_FILE = 'calibration.json';
 
 export function studyFile(study: string): string {
   return `study-${study}.json`;
 }
 
-export function studyModule(study: string): string {
-  requireName('The experiments folder', 'study', study, studyNames());
-  return `@generated/${PLUGIN_NAME}/default/${studyFile(study)}`;
+/** By alias, since an absolute path would be written into the published script. */
+export function moduleOf(file: string): string {
+  return `@generated/${PLUGIN_NAME}/default/${file}`;
 }
 
-export const CALIBRATION_MODULE = `@generated/${PLUGIN_NAME}/default/${CALIBRATION_FILE}`;
+export function studyModule(study: string): string {
+  requireName('The experiments folder', 'study', study, studyNames());
+  return moduleOf(studyFile(study));
+}

@@ -53,7 +53,7 @@ function caveatsFor({ run, caveats }: Headline, today: Plan): string[] {
     .filter(({ name, hash }) => today.scenarios.some((now) => now.name === name && now.hash !== hash))
     .map(({ name }) => name);
   return [
-    caveats.length > 0 && `The best run there is, with caveats: ${caveats.join('; ')}.`,
+    caveats.length > 0 && `This is the best run of its class, but it has caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
     edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
   ].filter((caveat) => caveat !== false);

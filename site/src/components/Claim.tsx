@@ -28,7 +28,7 @@ const GAPS: Record<Gap, string> = {
 
 function Test({ test }: { test: TestView }): ReactNode {
   const details = [
-    test.bounds && `Passes ${test.bounds}.`,
+    test.bounds && `Must be ${test.bounds}.`,
     test.originalEffect && `The original: ${test.originalEffect}.`,
     test.reason,
   ].filter(Boolean);

@@ -17,7 +17,7 @@ const SUMMARY =
 function StudySection({ study }: { study: ScoreboardStudy }): ReactNode {
   const { title, question, original, path, run, claims } = study;
   return (
-    <section data-study={study.name}>
+    <section data-study={study.name} data-runner={run?.runner}>
       <h2>{path ? <Link to={path}>{title}</Link> : title}</h2>
       <p className={styles.question}>{question}</p>
       <p className={styles.small}>

@@ -21,9 +21,9 @@ function scaleFor(values: number[]): (value: number) => number {
   };
 }
 
-/** A test's interval against the shaded range in which it passes. */
+/** A test's interval against the shaded range in which it passes. A bound trails off to its open side. */
 export function IntervalGraphic({
-  test: { amount, min, max, effect, bounds },
+  test: { amount, min, max, effect, bounds, bound },
 }: {
   test: TestView;
 }): ReactNode {
@@ -40,7 +40,7 @@ export function IntervalGraphic({
       width={WIDTH}
       height="34"
       role="img"
-      aria-label={`${effect}; passes ${bounds}`}
+      aria-label={`${effect}; must be ${bounds}`}
     >
       <rect x={from} y="2" width={to - from} height="18" fill="var(--lb-good-wash)" />
       <path d={`M0 20H${WIDTH}`} stroke="var(--lb-rule)" />
@@ -53,6 +53,9 @@ export function IntervalGraphic({
         </g>
       ))}
       <path d={`M${x(low)} 7v8m0-4H${x(high)}m0-4v8`} stroke={INK} strokeWidth="1.3" fill="none" />
+      {bound && (
+        <path d={`M${x(value)} 11H${bound === 'lower' ? WIDTH : 0}`} stroke={INK} strokeDasharray="2 3" />
+      )}
       <circle cx={x(value)} cy="11" r="3" fill={INK} />
     </svg>
   );

@@ -54,6 +54,7 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
             </th>
             <td className={styles.verdict}>
               <VerdictBadge claim={claim} />
+              {claim.verdict === 'holds' && <small className={styles.note}>{claim.notes.join(' ')}</small>}
             </td>
             <td>
               {claim.tests.map((test, index) => (

@@ -19,7 +19,8 @@ export function colourOf(slot: number): string {
   return `var(--lb-series-${slot % COLOURS})`;
 }
 
-export function dashOf(slot: number): string | undefined {
-  return DASHES[slot % DASHES.length];
+/** A line from a separate run is dotted, which tells its baseline from the headline run's. */
+export function dashOf(slot: number, isSupplement: boolean): string | undefined {
+  return isSupplement ? '2 2' : DASHES[slot % DASHES.length];
 }
 

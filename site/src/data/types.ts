@@ -1,6 +1,6 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
 import type { Figure } from '../../../experiments/lab/analysis/src/calibration.ts';
-import type { Gap, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
+import type { Bound, Gap, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
 import type {
   Control,
   LoadModel,
@@ -46,6 +46,8 @@ export interface TestView {
   max?: number;
   bounds: string;
   amount?: Amount;
+  /** Set where the amount is known from one side only. */
+  bound?: Bound;
   /** In words, with the interval and without. */
   effect?: string;
   shortEffect?: string;

@@ -116,6 +116,9 @@ export function Chart(props: ChartProps): ReactNode {
             <LineName line={line} />
           </Toggle>
         ))}
+        {drawn.some((line) => line.isOriginal) && (
+          <strong>Hollow: the original author’s, on their hardware</strong>
+        )}
       </div>
       <ChartNotes lines={drawn} log={log} />
       {lines.length > 0 && <ChartTable lines={lines} {...titles} />}

@@ -29,6 +29,8 @@ export function ChartNotes({ lines, log }: { lines: ChartLine[]; log: boolean })
       'An arrow (≥ in the table) marks a lower bound: some requests had not finished.',
     log && amounts.some((amount) => amount?.value === 0) && 'A log scale cannot show the points that are 0.',
     ...flagNotes(lines),
+    lines.some((line) => line.points.some((point) => point.flags.length > 0)) &&
+      'A ringed point leaves out its flagged repetitions, unless it has no others.',
     lines.some((line) => line.isOriginal) &&
       study.original &&
       `Hollow markers are not our measurements. ${study.original.author} published them (${study.original.date}), from ${study.original.hardware}.`,

@@ -4,10 +4,14 @@ import styles from './Chart.module.css';
 import type { ChartLine } from './lines.ts';
 import { Swatch } from './Marker.tsx';
 
-export function LineName({ line: { variant, slot, note, isOriginal } }: { line: ChartLine }): ReactNode {
+export function LineName({
+  line: { variant, slot, note, isOriginal, isSupplement },
+}: {
+  line: ChartLine;
+}): ReactNode {
   return (
     <span className={styles.name}>
-      <Swatch slot={slot} hollow={isOriginal} />
+      <Swatch slot={slot} hollow={isOriginal} dotted={isSupplement} />
       <span>
         {variant}
         {note && <small className={isOriginal ? shared.muted : shared.caution}> ({note})</small>}

@@ -20,11 +20,15 @@ export function Marker({ slot, hollow = false }: MarkerProps): ReactNode {
 }
 
 /** A variant's line and shape, as a legend shows them. */
-export function Swatch({ slot, hollow = false }: MarkerProps): ReactNode {
+export function Swatch({
+  slot,
+  hollow = false,
+  dotted = false,
+}: MarkerProps & { dotted?: boolean }): ReactNode {
   return (
     <svg width="34" height="12" viewBox="-17 -6 34 12" aria-hidden="true" style={{ flex: 'none' }}>
       {!hollow && (
-        <path d="M-17 0H17" stroke={colourOf(slot)} strokeWidth="2" strokeDasharray={dashOf(slot)} />
+        <path d="M-17 0H17" stroke={colourOf(slot)} strokeWidth="2" strokeDasharray={dashOf(slot, dotted)} />
       )}
       <Marker slot={slot} hollow={hollow} />
     </svg>

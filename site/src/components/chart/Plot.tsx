@@ -29,7 +29,8 @@ function extent(lines: ChartLine[]): number[] {
       line.points.flatMap(({ amount, ceilingRps }) => [amount?.low, amount?.high, ceilingRps]),
     )
     .filter((value): value is number => value !== undefined && value >= least && value <= most);
-  return [...values, ...near];
+  // The last two keep a marker off the frame of a log axis, and an arrow inside it.
+  return [...values, ...near, Math.min(...values) / 1.1, Math.max(...values) * 1.02];
 }
 
 export default function Plot({ lines, log, unit, valueTitle, loadTitle }: PlotProps): ReactNode {
@@ -89,7 +90,7 @@ export default function Plot({ lines, log, unit, valueTitle, loadTitle }: PlotPr
           stroke={colourOf(line.slot)}
           strokeWidth={line.isOriginal ? 1 : 2}
           strokeOpacity={line.isOriginal ? 0.55 : 1}
-          strokeDasharray={dashOf(line.slot)}
+          strokeDasharray={dashOf(line.slot, line.isSupplement)}
           dot={false}
           activeDot={false}
           connectNulls

@@ -17,6 +17,7 @@ export interface ChartLine {
   /** Says where the line comes from, when that is not simply the run shown. */
   note?: string;
   isOriginal: boolean;
+  isSupplement: boolean;
   points: LinePoint[];
 }
 
@@ -65,6 +66,7 @@ export function measuredLines(
         .filter(Boolean)
         .join('; '),
       isOriginal: false,
+      isSupplement: supplement !== undefined,
       points: points.map(({ load, flags, metrics, ceilingRps }) => ({
         load,
         flags,
@@ -85,6 +87,7 @@ export function originalLines(study: StudyData, scenario: ScenarioView, metric: 
       slot: variantOf(study, variant).slot,
       note: 'original',
       isOriginal: true,
+      isSupplement: false,
       points: published
         .filter((point) => point.variant === variant)
         .map(({ load, value }) => ({ load, amount: { value }, flags: [] })),

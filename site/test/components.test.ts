@@ -1,0 +1,187 @@
+/** The components, on invented runs. */
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { type Run, describeEffect, judge, parseResults } from '../../experiments/lab/analysis/src/index.ts';
+import { launchBrowser, overflowsSideways, shownVerdicts, visit } from './support/browser.ts';
+import { type Site, startSite } from './support/site.ts';
+import { ADDED_VARIANT, CHANGED_VARIANT, STUDY, writeSyntheticData } from './support/synthetic.ts';
+
+const dataDir = mkdtempSync(path.join(tmpdir(), 'loadbearing-data-'));
+let run: Run;
+let site: Site;
+let browser: Browser;
+
+beforeAll(async () => {
+  run = writeSyntheticData(dataDir);
+  site = await startSite(dataDir, 'test/fixture/docusaurus.config.ts');
+  browser = await launchBrowser();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  site?.close();
+  rmSync(dataDir, { recursive: true });
+});
+
+function onPage(use: (page: Page) => Promise<void>, options?: BrowserContextOptions): Promise<void> {
+  return visit(browser, `${site.url}components/`, use, options);
+}
+
+const chartOf = (page: Page, scenario: string): Locator =>
+  page.locator(`figure[data-scenario="${scenario}"]`);
+const lineOf = (chart: Locator, variant: string, original = false): Locator =>
+  chart.locator(`[data-line="${variant}"][data-original="${original}"]`);
+const textOf = async (locator: Locator): Promise<string> =>
+  (await locator.innerText()).replaceAll('\u00a0', ' ');
+const paragraph = (page: Page, start: string): Promise<string> =>
+  textOf(page.locator('p', { hasText: start }));
+
+describe('a chart', () => {
+  test('draws, has a name, and gives a tooltip', () =>
+    onPage(async (page) => {
+      const chart = chartOf(page, 'fast');
+      await lineOf(chart, 'health').waitFor();
+      expect(await chart.locator('.recharts-line-curve').count()).toBe(3);
+      await chart.getByLabel('Mean latency (ms) against offered load').hover();
+      await chart.getByText(/Offered load \(req\/s\): [\d,]+/).waitFor();
+    }));
+
+  test('switches metric, to one of the study’s own too, and scale', () =>
+    onPage(async (page) => {
+      const chart = chartOf(page, 'fast');
+      await chart.getByLabel('Metric').selectOption('messages_completed_rps');
+      await chart.getByLabel('Log scale', { exact: true }).check();
+      await chart.locator('svg').getByText('Messages completed (msg/s), log scale').waitFor();
+      expect(await lineOf(chart, 'health').locator('g').count()).toBe(0);
+      expect(await lineOf(chart, 'send-nowait').locator('g').count()).toBeGreaterThan(0);
+    }));
+
+  test('starts with its controls off, and switches series', () =>
+    onPage(async (page) => {
+      const chart = chartOf(page, 'grpc');
+      await lineOf(chart, 'grpc-per').waitFor();
+      expect(await lineOf(chart, 'grpc-per-limited').count()).toBe(0);
+      await chart.getByLabel('grpc-per-limited').check();
+      await lineOf(chart, 'grpc-per-limited').waitFor();
+      await chart.getByLabel('grpc-per', { exact: true }).uncheck();
+      await lineOf(chart, 'grpc-per').waitFor({ state: 'detached' });
+    }));
+
+  test('adds the original’s figures on request, and says whose they are', () =>
+    onPage(async (page) => {
+      const chart = chartOf(page, 'fast');
+      expect(await lineOf(chart, 'health', true).count()).toBe(0);
+      await chart.getByLabel('The original’s figures').check();
+      await lineOf(chart, 'health', true).waitFor();
+      expect(await textOf(chart)).toContain('not our measurements. x1- published them');
+    }));
+
+  test('marks flags, ceilings and lower bounds', () =>
+    onPage(async (page) => {
+      await chartOf(page, 'fast').locator('[data-flagged]').waitFor();
+      expect(await textOf(chartOf(page, 'fast'))).toContain('the load generator was the limit');
+      const chart = chartOf(page, 'sleep');
+      await chart.locator('[data-ceiling]').first().waitFor();
+      await chart.getByLabel('Metric').selectOption('mean_ms');
+      await chart.locator('[data-lower-bound]').first().waitFor();
+      expect(await chart.locator('[data-ceiling]').count()).toBe(0);
+    }));
+
+  test('has its table with JavaScript off', () =>
+    onPage(
+      async (page) => {
+        const chart = chartOf(page, 'sleep');
+        await chart.getByText('Table', { exact: true }).click();
+        expect(await textOf(chart.getByRole('row', { name: 'sleep-default-workers' }))).toMatch(
+          /20\s+ceiling 20/,
+        );
+      },
+      { javaScriptEnabled: false },
+    ));
+
+  test('fits a phone', () =>
+    onPage(
+      async (page) => {
+        await lineOf(chartOf(page, 'fast'), 'health').waitFor();
+        await chartOf(page, 'fast').getByText('Table', { exact: true }).click();
+        expect(await overflowsSideways(page)).toBe(false);
+      },
+      { viewport: { width: 360, height: 740 } },
+    ));
+});
+
+describe('a write-up', () => {
+  test('takes its numbers from the data', () =>
+    onPage(async (page) => {
+      const results = new Map(judge(run).map((result) => [result.claim, result]));
+      expect(await paragraph(page, 'Ours:')).toContain(
+        describeEffect(results.get('sub-millisecond-to-10k')!.tests[0]!),
+      );
+      expect(await paragraph(page, 'Theirs:')).toBe('Theirs: 0.75 ms');
+      expect(await paragraph(page, 'Bound:')).toContain('≥');
+      expect(await paragraph(page, 'Ceiling:')).toBe('Ceiling: 20 req/s');
+      const control = results.get('awaiting-an-actor-is-slow')!.controls[0]!;
+      expect(await paragraph(page, 'Effect:')).toContain(describeEffect(control.tests[1]!));
+    }));
+
+  test('warns above a passage whose verdict flipped, and no other', () =>
+    onPage(async (page) => {
+      const warning = page.locator('[data-warns-of]');
+      expect(await warning.getAttribute('data-warns-of')).toBe('limit-near-12k');
+      expect(await textOf(warning)).toContain('Does not hold');
+      expect(await textOf(warning.locator('+ p'))).toBe('The run overturns this passage.');
+    }));
+
+  test('marks a variant whose code changed, and one from a partial run', () =>
+    onPage(async (page) => {
+      const changed = page.locator('[data-variant]', { hasText: 'changed since measured' });
+      expect(await changed.getAttribute('data-variant')).toBe(CHANGED_VARIANT);
+      expect(await textOf(chartOf(page, 'fast'))).toContain(`${CHANGED_VARIANT} (changed since measured)`);
+      const legend = await textOf(chartOf(page, 'grpc').getByRole('group', { name: 'Variants shown' }));
+      expect(legend).toContain(`${ADDED_VARIANT} (separate run of 2026-02-01)`);
+      expect(legend).toContain('grpc-pool (separate run of 2026-02-01)');
+    }));
+
+  test('shows a variant’s real source', () =>
+    onPage(async (page) => {
+      await page.getByText('Source of health').click();
+      const source = readFileSync(`experiments/${STUDY}/src/routes/health.rs`, 'utf8');
+      expect(await textOf(page.locator('details[open] pre'))).toContain(source.split('\n')[0]);
+    }));
+
+  test('offers the run’s results.csv', () =>
+    onPage(async (page) => {
+      const href = await page.getByText('Download results.csv').getAttribute('href');
+      const text = await (await fetch(new URL(href!, site.url))).text();
+      expect(parseResults(text, 'results.csv')).toHaveLength(run.rows.length);
+    }));
+
+  test('says how to fill an empty runner class, and keeps the choice in the URL', () =>
+    onPage(async (page) => {
+      expect(await page.getByLabel('Runner').inputValue()).toBe('2-vcpu');
+      await page.getByLabel('Runner').selectOption('4-core');
+      await page.reload();
+      await page.getByText(`npm run bench -- run ${STUDY} --profile standard --runner 4-core`).waitFor();
+      expect(await paragraph(page, 'Ours:')).toBe('Ours: not measured');
+      expect(await page.locator('[data-warns-of]').count()).toBe(2);
+    }));
+
+  test('shows a quick local run as provisional, without verdicts', () =>
+    visit(browser, `${site.url}docs/studies/${STUDY}/?runner=local`, async (page) => {
+      await page.getByText('quick profile: provisional').waitFor();
+      expect(new Set(await page.locator('[data-verdict]').allInnerTexts())).toEqual(new Set(['No verdict']));
+      await page.locator('tr[data-claim] a').first().click();
+      expect(page.url()).toContain('?runner=local#claim-');
+    }));
+});
+
+test('the home page scores every claim, and links to its evidence', () =>
+  visit(browser, site.url, async (page) => {
+    const section = page.locator(`[data-study="${STUDY}"]`);
+    expect(await shownVerdicts(section)).toEqual(judge(run).map(({ claim, verdict }) => [claim, verdict]));
+    await section.locator('[data-claim="limit-near-12k"] a').click();
+    await page.locator('#claim-limit-near-12k').waitFor();
+  }));

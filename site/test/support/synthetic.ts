@@ -1,0 +1,86 @@
+/** Invented runs of today's actix-web manifest, with one of everything that a page has to mark. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import type { Plan, PlanCell, PlanScenario, Run } from '../../../experiments/lab/analysis/src/index.ts';
+import {
+  type CellSpec,
+  type RunSpec,
+  buildRun,
+  filesOf,
+} from '../../../experiments/lab/analysis/test/fixtures.ts';
+import { currentPlans } from '../../../experiments/lab/harness/src/catalog.ts';
+
+export const STUDY = 'actix-web';
+export const CHANGED_VARIANT = 'count';
+/** Only a partial run has it, beside its baseline. */
+export const ADDED_VARIANT = 'grpc-pool-limited';
+const BASELINE = 'grpc-pool';
+const GENERATOR_LIMIT_RPS = 100_000;
+const IDLE_MS: Record<string, number> = { fast: 0.06, grpc: 8 };
+
+function invent({ name, loadModel }: PlanScenario, cell: PlanCell, repetitions: number): CellSpec {
+  const { variant, load, ceilingRps } = cell;
+  const offeredRps = loadModel === 'rate' ? load : load * 10;
+  const overloaded = loadModel === 'rate' && offeredRps >= (ceilingRps ?? Infinity);
+  const meanMs = overloaded ? 2500 : (IDLE_MS[name] ?? 101) * (1 + load / 80_000);
+  const repeat = (value: number, noise: number): number[] =>
+    Array.from(
+      { length: repetitions },
+      (_, index) => value * (1 + noise * Math.sin(index * 2 + variant.length)),
+    );
+  return {
+    ...{ scenario: name, variant, load, loadModel, ceilingRps },
+    values: {
+      mean_ms: repeat(meanMs, name === 'fast' || overloaded ? 0.2 : 0.02),
+      throughput_rps: repeat(Math.min(offeredRps, ceilingRps ?? Infinity, GENERATOR_LIMIT_RPS), 0),
+      ...(variant === 'send-nowait' && { messages_completed_rps: repeat(10, 0.01) }),
+    },
+    statuses: load > GENERATOR_LIMIT_RPS ? ['generator-bound'] : [],
+    lowerBounds: overloaded && offeredRps > ceilingRps! ? ['mean_ms'] : [],
+  };
+}
+
+function runOf(plan: Plan, has: (variant: string) => boolean, spec: Partial<RunSpec>): Run {
+  const cells = plan.scenarios.flatMap((scenario) =>
+    scenario.cells
+      .filter(({ variant }) => has(variant))
+      .map((cell) => invent(scenario, cell, spec.profile === 'quick' ? 1 : cell.repetitions)),
+  );
+  const variants = plan.variants
+    .filter(({ name }) => has(name))
+    .map((variant) => (variant.name === CHANGED_VARIANT ? { ...variant, hash: 'earlier' } : variant));
+  const { experiment, metrics, claims } = plan;
+  const run = buildRun({ ...spec, cells, claims, plan: { experiment, metrics, variants, ...spec.plan } });
+  for (const scenario of run.info.plan.scenarios) {
+    scenario.hash = plan.scenarios.find(({ name }) => name === scenario.name)!.hash;
+  }
+  return run;
+}
+
+/** Returns the headline run, which is on 2-vcpu. There is also a quick local run, and none on 4-core. */
+export function writeSyntheticData(dataDir: string): Run {
+  const { plan } = currentPlans().find((study) => study.plan.experiment === STUDY)!;
+  const standard = runOf(plan, (variant) => variant !== ADDED_VARIANT, { id: 'standard' });
+  const partial = runOf(plan, (variant) => [ADDED_VARIANT, BASELINE].includes(variant), {
+    id: 'partial',
+    startedAt: '2026-02-01T00:00:00Z',
+    plan: { whole: false },
+  });
+  const quick = runOf(plan, () => true, { id: 'quick', profile: 'quick', runner: 'local' });
+  const files = {
+    ...filesOf(standard),
+    ...filesOf(partial),
+    ...filesOf(quick),
+    [`original/${STUDY}.csv`]: [
+      'scenario,variant,load_model,load,metric,value,source',
+      'fast,health,rate,1000,mean_ms,0.5,invented',
+      'fast,health,rate,10000,mean_ms,0.75,invented',
+      'fast,health,rate,14000,mean_ms,100,invented\n',
+    ].join('\n'),
+  };
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(dataDir, name)), { recursive: true });
+    writeFileSync(path.join(dataDir, name), text);
+  }
+  return standard;
+}
