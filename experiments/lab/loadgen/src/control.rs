@@ -10,7 +10,7 @@ use tokio::sync::{mpsc, oneshot};
 use crate::client::Client;
 use crate::engine::Engine;
 use crate::spec::{MAX_SECONDS, Spec, within};
-use crate::tally::Report;
+use crate::tally::{Report, Totals};
 
 #[derive(Deserialize)]
 #[serde(tag = "do", rename_all = "lowercase", deny_unknown_fields)]
@@ -33,7 +33,7 @@ enum Event {
     Ready,
     Started,
     Users,
-    Paused { ok: u64, active_s: f64 },
+    Paused(Totals),
     Opened,
     Closed,
     Result(Box<Report>),
@@ -84,8 +84,7 @@ async fn obey(engine: &Engine, mut input: Input) -> Result<(), Stop> {
                 say(Event::Users);
             }
             Command::Pause {} => {
-                let (ok, active_s) = input.unless_closed(engine.pause()).await?;
-                say(Event::Paused { ok, active_s });
+                say(Event::Paused(input.unless_closed(engine.pause()).await?));
             }
             Command::Open {} => {
                 engine.open();

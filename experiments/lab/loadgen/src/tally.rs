@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::client::Failure;
-use crate::clock::{Nanos, to_seconds};
+use crate::clock::{MILLISECOND, Nanos, to_seconds};
 use crate::latency::{Sample, Summary};
 
 #[derive(Default)]
@@ -12,6 +12,15 @@ pub struct Tally {
     pub latency: Sample,
     pub lag: Sample,
     pub abandoned: u64,
+    ok_latency_sum: u128,
+}
+
+/// Running totals, from which each slice's throughput and mean latency follow.
+#[derive(Serialize)]
+pub struct Totals {
+    ok: u64,
+    active_s: f64,
+    latency_sum_ms: f64,
 }
 
 #[derive(Clone, Default, Serialize)]
@@ -51,7 +60,16 @@ pub struct Report {
 impl Tally {
     pub fn succeed(&mut self, latency: Nanos) {
         self.counts.ok += 1;
+        self.ok_latency_sum += u128::from(latency);
         self.latency.record(latency);
+    }
+
+    pub fn totals(&self, active: Nanos) -> Totals {
+        Totals {
+            ok: self.counts.ok,
+            active_s: to_seconds(active),
+            latency_sum_ms: self.ok_latency_sum as f64 / MILLISECOND as f64,
+        }
     }
 
     pub fn fail(&mut self, failure: Failure) {

@@ -71,9 +71,12 @@ export function cpuTimes(cpus: number[]): CpuTimes {
   const total: CpuTimes = { busyS: 0, stealS: 0 };
   for (const [, cpu, ticks] of readFileSync('/proc/stat', 'utf8').matchAll(/^cpu(\d+) (.*)$/gm)) {
     if (!cpus.includes(Number(cpu))) continue;
-    const [user = 0, nice = 0, system = 0, , , , , steal = 0] = ticks!.split(' ').map(Number);
-    // Interrupt time is left out: on loopback it is our own traffic, and not always charged to a process.
-    total.busyS += (user + nice + system) * TICK_S;
+    const [user = 0, nice = 0, system = 0, , , irq = 0, softirq = 0, steal = 0] = ticks!
+      .split(' ')
+      .map(Number);
+    // This is compared with processes' own times. Those include the loopback's soft interrupts, except on a
+    // kernel that accounts for interrupts apart, which shows in its count of hard ones.
+    total.busyS += (user + nice + system + (irq === 0 ? softirq : 0)) * TICK_S;
     total.stealS += steal * TICK_S;
   }
   return total;

@@ -17,7 +17,7 @@ use tokio::time::timeout;
 use crate::client::Client;
 use crate::clock::{Timer, from_seconds, now, to_seconds};
 use crate::spec::{Load, Spec, check_users};
-use crate::tally::{Report, Window};
+use crate::tally::{Report, Totals, Window};
 use lanes::Lanes;
 use state::State;
 
@@ -104,12 +104,12 @@ impl Engine {
         Ok(())
     }
 
-    /// Returns the right replies and the active seconds since the window opened.
-    pub async fn pause(&self) -> (u64, f64) {
+    /// Returns the totals since the window opened.
+    pub async fn pause(&self) -> Totals {
         self.shared.state.borrow_mut().stop(now());
         self.end_slice().await;
         let state = self.shared.state.borrow();
-        (state.tally.counts.ok, to_seconds(state.active(now())))
+        state.tally.totals(state.active(now()))
     }
 
     pub fn open(&self) {

@@ -1,0 +1,148 @@
+import { once } from 'node:events';
+import http from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { afterEach, expect, test } from 'vitest';
+import { parseResults } from '../../analysis/src/index.ts';
+import { ratioOf } from '../src/load/ratio.ts';
+import { cli } from './support.ts';
+
+const servers: http.Server[] = [];
+const shutDown = (server: http.Server) => server.close().closeAllConnections();
+afterEach(() => servers.splice(0).forEach(shutDown));
+
+async function serve(handler: http.RequestListener) {
+  const server = http.createServer(handler).listen(0, '127.0.0.1');
+  servers.push(server);
+  await once(server, 'listening');
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+}
+const after = (ms: number) => serve((_, response) => setTimeout(() => response.end('ok'), ms));
+
+/** Reading the output as results.csv also checks that its counts add up. */
+async function load(...args: string[]) {
+  const { status, stdout, stderr } = await cli('load', ...args, '--format', 'csv');
+  const rows = parseResults(stdout, 'stdout');
+  return { status, stderr, rows, row: rows[0]!, values: rows[0]!.values };
+}
+
+test('method, headers, query and body reach the server', async () => {
+  const seen = new Set<string>();
+  const url = await serve(async (request, response) => {
+    seen.add(`${request.method} ${request.url} ${request.headers['x-token']} ${await text(request)}`);
+    response.end('stored');
+  });
+  const request = ['-X', 'put', '-H', 'X-Token: a:b', '--body', '{"é":1}', '--expect-body', 'stored'];
+  const { status, values } = await load(`${url}notes?id=1`, '--users', '2', '--duration', '0.5', ...request);
+  expect([status, values.failed]).toEqual([0, 0]);
+  expect([...seen]).toEqual(['PUT /notes?id=1 a:b {"é":1}']);
+});
+
+test('a freeze of one second shows in the open-loop p99', async () => {
+  let served = 0;
+  const url = await serve((_, response) => {
+    if (++served === 100) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1000);
+    response.end('ok');
+  });
+  const { values } = await load(url, '--rate', '200', '--duration', '3', '--connections', '1');
+  expect(values.p99_ms).toBeGreaterThan(900);
+});
+
+test.each([
+  ['fast 500s', 500, 'ok'],
+  ['a 200 with the wrong body', 200, 'not ok'],
+])('%s are never ok', async (_, code, body) => {
+  const url = await serve((_, response) => response.writeHead(code).end(body));
+  const { status, row } = await load(url, '--users', '2', '--duration', '0.5', '--expect-body', 'ok');
+  expect(status).toBe(1);
+  expect(row).toMatchObject({ status: 'wrong-replies', values: { ok: 0, throughput_rps: 0 } });
+});
+
+test.each(['--users', '--rate', '--burst'])(
+  'a server that never answers gives bounds under %s',
+  async (model) => {
+    const { status, row } = await load(await serve(() => undefined), model, '3', '--duration', '1');
+    expect([status, row.values.ok]).toEqual([1, 0]);
+    expect(row.values.offered).toBeGreaterThan(0);
+    expect(row.lowerBounds).toEqual(expect.arrayContaining(['mean_ms', 'p50_ms']));
+  },
+);
+
+test('a server that dies half-way is crashed', async () => {
+  let served = 0;
+  const url = await serve((_, response) => (++served > 50 ? shutDown(servers[0]!) : response.end('ok')));
+  const { status, row } = await load(url, '--rate', '100', '--duration', '1');
+  expect([status, row.status]).toEqual([1, 'crashed']);
+  expect(row.values.failed).toBeGreaterThan(0);
+});
+
+test('closed connections and chunked replies cause no failures', async () => {
+  const url = await serve((_, response) => {
+    response.write('o');
+    response.end('k');
+  });
+  servers[0]!.maxRequestsPerSocket = 3;
+  const { status, values } = await load(url, '--users', '4', '--duration', '1', '--expect-body', 'ok');
+  expect([status, values.failed]).toEqual([0, 0]);
+  expect(values.sockets_opened).toBeGreaterThan(4);
+});
+
+test.each(['--users', '--rate', '--burst'])(
+  'two URLs under %s get a ratio with its interval',
+  async (model) => {
+    const level = model === '--rate' ? '100' : '4';
+    const { rows, stderr } = await load(await after(5), await after(50), model, level, '--duration', '2');
+    const [ratio, low, high] = /ratio (\S+) \(95% interval (\S+) to ([\d.]+)\)/
+      .exec(stderr)!
+      .slice(1)
+      .map(Number);
+    expect(rows).toHaveLength(2);
+    expect([low! <= ratio!, ratio! <= high!, high! < 1]).toEqual([true, true, true]);
+    expect(stderr).toContain('does not cover restarts');
+  },
+);
+
+test('a ratio is taken batch by batch, so shared drift cancels', () => {
+  const totals = (perTurn: number[]) =>
+    perTurn.map((_, turn) => {
+      const ok = perTurn.slice(0, turn + 1).reduce((a, b) => a + b);
+      return { ok, active_s: turn + 1, latency_sum_ms: 1000 * (turn + 1) };
+    });
+  const [baseline, doubled] = [totals([10, 80, 20, 40]), totals([20, 160, 40, 80])];
+  expect(ratioOf(doubled, baseline, 'throughput')).toEqual({ value: 2, low: 2, high: 2 });
+  expect(ratioOf(doubled, baseline, 'latency')?.value).toBeCloseTo(2);
+  expect(ratioOf(doubled.slice(0, 2), baseline, 'throughput')).toBeUndefined();
+});
+
+test.each([
+  [['--duration', '1'], 'exactly one of --users, --rate and --burst'],
+  [['--users', '1', '--rate', '1', '--duration', '1'], 'exactly one of'],
+  [['--users', '1'], '--duration'],
+  [['--users', '1.5', '--duration', '1'], 'whole number'],
+  [['--users', '1', '--duration', '10s'], 'without a unit'],
+  [['--users', '99999', '--duration', '1'], 'The limit is 16000'],
+  [['--rate', '1e9', '--duration', '1'], 'The limit is 1000000'],
+  [['--burst', '100000', '--duration', '1'], 'past the limit of 1000000 a second'],
+  [['--users', '1', '--duration', '1', '-H', 'no colon'], 'is not of the form'],
+  [['--users', '1', '--duration', '1', '--body-file', 'gone.json'], 'no such file'],
+])('%j is refused, and nothing is sent', async (args, message) => {
+  let requests = 0;
+  const url = await serve((_, response) => response.end(String(++requests)));
+  expect(await cli('load', url, ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+  expect(requests).toBe(0);
+});
+
+test('a URL that cannot be used says why', async () => {
+  const url = await after(0);
+  const attempt = (target: string) => cli('load', target, '--users', '1', '--duration', '1');
+  expect((await attempt(url.replace('http:', 'https:'))).stderr).toContain('cleartext only');
+  expect((await attempt(url.replace('http://', ''))).stderr).toContain('is not a URL');
+  shutDown(servers[0]!);
+  expect(await attempt(url)).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('Nothing accepts connections'),
+  });
+});

@@ -1,0 +1,183 @@
+import { readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { loadStudy, standardPlan } from '../src/catalog.ts';
+import { resolve } from '../src/plan/resolve.ts';
+import { FIXTURES, makeStudy } from './support.ts';
+
+const MANIFEST = `title: Demo
+question: Which?
+defaults:
+  start: node server.mjs
+  request: { path: /, expect: { body: ok } }
+variants:
+  count:
+    about: Counts.
+    env: { VERSION: 3.10, ZIP: 007 }
+  health:
+    about: Answers.
+    ceiling: { workersPerCpu: 3, heldMs: 100 }
+scenarios:
+  steady:
+    about: Steady.
+    load: { rate: [10, 20, 30, 40] }
+    variants: [count, health]
+claims:
+  free:
+    statement: It is free.
+    original: It was.
+    metric: mean_ms
+    tests:
+      - { subject: count, beats: health, load: 20 }
+`;
+
+const planOf = (text: string) => standardPlan(loadStudy(makeStudy(text).file));
+
+describe('a broken manifest is refused with its line and cause', () => {
+  test.each([
+    [
+      'subject: count',
+      'subject: counter',
+      ':24: claim "free" names variant "counter". Did you mean "count"?',
+    ],
+    ['about: Counts.', 'abuot: Counts.', ':8: unknown key "abuot". Did you mean "about"?'],
+    ['heldMs: 100', 'heldms: 100', ':12: unknown key "heldms". Did you mean "heldMs"?'],
+    [
+      '[count, health]',
+      '[count, helth]',
+      ':17: scenario "steady" names variant "helth". Did you mean "health"?',
+    ],
+    ['[count, health]', '{ count: { level: [1] } }', ':17: unknown key "level". Did you mean "levels"?'],
+    ['[count, health]', '[count]', ':10: no scenario runs variant "health"'],
+    ['metric: mean_ms', 'metric: mean', 'names metric "mean". Did you mean "mean_ms"?'],
+    [
+      'load: 20',
+      'load: 25',
+      ':24: claim "free" names load 25, but "count" runs in "steady" at 10, 20, 30, 40.',
+    ],
+    ['beats: health', 'beats: health, under: 1', ':24: a test of claim "free" needs one of'],
+    ['    about: Steady.\n', '', ':14: scenarios.steady.about is missing.'],
+    ['[10, 20,', '[ten, 20,', ':16: scenarios.steady.load.rate.0: Invalid input: expected number'],
+    ['[10, 20,', '[2000000, 20,', ':16: scenario "steady": rate of 2000000 is past the limit of 1000000.'],
+    ['40] }', '40], arrivals: poison }', 'cannot be "poison". Did you mean "poisson"?'],
+    ['rate:', 'users:', ':14: scenario "steady" is a closed loop: say what limits it'],
+    [
+      'about: Steady.',
+      'about: Steady.\n    repetitions: 3',
+      ':16: scenario "steady" needs 5 repetitions or more',
+    ],
+    ['  health:', '  count:', ':10: this is not valid YAML: Map keys must be unique'],
+    ['  health:', '  Health_1:', ':10: variants.Health_1: a name is lower-case words'],
+    ['    about: Counts.', '\tabout: Counts.', ':8: this is not valid YAML: Tabs are not allowed'],
+    ['about: Counts.', 'about: Counts.\n    from: count', ':9: "from" goes in a circle: count -> count.'],
+    ['about: Counts.', 'about: Counts.\n    source: [gone.rs]', ':9: variant "count" names "gone.rs"'],
+    [
+      ', expect: { body: ok }',
+      '',
+      ':7: variant "count" in scenario "steady" does not say what a right reply is',
+    ],
+    ['  start: node server.mjs\n', '', 'needs exactly one of cargo, maven, start; it has none.'],
+    [/[^]*/, '', ':1: the manifest: Invalid input: expected object'],
+  ])('%j -> %j', (from, to, message) => {
+    expect(() => planOf(MANIFEST.replace(from, to))).toThrow(message);
+  });
+
+  test('a control that changes nothing', () => {
+    const control = '    controls:\n      - { role: rival, about: Same., load: 20 }\n';
+    expect(() => planOf(MANIFEST + control)).toThrow(':26: this control of claim "free" changes no test');
+  });
+});
+
+test('a BOM and CRLF change nothing', () => {
+  expect(planOf(`\uFEFF${MANIFEST.replaceAll('\n', '\r\n')}`)).toEqual(planOf(MANIFEST));
+});
+
+test('environment values reach the program as typed', () => {
+  const [cell] = planOf(MANIFEST).scenarios[0]!.cells;
+  expect(cell!.settings).toMatchObject({ env: { VERSION: '3.10', ZIP: '007' } });
+});
+
+test('a latency ratio is turned so that above 1 is better', () => {
+  expect(planOf(MANIFEST).claims[0]!.tests[0]).toMatchObject({
+    kind: 'beats',
+    min: 1.05,
+    terms: [
+      { variant: 'count', load: 20, power: -1 },
+      { variant: 'health', load: 20, power: 1 },
+    ],
+  });
+});
+
+test.each([
+  ['smoke', ['10x1']],
+  ['quick', ['10x1', '20x1', '40x1']],
+  ['standard', ['10x1', '20x5', '30x1', '40x1']],
+  ['original', ['10x1', '20x1', '30x1', '40x1']],
+] as const)('the %s profile measures levels %j', (profile, expected) => {
+  const { plan } = resolve(loadStudy(makeStudy(MANIFEST).file), { profile, variants: ['count'] }, 2);
+  expect(plan.scenarios[0]!.cells.map(({ load, repetitions }) => `${load}x${repetitions}`)).toEqual(expected);
+  expect(plan.whole).toBe(false);
+});
+
+test("a ceiling follows the class's processor count", () => {
+  const study = loadStudy(makeStudy(MANIFEST).file);
+  const ceiling = (cpus: number) =>
+    resolve(study, { profile: 'smoke' }, cpus).plan.scenarios[0]!.cells[1]!.ceilingRps;
+  expect([ceiling(2), ceiling(4)]).toEqual([60, 120]);
+});
+
+test('a variant made from another runs where that one does, and brings it as its baseline', () => {
+  const added = MANIFEST.replace(
+    'scenarios:',
+    '  tuned: { about: Tuned., from: count, env: { ZIP: 1 } }\nscenarios:',
+  );
+  const { plan } = resolve(loadStudy(makeStudy(added).file), { profile: 'smoke', variants: ['tuned'] }, 2);
+  expect(plan.scenarios[0]!.cells).toMatchObject([
+    { variant: 'count' },
+    { variant: 'tuned', settings: { env: { VERSION: '3.10', ZIP: '1' } } },
+  ]);
+});
+
+test("a variant's hash follows its code and settings, but not prose or another variant's source", () => {
+  const study = makeStudy(MANIFEST.replace('about: Counts.', 'about: Counts.\n    source: [count.txt]'));
+  const write = (name: string, text: string) => writeFileSync(path.join(study.dir, name), text);
+  const hashes = () => standardPlan(loadStudy(study.file)).variants.map(({ hash }) => hash);
+  const changedBy = (change: () => void) => {
+    const before = hashes();
+    change();
+    return hashes().map((hash, index) => hash !== before[index]);
+  };
+  write('count.txt', '1');
+  expect(changedBy(() => write('README.md', 'Words.'))).toEqual([false, false]);
+  expect(changedBy(() => study.edit('Counts.', 'It counts.'))).toEqual([false, false]);
+  expect(changedBy(() => write('count.txt', '2'))).toEqual([true, false]);
+  expect(changedBy(() => study.edit('heldMs: 100', 'heldMs: 50'))).toEqual([false, true]);
+  expect(changedBy(() => write('server.mjs', ''))).toEqual([true, true]);
+});
+
+describe('the schema expresses the studies that are drafted', () => {
+  const draft = (name: string) => standardPlan(loadStudy(path.join(FIXTURES, 'drafts', name)));
+
+  test('each with all its claims', () => {
+    const counts = readdirSync(path.join(FIXTURES, 'drafts')).map((name) => [
+      name,
+      draft(name).claims.length,
+    ]);
+    expect(Object.fromEntries(counts)).toEqual({
+      'grpc-vs-http.yaml': 7,
+      'reactor-pipelines.yaml': 5,
+      'spring-concurrency.yaml': 8,
+      'webflux-tuning.yaml': 7,
+    });
+  });
+
+  test('a ratio of ratios across scenarios', () => {
+    const claim = draft('spring-concurrency.yaml').claims.find(({ name }) => name === 'yield-hurts-threads')!;
+    expect(claim.tests[0]!.terms.map(({ variant, scenario, power }) => [variant, scenario, power])).toEqual([
+      ['mvc-virtual', 'heavy-yield', 1],
+      ['mvc-virtual', 'heavy', -1],
+      ['mvc-platform', 'heavy-yield', -1],
+      ['mvc-platform', 'heavy', 1],
+    ]);
+  });
+});

@@ -1,0 +1,98 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import { afterAll } from 'vitest';
+import { stringify } from 'yaml';
+import { readOptional, readStat } from '../src/host/procfs.ts';
+import { ROOT } from '../src/paths.ts';
+import { readRuns } from '../src/store/read.ts';
+
+export const CLI = path.join(ROOT, 'bin/loadbearing.mjs');
+export const FIXTURES = path.join(import.meta.dirname, 'fixtures');
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'harness-test-'));
+const children = new Set<ReturnType<typeof spawn>>();
+afterAll(() => {
+  for (const child of children) child.kill('SIGKILL');
+  rmSync(scratch, { recursive: true, force: true });
+});
+
+export function start(program: string, args: string[], env = {}) {
+  const child = spawn(program, args, {
+    cwd: scratch,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
+  children.add(child);
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (data) => (output.stdout += data));
+  child.stderr.on('data', (data) => (output.stderr += data));
+  return { child, output, done: once(child, 'close').then(([status]) => ({ status, ...output })) };
+}
+
+export const startCli = (args: string[], env = {}) => start(process.execPath, [CLI, ...args], env);
+export const cli = (...args: string[]) => startCli(args).done;
+
+/** A study of the fixture server in a folder of its own. `manifest` is laid over a minimal one, or is the whole text. */
+export function makeStudy(manifest: Record<string, unknown> | string) {
+  const home = mkdtempSync(path.join(scratch, 'case-'));
+  const [dir, out, pidFile] = ['demo', 'out', 'pids'].map((name) => path.join(home, name)) as [
+    string,
+    string,
+    string,
+  ];
+  const file = path.join(dir, 'experiment.yaml');
+  mkdirSync(dir);
+  copyFileSync(path.join(FIXTURES, 'server.mjs'), path.join(dir, 'server.mjs'));
+  const base = {
+    title: 'Demo',
+    question: 'Does it work?',
+    defaults: {
+      start: 'node server.mjs',
+      warmup: { minS: 0 },
+      request: { path: '/', expect: { body: 'ok' } },
+    },
+    variants: { plain: { about: 'Plain.' } },
+    scenarios: { steady: { about: 'Steady.', load: { rate: [100] }, windowS: 1, settleS: 0.1 } },
+  };
+  writeFileSync(file, typeof manifest === 'string' ? manifest : stringify({ ...base, ...manifest }));
+  const launch = (...args: string[]) => startCli(['run', file, '--out', out, ...args], { PIDS: pidFile });
+  return {
+    home,
+    dir,
+    file,
+    out,
+    pidFile,
+    launch,
+    run: (...args: string[]) => launch(...args).done,
+    runs: () => readRuns([out]),
+    /** Of every fixture server started so far. */
+    pids: () => (existsSync(pidFile) ? readFileSync(pidFile, 'utf8').trim().split('\n').map(Number) : []),
+    edit: (from: string | RegExp, to: string) =>
+      writeFileSync(file, readFileSync(file, 'utf8').replace(from, to)),
+  };
+}
+
+export const stateOf = (pid: number) => readStat(`/proc/${pid}`)?.state;
+export const isGone = (pid: number) => [undefined, 'Z', 'X'].includes(stateOf(pid));
+
+export function childrenOf(pid: number, name?: string) {
+  const ids = (readOptional(`/proc/${pid}/task/${pid}/children`) ?? '')
+    .split(' ')
+    .filter(Boolean)
+    .map(Number);
+  return ids.filter((id) => name === undefined || readStat(`/proc/${id}`)?.name === name);
+}
+
+/** Long enough for the lab to be built first. */
+export const PATIENT = { timeout: 110_000, interval: 20 };
