@@ -47,6 +47,7 @@ export const config: Config = {
       title: 'Loadbearing',
       logo: { alt: '', src: 'img/logo.svg', width: 28, height: 28 },
       items: [
+        { to: '/docs/quick-start/', label: 'Quick start' },
         { to: '/docs/studies/', label: 'Studies', activeBasePath: 'docs/studies' },
         { to: '/docs/method/', label: 'Method', activeBasePath: 'docs/method' },
         { to: '/docs/reference/', label: 'Reference', activeBasePath: 'docs/reference' },

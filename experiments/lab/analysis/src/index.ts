@@ -8,6 +8,7 @@ export { DataError, MAX_FILE_BYTES, RESTORE, refuseOversize } from './data-error
 export * from './describe.ts';
 export type { Difference } from './environment.ts';
 export * from './headline.ts';
+export type { Histogram, RowHistogram } from './histogram.ts';
 export { MIN_PAIRS, type Outcome, type TestResult } from './judge-test.ts';
 export * from './judge.ts';
 export * from './json.ts';

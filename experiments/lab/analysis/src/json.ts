@@ -1,7 +1,8 @@
-/** run.json and calibration.json, read. */
+/** The JSON files of the format, read. */
 import type { z } from 'zod';
 import { calibrationSchema, type Calibration } from './calibration.ts';
 import { DataError, RESTORE, refuseOversize } from './data-error.ts';
+import { histogramsSchema, type RowHistogram } from './histogram.ts';
 import { lineOfPath, lineOfSyntaxError } from './json-line.ts';
 import { FORMAT_VERSION, runInfoSchema, type RunInfo } from './run.ts';
 
@@ -33,4 +34,8 @@ export function parseRunInfo(text: string, file: string): RunInfo {
 
 export function parseCalibration(text: string, file: string): Calibration {
   return parseVersioned(text, file, calibrationSchema);
+}
+
+export function parseHistograms(text: string, file: string): RowHistogram[] {
+  return parseVersioned(text, file, histogramsSchema);
 }

@@ -62,6 +62,8 @@ const scenario = z.object({
   windowS: z.number(),
   /** Set where throughput came from interleaved slices of this length. */
   sliceMs: z.number().optional(),
+  /** Arrivals, settling, draining and the shape of bursts: a record for people. */
+  timing: z.unknown().optional(),
   cells: z.array(cell),
   hash: z.string(),
 });
@@ -91,6 +93,8 @@ export const planSchema = z.object({
   whole: z.boolean(),
   variants: z.array(variant),
   scenarios: z.array(scenario),
+  /** How each service was started: a record for people. */
+  services: z.unknown().optional(),
   metrics: z.array(metric),
   claims: z.array(claim),
 });

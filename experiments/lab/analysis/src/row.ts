@@ -54,6 +54,7 @@ export const EXTRA_METRICS = {
   server_cpu_pct: lower('Server CPU', '%'),
   services_cpu_pct: lower('Services CPU', '%'),
   generator_cpu_pct: lower('Generator CPU', '%'),
+  generator_lag_mean_ms: lower('Generator mean lateness', 'ms'),
   generator_lag_p50_ms: lower('Generator median lateness', 'ms'),
   generator_lag_p99_ms: lower('Generator p99 lateness', 'ms'),
   steal_pct: lower('Steal time', '%'),

@@ -1,5 +1,6 @@
 /** run.json: where, when and how a run was made. */
 import * as z from 'zod';
+import type { RowHistogram } from './histogram.ts';
 import { PROFILES, RUNNERS, planSchema } from './plan.ts';
 import type { Row } from './row.ts';
 
@@ -58,4 +59,6 @@ export type RunInfo = z.infer<typeof runInfoSchema>;
 export interface Run {
   info: RunInfo;
   rows: Row[];
+  /** Absent where only the CSV is at hand. */
+  histograms?: RowHistogram[];
 }

@@ -1,5 +1,6 @@
 /** One summary for each cell of a run, across its repetitions. */
 import { cellKey, rowsByCell } from './cell.ts';
+import { QUANTILES, pooledQuantile, type Histogram } from './histogram.ts';
 import type { LoadModel } from './plan.ts';
 import { STATUSES, type Row, type Status } from './row.ts';
 import type { Run } from './run.ts';
@@ -18,17 +19,37 @@ export interface CellSummary {
   /** How many rows the figures come from: the unflagged ones, or else the flagged ones. */
   repetitions: number;
   flags: Status[];
-  /** By column. A percentile is that of a typical process, not of all requests pooled. */
+  /** By column. A percentile is that of all the repetitions' requests pooled. */
   metrics: Record<string, MetricSummary>;
 }
 
-function summarizeMetrics(rows: readonly Row[]): Record<string, MetricSummary> {
+/** Undefined unless every row has its histogram. */
+function histogramsOf({ histograms = [] }: Run, rows: readonly Row[]): Histogram[] | undefined {
+  const found = rows.map(
+    (row) =>
+      histograms.find((each) => each.repetition === row.repetition && cellKey(each) === cellKey(row))
+        ?.histogram ?? [],
+  );
+  return found.every((histogram) => histogram.length > 0) ? found : undefined;
+}
+
+/** Without histograms, one real process's percentile stands in: the middle one, with no interval. */
+function percentile(samples: number[], quantile: number, histograms: Histogram[] | undefined): Interval {
+  if (samples.length > 1 && histograms) return pooledQuantile(histograms, quantile);
+  return { value: samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)]! };
+}
+
+function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, MetricSummary> {
   const metrics: Record<string, MetricSummary> = {};
+  const histograms = histogramsOf(run, rows);
   for (const name of new Set(rows.flatMap(({ values }) => Object.keys(values)))) {
     const samples = rows.flatMap(({ values }) => values[name] ?? []);
     if (samples.length === 0) continue;
     const lowerBound = rows.some(({ lowerBounds }) => lowerBounds.includes(name));
-    metrics[name] = { ...typicalInterval(samples), lowerBound };
+    const quantile = QUANTILES[name];
+    const figure =
+      quantile === undefined ? typicalInterval(samples) : percentile(samples, quantile, histograms);
+    metrics[name] = { ...figure, lowerBound };
   }
   return metrics;
 }
@@ -51,7 +72,7 @@ export function summarize(run: Run): CellSummary[] {
           ...(ceilingRps === undefined ? {} : { ceilingRps }),
           repetitions: used.length,
           flags: STATUSES.filter((flag) => flag !== 'ok' && rows.some(({ status }) => status === flag)),
-          metrics: summarizeMetrics(used),
+          metrics: summarizeMetrics(run, used),
         },
       ];
     }),

@@ -95,7 +95,7 @@ program
   .requiredOption('--duration <seconds>', 'of traffic for each URL', seconds(0.1))
   .option(
     '--timeout <seconds>',
-    'for each request (default: the duration plus 1, at most 30)',
+    'for each request (default: 30; never much past the duration)',
     seconds(0.001),
   )
   .option('--warmup <seconds>', 'of unmeasured traffic first', seconds(0), 0)

@@ -3,7 +3,9 @@
 /** Raise this with any change that can move a figure. */
 export const METHOD_VERSION = 1;
 
-export const DEFAULT_SLICE_MS = 200;
+export const DEFAULT_SLICE_MS = 50;
+/** Thawed but not counted, before each slice. */
+export const LEAD_IN_MS = 20;
 /** In `load`, which alternates the traffic and freezes nothing. */
 export const DEFAULT_TURN_MS = 200;
 export const DEFAULT_REPETITIONS = 5;
@@ -15,6 +17,8 @@ export const JIT_QUIET_PCT = 5;
 /** A party is a bottleneck above this share of its CPUs, and has room below it. */
 export const BUSY_PCT = 85;
 export const MAX_MEDIAN_LATENESS_MS = 1;
+/** Where it is also over half the mean latency. */
+export const MAX_MEAN_LATENESS_MS = 0.25;
 export const MAX_STEAL_PCT = 5;
 export const MAX_FOREIGN_CPU_PCT = 10;
 export const CEILING_TOLERANCE = 1.05;

@@ -11,7 +11,7 @@ test.each(['SIGINT', 'SIGTERM', 'SIGKILL'] as const)(
   '%s leaves nothing running, frozen or half-written',
   async (signal) => {
     const study = makeStudy({
-      services: { db: { start: 'node server.mjs' } },
+      services: { db: { start: 'node server.mjs', passEnv: ['PIDS'] } },
       // The trailing command keeps the shell alive, so that the server is a grandchild of the harness.
       variants: { a: { about: 'x', start: 'node server.mjs; true' }, b: { about: 'x', from: 'a' } },
       scenarios: { steady: { ...scenario(2), services: { db: {} } } },

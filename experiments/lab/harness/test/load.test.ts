@@ -146,3 +146,14 @@ test('a URL that cannot be used says why', async () => {
     stderr: expect.stringContaining('Nothing accepts connections'),
   });
 });
+
+test('taking turns does not understate the rate that a slow server keeps up with', async () => {
+  const { values } = await load(await after(300), await after(300), '--rate', '100', '--duration', '3');
+  expect(values.offered).toBeGreaterThan(270);
+  expect(values.throughput_rps).toBeGreaterThan(85);
+});
+
+test('a full default pool is named as a possible limit', async () => {
+  const { stderr } = await load(await after(2000), '--rate', '1500', '--duration', '1');
+  expect(stderr).toContain('raise --connections');
+});

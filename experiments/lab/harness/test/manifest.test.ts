@@ -97,6 +97,30 @@ test('environment values reach the program as typed', () => {
   expect(cell!.settings).toMatchObject({ env: { VERSION: '3.10', ZIP: '007' } });
 });
 
+test('the stored plan holds no absolute path and no secret', () => {
+  const revealing = MANIFEST.replace(
+    'node server.mjs',
+    '/home/ada/bin/node --log=/home/ada/x.log http://db/a/b',
+  )
+    .replace('ZIP: 007', 'DB_PASSWORD: hunter2')
+    .replace('path: /,', 'path: /a/b, headers: { Authorization: hunter2 },');
+  const [cell] = planOf(revealing).scenarios[0]!.cells;
+  expect(cell!.settings).toMatchObject({
+    start: '…/node --log=…/x.log http://db/a/b',
+    env: { VERSION: '3.10', DB_PASSWORD: '…' },
+    request: { path: '/a/b', headers: { Authorization: '…' } },
+  });
+});
+
+test("naming a service in a scenario keeps a variant's settings for it", () => {
+  const text = MANIFEST.replace('variants:', 'services: { db: { start: db } }\nvariants:')
+    .replace('about: Counts.', 'about: Counts.\n    services: { db: { env: { LIMIT: 4 } } }')
+    .replace('about: Steady.', 'about: Steady.\n    services:\n      db:');
+  expect(planOf(text).scenarios[0]!.cells[0]!.settings).toMatchObject({
+    services: { db: { env: { LIMIT: '4' } } },
+  });
+});
+
 test('a latency ratio is turned so that above 1 is better', () => {
   expect(planOf(MANIFEST).claims[0]!.tests[0]).toMatchObject({
     kind: 'beats',

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { allowedCpus } from '../src/host/procfs.ts';
-import { PATIENT, cli, isGone, makeStudy, stateOf } from './support.ts';
+import { PATIENT, cli, isGone, makeStudy, startCli, stateOf } from './support.ts';
 
 describe('a wrong call gets one message and status 2, before anything is built', () => {
   test.each([
@@ -156,4 +156,22 @@ test('a standard run uses fresh processes, and keeps its verdicts after the mani
   expect(
     existsSync(path.join(study.out, '.interrupted')) && readdirSync(path.join(study.out, '.interrupted')),
   ).toEqual([]);
+});
+
+test("the caller's environment does not reach a variant", async () => {
+  const study = makeStudy({});
+  const args = ['run', study.file, '--profile', 'smoke', '--out', study.out];
+  expect((await startCli(args, { MODE: 'wrong' }).done).status).toBe(0);
+});
+
+test('users who wait equally long are not counted in whole waves', async () => {
+  const study = makeStudy({
+    variants: { plain: { about: 'x', env: { DELAY_MS: '1300' } } },
+    scenarios: { waits: { about: 'x', load: { users: [50] }, bound: 'wait', windowS: 2, settleS: 1 } },
+  });
+  await study.run();
+  // 2 s hold 1.54 replies for each user. In step, they would count 50 or 100.
+  const { ok } = study.runs()[0]!.rows[0]!.values;
+  expect(ok).toBeGreaterThan(60);
+  expect(ok).toBeLessThan(95);
 });

@@ -100,6 +100,13 @@ test('generator-bound: the generator is held up, and sends late', async () => {
   expect(quietStatus(study)).toBe('generator-bound');
 });
 
+test('generator-bound: one stall makes up most of the mean, and leaves the median alone', () => {
+  const conditions = { cpuSets: planCpus('2-vcpu', [[0], [1]], null), warm: true };
+  const values = { generator_lag_p50_ms: 0.02, generator_lag_mean_ms: 4 };
+  expect(statusOf({ ...values, mean_ms: 4.1 }, conditions)).toBe('generator-bound');
+  expect(statusOf({ ...values, mean_ms: 104 }, conditions)).toBe('ok');
+});
+
 const jvm = (warmup: object) => ({
   maven: path.join(LAB_DIR, 'jvm-specimen'),
   request: { path: '/work/100' },

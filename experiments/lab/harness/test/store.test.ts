@@ -21,7 +21,7 @@ function calibration(id: string, startedAt: string): Record<string, string> {
 const everything = (): string =>
   dataFolder(FILES, calibration('c', '2026-01-01T00:00:00Z'), {
     'original/demo.csv': ORIGINAL,
-    [`${RUN}/spectrum.json`]: 'ignored',
+    [`${RUN}/notes.json`]: 'ignored',
     'runs/demo/2-vcpu/.unfinished/run.json': '{',
   });
 

@@ -59,6 +59,7 @@ export function makeStudy(manifest: Record<string, unknown> | string) {
     question: 'Does it work?',
     defaults: {
       start: 'node server.mjs',
+      passEnv: ['PIDS'],
       warmup: { minS: 0 },
       request: { path: '/', expect: { body: 'ok' } },
     },

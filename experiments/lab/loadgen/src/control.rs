@@ -20,6 +20,7 @@ enum Command {
         users: usize,
     },
     Pause {},
+    Totals {},
     Open {},
     Close {
         #[serde(default)]
@@ -34,6 +35,7 @@ enum Event {
     Started,
     Users,
     Paused(Totals),
+    Totals(Totals),
     Opened,
     Closed,
     Result(Box<Report>),
@@ -86,6 +88,7 @@ async fn obey(engine: &Engine, mut input: Input) -> Result<(), Stop> {
             Command::Pause {} => {
                 say(Event::Paused(input.unless_closed(engine.pause()).await?));
             }
+            Command::Totals {} => say(Event::Totals(engine.totals())),
             Command::Open {} => {
                 engine.open();
                 say(Event::Opened);

@@ -1,15 +1,15 @@
 //! The latency sample, in which some values are only lower bounds.
 
+use std::collections::BTreeMap;
+
 use hdrhistogram::Histogram;
 use serde::Serialize;
 
 use crate::clock::{MILLISECOND, Nanos, from_seconds, to_ms};
 use crate::spec::MAX_SECONDS;
 
-const SPECTRUM: [f64; 21] = [
-    0.0, 1.0, 5.0, 10.0, 20.0, 30.0, 40.0, 50.0, 60.0, 70.0, 75.0, 80.0, 90.0, 95.0, 98.0, 99.0,
-    99.5, 99.9, 99.95, 99.99, 100.0,
-];
+/// Each reported bucket is this much wider than the last: fine enough to merge, small enough to store.
+const BUCKET_GROWTH: f64 = 1.02;
 
 pub struct Sample {
     histogram: Histogram<u64>,
@@ -66,7 +66,7 @@ impl Sample {
     pub fn summary(&self) -> Option<Summary> {
         Some(Summary {
             min_ms: self.percentile_ms(0.0)?,
-            mean_ms: self.sum as f64 / self.histogram.len() as f64 / MILLISECOND as f64,
+            mean_ms: self.mean_ms()?,
             stddev_ms: self.histogram.stdev() / MILLISECOND as f64,
             p50_ms: self.percentile_ms(50.0)?,
             p75_ms: self.percentile_ms(75.0)?,
@@ -100,9 +100,27 @@ impl Sample {
             .collect()
     }
 
-    pub fn spectrum(&self) -> Vec<(f64, f64)> {
-        let point = |percentile| Some((percentile, self.percentile_ms(percentile)?));
-        SPECTRUM.into_iter().filter_map(point).collect()
+    pub fn mean_ms(&self) -> Option<f64> {
+        (!self.histogram.is_empty())
+            .then(|| self.sum as f64 / self.histogram.len() as f64 / MILLISECOND as f64)
+    }
+
+    /// The mean latency and the count of each bucket that is not empty, in rising order.
+    pub fn buckets(&self) -> Vec<(f64, u64)> {
+        let mut buckets = BTreeMap::<i64, (f64, u64)>::new();
+        for step in self.histogram.iter_recorded() {
+            let ms = to_ms(
+                step.value_iterated_to()
+                    .clamp(self.min.max(1), self.max.max(1)),
+            );
+            let (sum, count) = buckets
+                .entry(ms.log(BUCKET_GROWTH).floor() as i64)
+                .or_default();
+            *sum += ms * step.count_at_value() as f64;
+            *count += step.count_at_value();
+        }
+        let mean = |(sum, count)| (sum / count as f64, count);
+        buckets.into_values().map(mean).collect()
     }
 
     fn percentile(&self, percentile: f64) -> Option<Nanos> {

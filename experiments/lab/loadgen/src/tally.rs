@@ -50,11 +50,12 @@ pub struct Report {
     window: Window,
     abandoned: u64,
     sockets_opened: u64,
+    lag_mean_ms: Option<f64>,
     lag_p50_ms: Option<f64>,
     lag_p99_ms: Option<f64>,
     latency: Option<Summary>,
     lower_bounds: Vec<&'static str>,
-    spectrum: Vec<(f64, f64)>,
+    histogram: Vec<(f64, u64)>,
 }
 
 impl Tally {
@@ -109,11 +110,12 @@ impl Tally {
             window,
             abandoned: self.abandoned,
             sockets_opened,
+            lag_mean_ms: self.lag.mean_ms(),
             lag_p50_ms: self.lag.percentile_ms(50.0),
             lag_p99_ms: self.lag.percentile_ms(99.0),
             latency: self.latency.summary(),
             lower_bounds: self.latency.lower_bounds(),
-            spectrum: self.latency.spectrum(),
+            histogram: self.latency.buckets(),
         }
     }
 }

@@ -44,10 +44,19 @@ export class JvmPair {
       const subject = await startSubject(this.repetition(1), cell);
       this.subjects.push(subject);
       if (!subject.warmUp.warm && !this.bench.smoke) throw new Failure('The JVM specimen never became warm.');
-      assertAllRight((await measureWindow(this.repetition(1), cell, subject, 1)).result);
       subject.deployment.freeze();
     }
+    await this.settle(path);
     return this.subjects.map(({ warmUp }) => warmUp.seconds);
+  }
+
+  /** Lets each compile what a new kind of request has made hot, so that no contest pays for it. */
+  async settle(path: string): Promise<void> {
+    for (const subject of this.subjects) {
+      subject.deployment.thaw();
+      assertAllRight((await measureWindow(this.repetition(1), this.cell(path), subject, 1)).result);
+      subject.deployment.freeze();
+    }
   }
 
   /** Sends one request to the second server. */

@@ -1,14 +1,15 @@
 /** Checks of paired, interleaved measurement. The same fresh JVMs serve all three, since warming them takes longest. */
-import { median } from 'simple-statistics';
+import { median, shuffle } from 'simple-statistics';
 import { type Check, type Figure, type Interval, geometricInterval } from '../../../analysis/src/index.ts';
 import { DEFAULT_SLICE_MS } from '../method.ts';
 import { type Bench, figure } from './bench.ts';
 import { JvmPair } from './jvm-pairs.ts';
 
-const SLICES_MS = [...new Set([10, 50, 200, 1000, DEFAULT_SLICE_MS])].sort((a, b) => a - b);
+/** Below 50 ms, the lead-in would take too much of the time. */
+const SLICES_MS = [...new Set([50, 200, 1000, DEFAULT_SLICE_MS])].sort((a, b) => a - b);
 const MAX_BIAS_POINTS = 2;
 const IDENTICAL_S = 15;
-const SWEEP_S = 4;
+const SWEEP_S = 5;
 const IDLE_THREADS = 200;
 
 const work = (rounds: number): string => `/work/${rounds}`;
@@ -37,14 +38,15 @@ async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promi
     const pair = new JvmPair(bench, number);
     const sweep = async (into: number[][], secondRounds: number): Promise<void> => {
       const paths: [string, string] = [work(ROUNDS), work(Math.round(secondRounds))];
-      for (const [index, sliceMs] of slices.entries()) {
+      await pair.settle(paths[0]);
+      for (const [index, sliceMs] of shuffle([...slices.entries()])) {
         into[index]!.push(await pair.ratio({ paths, sliceMs, windowS: SWEEP_S }));
       }
     };
     try {
       bench.progress.begin(`pairing: JVM pair ${number} of ${pairs}`);
       samples.warmUpS.push(...(await pair.start(TRIVIAL)));
-      bench.progress.advance(50);
+      bench.progress.advance(80);
       samples.identical.push(
         await pair.ratio({ paths: [TRIVIAL, TRIVIAL], sliceMs: DEFAULT_SLICE_MS, windowS: IDENTICAL_S }),
       );
@@ -133,7 +135,7 @@ function slicesCheck({ planted, threaded }: Samples, slices: number[]): Check {
   };
 }
 
-export const PAIRING_PLANNED_S = 5 * (50 + 2 * (IDENTICAL_S + 1) + 4 * SLICES_MS.length * (SWEEP_S + 1));
+export const PAIRING_PLANNED_S = 5 * (80 + 2 * (IDENTICAL_S + 1) + 4 * SLICES_MS.length * (SWEEP_S + 1));
 
 export async function pairing(bench: Bench): Promise<Check[]> {
   const slices = bench.smoke ? [DEFAULT_SLICE_MS] : SLICES_MS;

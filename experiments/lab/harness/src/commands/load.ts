@@ -1,5 +1,5 @@
 import { type Row, formatNumber, formatResults } from '../../../analysis/src/index.ts';
-import { Failure } from '../errors.ts';
+import { Failure, UsageError } from '../errors.ts';
 import { openLab, surveyVenue } from '../lab.ts';
 import { type Call, type LoadOptions, type Target, planCall } from '../load/call.ts';
 import { type Driven, drive } from '../load/drive.ts';
@@ -17,6 +17,7 @@ const COLUMNS = Object.entries({
   p99_ms: 'p99 ms',
   max_ms: 'max ms',
 });
+const SPARE_FILES = 32;
 const COUNTS = ['ok', 'failed', 'unfinished'];
 
 const isListening = ({ traffic }: Target): Promise<boolean> => answers(traffic.addresses[0]!);
@@ -58,6 +59,12 @@ function renderRatios({ model, targets }: Call, driven: Driven[], rows: Row[]): 
 export async function load(urls: string[], options: LoadOptions): Promise<number> {
   const call = planCall(urls, options);
   const venue = surveyVenue('local');
+  const { connections } = call.targets[0]!.traffic;
+  if (connections + SPARE_FILES > venue.machine.openFiles) {
+    throw new UsageError(
+      `${connections} connections do not fit the hard limit of ${venue.machine.openFiles} open files. Raise it, or give --connections.`,
+    );
+  }
   for (const target of call.targets) {
     if (!(await isListening(target)))
       throw new Failure(`Nothing accepts connections at ${target.name}. Is it running?`);
@@ -71,6 +78,13 @@ export async function load(urls: string[], options: LoadOptions): Promise<number
     const values = valuesOf(observation, venue.cpuSets);
     const died = broken > 0 && !(await isListening(target));
     const status = died ? 'crashed' : statusOf(values, { cpuSets: venue.cpuSets, warm: true });
+    const defaultPool =
+      options.connections === undefined && options.protocol === 'http1' && call.model !== 'users';
+    if (defaultPool && values.sockets_opened! >= connections && values.unfinished! > connections) {
+      console.error(
+        `${target.name}: requests waited for one of ${connections} connections. The pool may be the limit: raise --connections.`,
+      );
+    }
     const key = {
       experiment: 'load',
       scenario: 'load',

@@ -21,6 +21,9 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
     prepared.push({ job, journal: openJournal(lab, job) });
   }
   for (const { journal } of prepared) saveJournal(aside, journal);
+  if (venue.runner !== 'local' && prepared.some(({ journal }) => journal.provenance.source.dirty)) {
+    console.error('Note: the tree has uncommitted changes. This run will say so, and is not fit to publish.');
+  }
   const hint = (): void =>
     console.error('\nStopped early. Add --resume to go on from the last finished repetition.');
   process.on('exit', hint);

@@ -5,6 +5,8 @@ export interface Command {
   argv: string[];
   cwd: string;
   env?: Record<string, string>;
+  /** If given, it inherits only these of the harness's variables. */
+  inherit?: string[];
 }
 
 export interface StartOptions {

@@ -109,14 +109,15 @@ export class LocalHost implements Host {
     guard(this.root);
   }
 
-  start({ argv, cwd, env }: Command, { cpus, talk }: StartOptions = {}): Process {
+  start({ argv, cwd, env, inherit }: Command, { cpus, talk }: StartOptions = {}): Process {
     const logFile = path.join(this.root, `${++this.started}.log`);
     const log = openSync(logFile, 'a');
     const [program, ...args] = cpus ? ['taskset', '-c', cpus.join(), ...argv] : argv;
+    const inherited = Object.entries(process.env).filter(([name]) => inherit?.includes(name) ?? true);
     // Detached makes it the leader of a process group, which freezing and stopping then reach whole.
     const child = spawn(program!, args, {
       cwd,
-      env: { ...process.env, ...env },
+      env: { ...Object.fromEntries(inherited), ...env },
       detached: true,
       stdio: talk ? ['pipe', 'pipe', log] : ['ignore', log, log],
     });

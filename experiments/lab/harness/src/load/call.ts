@@ -108,7 +108,7 @@ export function planCall(urls: string[], options: LoadOptions): Call {
   const bursts = Math.max(1, Math.round((trainS * 1000) / every));
   const load = loadOf(model, level, { arrivals, burst: { everyMs: every, bursts } }, 1);
   // Turns and trains wait for their last reply, so a silent server must not hold them much past the duration.
-  const timeoutS = options.timeout ?? Math.min(DEFAULT_TIMEOUT_S, duration + 1);
+  const timeoutS = Math.min(options.timeout ?? DEFAULT_TIMEOUT_S, options.warmup + duration + 1);
 
   const targets = urls.map((text, index): Target => {
     const { hostname, port, pathname, search } = parseUrl(text);

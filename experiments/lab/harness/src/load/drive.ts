@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shuffle } from 'simple-statistics';
 import type { Lab } from '../lab.ts';
-import { Generator, type Paused } from '../measure/generator.ts';
+import { Generator, type Result, type Totals } from '../measure/generator.ts';
 import { type CpuUse, noiseOf, sampleCpu, usedBetween } from '../measure/usage.ts';
 import type { Observation } from '../measure/values.ts';
 import { Progress } from '../progress.ts';
@@ -16,39 +16,66 @@ const FEWEST_TURNS = 5;
 export interface Driven {
   observation: Observation;
   /** The running totals after each turn; empty for a lone URL. */
-  turns: Paused[];
+  turns: Totals[];
 }
 
-/** Gives each generator `seconds` of traffic, and returns its totals after each turn. */
+interface Turns {
+  totals: Totals[];
+  /** Without the waits for last replies. */
+  sendingS: number;
+  spentS: number;
+}
+
+async function takeTurn(
+  { model, trainS }: Call,
+  generator: Generator,
+  turns: Turns,
+  sliceS: number,
+): Promise<number> {
+  const began = performance.now();
+  const sinceS = (): number => (performance.now() - began) / 1000;
+  await generator.start();
+  if (model !== 'burst') await sleep(sliceS * 1000);
+  const sendingS = sinceS();
+  turns.totals.push(await generator.pause());
+  turns.sendingS += sendingS;
+  // An open loop's schedule stands still during the wait, so only a long one is charged to its duration.
+  const spentS = {
+    users: sinceS(),
+    rate: Math.max(sendingS, sinceS() - sendingS),
+    burst: Math.max(sinceS(), trainS),
+  };
+  turns.spentS += spentS[model];
+  return spentS[model];
+}
+
+/** Gives each generator `seconds` of traffic. */
 async function takeTurns(
   call: Call,
   generators: Generator[],
   seconds: number,
   progress: Progress,
-): Promise<Paused[][]> {
-  const turns = generators.map((): Paused[] => []);
-  const spentS = generators.map(() => 0);
-  let sliceMs = call.sliceMs;
+): Promise<Turns[]> {
+  const all = generators.map((): Turns => ({ totals: [], sendingS: 0, spentS: 0 }));
+  const leftS = (index: number): number => seconds - all[index]!.spentS;
+  let sliceS = call.sliceMs / 1000;
   for (;;) {
-    const due = [...generators.keys()].filter((index) => spentS[index]! < seconds - 0.005);
-    if (due.length === 0) return turns;
+    const due = [...generators.keys()].filter((index) => leftS(index) > 0.005);
+    if (due.length === 0) return all;
     for (const index of shuffle(due)) {
-      const began = performance.now();
-      await generators[index]!.start();
-      if (call.model !== 'burst') await sleep(Math.min(sliceMs, (seconds - spentS[index]!) * 1000));
-      turns[index]!.push(await generators[index]!.pause());
-      const tookS = Math.max((performance.now() - began) / 1000, call.model === 'burst' ? call.trainS : 0);
-      spentS[index]! += tookS;
-      progress.advance(tookS);
+      progress.advance(await takeTurn(call, generators[index]!, all[index]!, Math.min(sliceS, leftS(index))));
     }
-    const slowestMs = Math.max(
-      ...turns.map((each) => each.at(-1)!).map((last) => last.latency_sum_ms / (last.ok || 1)),
+    const latenciesS = all.map(
+      ({ totals }) => totals.at(-1)!.latency_sum_ms / 1000 / (totals.at(-1)!.ok || 1),
     );
-    sliceMs = Math.max(
-      call.sliceMs,
-      Math.min(LATENCIES_PER_TURN * slowestMs, (seconds * 1000) / FEWEST_TURNS),
-    );
+    const wantedS = Math.min(LATENCIES_PER_TURN * Math.max(...latenciesS), seconds / FEWEST_TURNS);
+    sliceS = Math.max(call.sliceMs / 1000, wantedS);
   }
+}
+
+/** Even an idle server needs its fastest reply's time after each turn, which would understate an open loop's rate. */
+function openLoopDurationS({ duration_s, latency }: Result, { totals, sendingS }: Turns): number {
+  return Math.max(sendingS, duration_s - (totals.length * (latency?.min_ms ?? 0)) / 1000);
 }
 
 export async function drive(lab: Lab, call: Call): Promise<Driven[]> {
@@ -57,7 +84,7 @@ export async function drive(lab: Lab, call: Call): Promise<Driven[]> {
   const progress = new Progress(targets.length * (warmupS + durationS));
   const sampleAll = (): CpuUse[] => generators.map((generator) => sampleCpu(lab, generator.process));
   const continuous = targets.length === 1 && model !== 'burst';
-  const send = async (step: string, seconds: number): Promise<Paused[][]> => {
+  const send = async (step: string, seconds: number): Promise<Turns[]> => {
     if (seconds === 0) return [];
     const ticker = setInterval(() => progress.begin(step), 5000);
     progress.begin(step);
@@ -87,8 +114,10 @@ export async function drive(lab: Lab, call: Call): Promise<Driven[]> {
     const noise = noiseOf(lab, used);
     const driven = generators.map(async (generator, index): Promise<Driven> => {
       const result = await generator.result();
+      const taken = turns[index];
+      if (taken && model === 'rate') result.duration_s = openLoopDurationS(result, taken);
       const cpu = { ...used[index]!, wallS: result.duration_s };
-      return { observation: { result, cpu, noise, gauges: {} }, turns: turns[index] ?? [] };
+      return { observation: { result, cpu, noise, gauges: {} }, turns: taken?.totals ?? [] };
     });
     return await Promise.all(driven);
   } finally {

@@ -32,6 +32,7 @@ const program = {
   start: text.optional(),
   args: z.array(z.string()).optional(),
   env: strings.optional(),
+  passEnv: z.array(text).optional(),
 };
 
 const request = object({

@@ -23,6 +23,8 @@ export function overlay<T extends object>(base: T, top: T, freeForm = false): T 
   }
   for (const [key, value] of Object.entries(top)) {
     const below = result[key];
+    // A bare "backend:" only says that the service is used.
+    if (freeForm && value === null && below !== undefined) continue;
     result[key] = isLayer(below) && isLayer(value) ? overlay(below, value, FREE_FORM.has(key)) : value;
   }
   return result as T;

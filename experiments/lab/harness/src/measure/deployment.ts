@@ -9,6 +9,8 @@ import type { Manifest, Program, Settings } from '../manifest/schema.ts';
 import { answers } from './answers.ts';
 
 const START_TIMEOUT_S = 120;
+/** Enough to find and start a program. Any other variable of the caller's could change a variant unrecorded. */
+const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LIBRARY_PATH'];
 
 /** As much of a study as measuring needs. */
 export interface Measurable {
@@ -89,7 +91,8 @@ export class Deployment {
       ...program.env,
       PORT: address.split(':').at(-1)!,
     };
-    const child = host.start({ argv, cwd: this.study.dir, env }, { cpus: allCpus(cpuSets) });
+    const inherit = [...INHERITED, ...(program.passEnv ?? [])];
+    const child = host.start({ argv, cwd: this.study.dir, env, inherit }, { cpus: allCpus(cpuSets) });
     party.push(child);
     this.names.set(child, name);
 

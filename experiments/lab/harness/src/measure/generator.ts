@@ -1,5 +1,6 @@
 /** One load generator process, which drives one target. Its README documents the protocol. */
 import { createInterface } from 'node:readline';
+import type { Histogram } from '../../../analysis/src/histogram.ts';
 import { Failure } from '../errors.ts';
 import { withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
@@ -21,15 +22,16 @@ export interface Result {
   abandoned: number;
   sockets_opened: number;
   bytes: number;
+  lag_mean_ms: number | null;
   lag_p50_ms: number | null;
   lag_p99_ms: number | null;
   latency: Record<string, number> | null;
   lower_bounds: string[];
-  spectrum: [percentile: number, ms: number][];
+  histogram: Histogram;
 }
 
 /** All count from when the window opened. */
-export interface Paused {
+export interface Totals {
   ok: number;
   active_s: number;
   /** Of the right replies. */
@@ -82,8 +84,17 @@ export class Generator {
     return this.ask({ do: 'start' });
   }
 
-  pause(): Promise<Paused> {
+  /** Steps a closed loop while it runs. */
+  setUsers(users: number): Promise<void> {
+    return this.ask({ do: 'users', users });
+  }
+
+  pause(): Promise<Totals> {
     return this.ask({ do: 'pause' });
+  }
+
+  totals(): Promise<Totals> {
+    return this.ask({ do: 'totals' });
   }
 
   open(): Promise<void> {
@@ -101,13 +112,13 @@ export class Generator {
 }
 
 /** Sends each of the traffic's requests once, and says what was wrong with the replies, if anything. */
-export function probe(lab: Lab, traffic: Traffic): Promise<string | undefined> {
+export function probe(lab: Lab, traffic: Traffic): Promise<{ fault?: string; meanMs: number }> {
   const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: 1 } as const;
   return Generator.using(lab, { ...traffic, load, preconnect: 0 }, async (generator) => {
     await generator.open();
     await generator.start();
     await generator.close(0);
-    const { ok, offered, first_failure } = await generator.result();
-    return ok === offered ? undefined : (first_failure ?? 'no reply');
+    const { ok, offered, first_failure, latency } = await generator.result();
+    return ok === offered ? { meanMs: latency!.mean_ms! } : { fault: first_failure ?? 'no reply', meanMs: 0 };
   });
 }

@@ -1,16 +1,16 @@
 /** Makes a row of what was observed. */
+import type { Histogram } from '../../../analysis/src/histogram.ts';
 import type { Row } from '../../../analysis/src/row.ts';
 import { JIT_QUIET_PCT } from '../method.ts';
 import type { Cell } from '../plan/resolve.ts';
-import type { Result } from './generator.ts';
 import type { Sliced } from './slices.ts';
-import { statusOf } from './status.ts';
+import { gravest, statusOf } from './status.ts';
 import type { Repetition, Subject } from './subject.ts';
 import { type Observation, valuesOf } from './values.ts';
 
 export interface Measurement {
   row: Row;
-  spectrum: Result['spectrum'];
+  histogram: Histogram;
   /** Why the variant failed, for the person running it. It may hold paths, so it is never stored with a run. */
   problem?: string;
 }
@@ -32,7 +32,7 @@ function keyOf(
 export function crashed(repetition: Repetition, cell: Cell, problem: string): Measurement {
   return {
     row: { ...keyOf(repetition, cell), status: 'crashed', values: {}, lowerBounds: [] },
-    spectrum: [],
+    histogram: [],
     problem,
   };
 }
@@ -46,7 +46,7 @@ export function measured(
   sliced?: Sliced,
 ): Measurement {
   const { cpuSets } = repetition.lab;
-  const { latency, lower_bounds, spectrum } = whole.result;
+  const { latency, lower_bounds, histogram } = whole.result;
   const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
     const { jitS = 0, wallS } = observation.cpu;
     const warm = subject.warmUp.warm && (100 * jitS) / wallS < JIT_QUIET_PCT;
@@ -58,11 +58,11 @@ export function measured(
   const main = sliced
     ? judged({ ...sliced, result: { ...sliced.result, latency }, gauges: whole.gauges })
     : unfrozen;
-  const status = main.status === 'ok' || unfrozen.status === 'wrong-replies' ? unfrozen.status : main.status;
+  const status = gravest(main.status, unfrozen.status);
   const fault = whole.result.first_failure ?? sliced?.result.first_failure;
   return {
     row: { ...keyOf(repetition, cell), values: main.values, status, lowerBounds: lower_bounds },
-    spectrum,
+    histogram: histogram.map(([ms, count]) => [Number(ms.toPrecision(4)), count]),
     problem: status === 'wrong-replies' ? `Some replies were wrong, such as: ${fault}.` : undefined,
   };
 }

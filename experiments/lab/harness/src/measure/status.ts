@@ -9,6 +9,16 @@ export interface Conditions {
   ceilingRps?: number;
 }
 
+/** One long stall of the generator leaves its median alone, and can still be most of the mean latency. */
+function sentLate({
+  generator_lag_p50_ms = 0,
+  generator_lag_mean_ms = 0,
+  mean_ms = Infinity,
+}: Row['values']): boolean {
+  const stalled = generator_lag_mean_ms > Math.max(method.MAX_MEAN_LATENESS_MS, mean_ms / 2);
+  return stalled || generator_lag_p50_ms > method.MAX_MEDIAN_LATENESS_MS;
+}
+
 function bottleneck(values: Row['values'], { generator, services }: CpuSets): Status {
   const {
     server_cpu_pct: server = 0,
@@ -22,7 +32,7 @@ function bottleneck(values: Row['values'], { generator, services }: CpuSets): St
       : Math.max(generating, serving);
     if (load > method.BUSY_PCT) return serving > generating ? 'service-bound' : 'generator-bound';
   }
-  return (values.generator_lag_p50_ms ?? 0) > method.MAX_MEDIAN_LATENESS_MS ? 'generator-bound' : 'ok';
+  return sentLate(values) ? 'generator-bound' : 'ok';
 }
 
 /** The gravest reason wins. A bottleneck comes last, since a "beats" test may overlook it. */
@@ -43,4 +53,18 @@ export function statusOf(
   if (!warm) return 'not-warm';
   if (steal_pct > method.MAX_STEAL_PCT || foreign_cpu_pct > method.MAX_FOREIGN_CPU_PCT) return 'noisy';
   return bottleneck(values, cpuSets);
+}
+
+const GRAVEST_FIRST: Status[] = [
+  'crashed',
+  'wrong-replies',
+  'above-ceiling',
+  'not-warm',
+  'noisy',
+  'service-bound',
+  'generator-bound',
+];
+
+export function gravest(...statuses: Status[]): Status {
+  return GRAVEST_FIRST.find((status) => statuses.includes(status)) ?? 'ok';
 }

@@ -42,7 +42,7 @@ export async function startSubject(repetition: Repetition, cell: Cell): Promise<
   const { lab, study, scenario, number } = repetition;
   const deployment = await Deployment.start(lab, study, cell.settings, number);
   try {
-    const fault = await probe(lab, trafficFor(repetition, cell, deployment));
+    const { fault } = await probe(lab, trafficFor(repetition, cell, deployment));
     deployment.assertAlive();
     if (fault)
       throw new Failure(withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!));

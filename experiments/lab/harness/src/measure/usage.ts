@@ -42,6 +42,11 @@ export function usedBetween(before: CpuUse, after: CpuUse): CpuUse {
   return used;
 }
 
+export function scaled(use: CpuUse, factor: number): CpuUse {
+  const entries = Object.entries(use).map(([key, seconds]) => [key, seconds && seconds * factor]);
+  return Object.fromEntries(entries) as CpuUse;
+}
+
 export interface Noise {
   /** Of all the class's CPUs. */
   stealPct: number;

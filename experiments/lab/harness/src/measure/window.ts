@@ -3,10 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cell } from '../plan/resolve.ts';
 import { Generator } from './generator.ts';
 import { ownMetricValues, readOwnMetrics } from './own-metrics.ts';
+import { settle } from './settle.ts';
 import { type Repetition, type Subject, footprintOf, trafficFor } from './subject.ts';
 import { noiseOf, sampleCpu, usedBetween } from './usage.ts';
 import type { Observation } from './values.ts';
-import { untilJitQuiet } from './warm-up.ts';
 
 export function measureWindow(
   repetition: Repetition,
@@ -15,18 +15,12 @@ export function measureWindow(
   windowS: number,
 ): Promise<Observation> {
   const { lab, study, scenario } = repetition;
-  const { settleS, drainS, burst } = scenario.timing;
+  const { drainS, burst } = scenario.timing;
   const { deployment, hasJit } = subject;
   const isBurst = scenario.loadModel === 'burst';
 
   return Generator.using(lab, trafficFor(repetition, cell, deployment), async (generator) => {
-    // The real load reaches code that the warm-up's few connections did not. For bursts, one whole train settles.
-    await generator.start();
-    if (!isBurst) {
-      await sleep(settleS * 1000);
-      if (subject.warmUp.warm) await untilJitQuiet(deployment, 1);
-    }
-
+    await settle(repetition, cell, subject, generator);
     const metricsBefore = await readOwnMetrics(deployment);
     const before = sampleCpu(lab, generator.process, deployment, hasJit);
     await generator.open();

@@ -15,6 +15,7 @@ import {
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { hashFiles, hashOf } from './hash.ts';
 import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
+import { redact } from './redact.ts';
 
 export interface Selection {
   profile: Profile;
@@ -137,10 +138,14 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
         loadModel,
         windowS: timing.windowS,
         sliceMs: timing.sliceMs,
-        cells,
+        timing,
+        cells: cells.map((cell) => ({ ...cell, settings: redact(cell.settings) })),
         hash,
       };
     }),
+    services: Object.fromEntries(
+      Object.entries(manifest.services).map(([name, each]) => [name, redact(each)]),
+    ),
     metrics: Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({
       name,
       about,

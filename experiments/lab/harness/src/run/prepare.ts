@@ -2,6 +2,7 @@
 import { Failure } from '../errors.ts';
 import { type Lab, cpuCountOf, newProvenance } from '../lab.ts';
 import { jvmFlagsOf, servicesOf } from '../measure/deployment.ts';
+import { withoutPaths } from '../plan/redact.ts';
 import { describeSource } from '../source.ts';
 import type { Journal } from '../store/journal.ts';
 import { fingerprintOf, refuseIfUpgraded } from './fingerprint.ts';
@@ -31,7 +32,7 @@ export function openJournal(lab: Lab, { resolved, selection, journal }: Job): Jo
       .flatMap(({ cells }) => cells)
       .flatMap(({ variant, settings }) => {
         const flags = jvmFlagsOf(settings, cpuCountOf(lab));
-        return flags ? [[variant, flags] as const] : [];
+        return flags ? [[variant, withoutPaths(flags)] as const] : [];
       }),
   );
   return {

@@ -2,7 +2,8 @@
 import path from 'node:path';
 import { type Plan, type Row, type Run, cellKey, formatResults } from '../../../analysis/src/index.ts';
 import type { Journal } from '../store/journal.ts';
-import { RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
+import { HISTOGRAMS_FILE, RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
+import { readRun } from '../store/read-run.ts';
 import { toJson, writeFolderWhole } from '../store/write.ts';
 
 export function writeRun(
@@ -20,8 +21,8 @@ export function writeRun(
     .flat()
     .sort((a, b) => byPlan(a.row, b.row));
   const rows = measurements.map(({ row }) => row);
-  const spectra = measurements.map(({ row: { scenario, variant, load, repetition }, spectrum }) =>
-    JSON.stringify({ scenario, variant, load, repetition, spectrum }),
+  const histograms = measurements.map(({ row: { scenario, variant, load, repetition }, histogram }) =>
+    JSON.stringify({ scenario, variant, load, repetition, histogram }),
   );
 
   const { provenance, selection } = journal;
@@ -37,7 +38,7 @@ export function writeRun(
   writeFolderWhole(dir, {
     [RESULTS_FILE]: formatResults(rows, ownMetrics),
     [RUN_FILE]: toJson(info),
-    'spectrum.json': `[\n${spectra.join(',\n')}\n]\n`,
+    [HISTOGRAMS_FILE]: `[\n${histograms.join(',\n')}\n]\n`,
   });
-  return { info, rows, dir };
+  return { ...readRun(dir), dir };
 }

@@ -1,20 +1,24 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
 import {
   DataError,
   RESTORE,
   checkRun,
+  parseHistograms,
   parseResults,
   parseRunInfo,
   type Run,
 } from '../../../analysis/src/index.ts';
 import { shown } from '../paths.ts';
-import { RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
+import { HISTOGRAMS_FILE, RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
 
-/** A run whose two files read, and every way in which they disagree. */
+/** A run whose files read, and every way in which its rows and its plan disagree. */
 export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
   const info = parseFile(path.join(dir, RUN_FILE), parseRunInfo);
   const results = path.join(dir, RESULTS_FILE);
-  const run = { info, rows: parseFile(results, (text, file) => parseResults(text, file, info.plan)) };
+  const run: Run = { info, rows: parseFile(results, (text, file) => parseResults(text, file, info.plan)) };
+  const histograms = path.join(dir, HISTOGRAMS_FILE);
+  if (existsSync(histograms)) run.histograms = parseFile(histograms, parseHistograms);
   return {
     run,
     problems: checkRun(run).map((cause) => new DataError(shown(results), undefined, cause, RESTORE)),

@@ -108,6 +108,10 @@ impl Engine {
     pub async fn pause(&self) -> Totals {
         self.shared.state.borrow_mut().stop(now());
         self.end_slice().await;
+        self.totals()
+    }
+
+    pub fn totals(&self) -> Totals {
         let state = self.shared.state.borrow();
         state.tally.totals(state.active(now()))
     }

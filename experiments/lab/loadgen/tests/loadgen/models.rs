@@ -30,10 +30,11 @@ fn every_protocol_runs_under_every_model() {
             assert_all(&result, "ok");
             assert_eq!(result["sockets_opened"], 4);
             assert_eq!(result["lag_p50_ms"].is_null(), closed_loop);
-            assert_eq!(
-                result["spectrum"][20],
-                json!([100.0, result["latency"]["max_ms"]])
-            );
+            let buckets = result["histogram"].as_array().unwrap();
+            let counted: f64 = buckets.iter().map(|bucket| number(&bucket[1])).sum();
+            assert_eq!(counted, number(&result["ok"]));
+            let slowest = number(&buckets.last().unwrap()[0]);
+            assert!((slowest / number(&result["latency"]["max_ms"]) - 1.0).abs() < 0.03);
         }
     }
 }
@@ -125,4 +126,18 @@ fn requests_are_carried_in_and_drained_only_for_their_latency() {
     assert_eq!(result["abandoned"], 0);
     assert!(number(&result["latency"]["min_ms"]) >= 2000.0, "{result}");
     assert_eq!(result["lower_bounds"], json!([]));
+}
+
+#[test]
+fn totals_rise_while_traffic_runs_on() {
+    let mut loadgen = Loadgen::started(&spec("http1", "/delay?ms=10", users(2), json!({})));
+    let mut totals = || {
+        sleep_ms(300);
+        loadgen.ask(json!({"do": "totals"}), "totals")
+    };
+    let (first, second) = (totals(), totals());
+
+    assert!(count(&second, "ok") > count(&first, "ok"));
+    assert!(number(&second["active_s"]) >= number(&first["active_s"]) + 0.3);
+    assert!(number(&second["latency_sum_ms"]) >= 10.0 * number(&second["ok"]));
 }

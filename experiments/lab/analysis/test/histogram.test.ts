@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { pooledQuantile, type Histogram } from '../src/histogram.ts';
+
+const steady: Histogram = [[1, 1000]];
+const stalled: Histogram = [
+  [1, 900],
+  [500, 100],
+];
+
+test("one process's stall shows in the pooled p99, where an average of percentiles would blur it", () => {
+  const { value, low, high } = pooledQuantile([steady, steady, steady, steady, stalled], 0.99);
+  expect(value).toBe(500);
+  expect(low).toBeLessThan(1);
+  expect(high).toBeGreaterThan(500);
+});
+
+test('a process counts by its requests', () => {
+  expect(pooledQuantile([[[1, 10]], [[2, 10]], [[9, 100]]], 0.5).value).toBe(9);
+});
+
+test('processes that agree give an interval of no width', () => {
+  expect(pooledQuantile([stalled, stalled, stalled], 0.95)).toEqual({ value: 500, low: 500, high: 500 });
+});
