@@ -4,10 +4,6 @@ export class UsageError extends Error {}
 /** A run or check that failed for a reason the message names. Exit status 1. */
 export class Failure extends Error {}
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
-
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',

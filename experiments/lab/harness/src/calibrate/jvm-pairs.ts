@@ -1,5 +1,8 @@
 /** Pairs of fresh JVMs, warmed and interleaved by the very code that measures studies. */
 import { Failure } from '../errors.ts';
+import { planCall } from '../load/call.ts';
+import { drive } from '../load/drive.ts';
+import { ratioOf } from '../load/ratio.ts';
 import type { ScenarioSpec, Settings } from '../manifest/schema.ts';
 import { measureSlices } from '../measure/slices.ts';
 import { type Repetition, type Subject, startSubject } from '../measure/subject.ts';
@@ -9,6 +12,15 @@ import type { Cell } from '../plan/resolve.ts';
 import { type Bench, JVM, SPECIMENS, assertAllRight, get } from './bench.ts';
 
 const USERS = 64;
+/** So few users that `load` has no cause to lengthen its turns. */
+const BY_TURNS = {
+  users: 4,
+  expectBody: 'ok',
+  protocol: 'http1',
+  arrivals: 'even',
+  every: 10,
+  format: 'text',
+} as const;
 
 export interface Contest {
   /** What the first and the second server are asked for. */
@@ -81,6 +93,22 @@ export class JvmPair {
     this.bench.progress.advance(2 * (windowS + 1));
     const [first, second] = results.map(({ ok, duration_s }) => ok / duration_s);
     return second! / first!;
+  }
+
+  /** The same ratio as `load` finds it: nothing is frozen, and the traffic takes turns. */
+  async ratioByTurns({ paths, sliceMs, windowS }: Contest): Promise<number> {
+    const { lab, progress, smoke } = this.bench;
+    const deployments = this.subjects.map(({ deployment }) => deployment);
+    const urls = deployments.map(({ addresses }, index) => `http://${addresses[0]}${paths[index]}`);
+    const times = { duration: smoke ? 1 : windowS, warmup: smoke ? 0 : 1, slice: sliceMs };
+    const call = planCall(urls, { ...BY_TURNS, ...times });
+    for (const deployment of deployments) deployment.thaw();
+    const driven = await drive(lab, call, { begin: () => undefined, advance: (s) => progress.advance(s) });
+    for (const deployment of deployments) deployment.freeze();
+    for (const { observation } of driven) assertAllRight(observation.result);
+    const ratio = ratioOf(driven[1]!.turns, driven[0]!.turns, 'throughput');
+    if (!ratio) throw new Failure('The JVM specimens took too few turns for a ratio.');
+    return ratio.value;
   }
 
   async stop(): Promise<void> {

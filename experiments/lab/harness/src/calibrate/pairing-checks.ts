@@ -1,7 +1,7 @@
-/** Checks of paired, interleaved measurement. The same fresh JVMs serve all three, since warming them takes longest. */
+/** Checks of paired, interleaved measurement. The same fresh JVMs serve them all, since warming them takes longest. */
 import { median, shuffle } from 'simple-statistics';
 import { type Check, type Figure, type Interval, geometricInterval } from '../../../analysis/src/index.ts';
-import { DEFAULT_SLICE_MS } from '../method.ts';
+import { DEFAULT_SLICE_MS, DEFAULT_TURN_MS } from '../method.ts';
 import { type Bench, figure } from './bench.ts';
 import { JvmPair } from './jvm-pairs.ts';
 
@@ -22,6 +22,8 @@ const PLANTED = 1.1;
 interface Samples {
   warmUpS: number[];
   identical: number[];
+  /** The planted difference, as `load` finds it. */
+  byTurns: number[];
   /** For each slice length, a ratio from each pair. */
   planted: number[][];
   threaded: number[][];
@@ -31,6 +33,7 @@ async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promi
   const samples: Samples = {
     warmUpS: [],
     identical: [],
+    byTurns: [],
     planted: slices.map(() => []),
     threaded: slices.map(() => []),
   };
@@ -51,6 +54,10 @@ async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promi
         await pair.ratio({ paths: [TRIVIAL, TRIVIAL], sliceMs: DEFAULT_SLICE_MS, windowS: IDENTICAL_S }),
       );
       await sweep(samples.planted, ROUNDS * PLANTED);
+      const planted: [string, string] = [work(ROUNDS), work(Math.round(ROUNDS * PLANTED))];
+      samples.byTurns.push(
+        await pair.ratioByTurns({ paths: planted, sliceMs: DEFAULT_TURN_MS, windowS: SWEEP_S }),
+      );
       await pair.tellSecond(`/threads/${IDLE_THREADS}`);
       await sweep(samples.threaded, ROUNDS);
     } finally {
@@ -135,11 +142,32 @@ function slicesCheck({ planted, threaded }: Samples, slices: number[]): Check {
   };
 }
 
-export const PAIRING_PLANNED_S = 5 * (80 + 2 * (IDENTICAL_S + 1) + 4 * SLICES_MS.length * (SWEEP_S + 1));
+function turnsCheck({ byTurns }: Samples): Check {
+  return {
+    name: 'turns',
+    title: 'Taking turns in load',
+    method: `The planted difference once more, with neither server frozen and the traffic alternating every ${DEFAULT_TURN_MS} ms.`,
+    figures: [
+      figure('bias', 'Bias in the planted difference', errorOf(byTurns, 1 / PLANTED), 'points', {
+        min: -MAX_BIAS_POINTS,
+        max: MAX_BIAS_POINTS,
+        samples: byTurns,
+      }),
+    ],
+  };
+}
+
+export const PAIRING_PLANNED_S =
+  5 * (80 + 2 * (IDENTICAL_S + 1) + (4 * SLICES_MS.length + 2) * (SWEEP_S + 1));
 
 export async function pairing(bench: Bench): Promise<Check[]> {
   const slices = bench.smoke ? [DEFAULT_SLICE_MS] : SLICES_MS;
   const samples = await samplePairs(bench, bench.smoke ? 1 : 5, slices);
   const atDefault = samples.planted[slices.indexOf(DEFAULT_SLICE_MS)]!;
-  return [identicalCheck(samples), plantedCheck(atDefault), slicesCheck(samples, slices)];
+  return [
+    identicalCheck(samples),
+    plantedCheck(atDefault),
+    slicesCheck(samples, slices),
+    turnsCheck(samples),
+  ];
 }

@@ -67,11 +67,11 @@ export async function calibrate({ check, smoke = false, runner = 'local', out }:
   }
   const provenance = newProvenance(venue, describeSource(ROOT));
   const checks = await measureParts(lab, names, smoke);
-  console.log(paragraphs(checks.map(renderCheck)));
   if (smoke) {
-    console.error('This was a smoke test: its figures mean nothing.');
+    console.log(`These checks ran, too briefly for figures: ${checks.map(({ name }) => name).join(', ')}.`);
     return 0;
   }
+  console.log(paragraphs(checks.map(renderCheck)));
 
   if (!check) {
     const dir = path.join(dataDir, 'calibration', runner, provenance.id);

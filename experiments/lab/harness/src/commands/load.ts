@@ -7,6 +7,7 @@ import { ratioOf } from '../load/ratio.ts';
 import { answers } from '../measure/answers.ts';
 import { statusOf } from '../measure/status.ts';
 import { valuesOf } from '../measure/values.ts';
+import { Progress } from '../progress.ts';
 import { left, paragraphs, right, table } from '../render/blocks.ts';
 
 const COLUMNS = Object.entries({
@@ -69,7 +70,9 @@ export async function load(urls: string[], options: LoadOptions): Promise<number
     if (!(await isListening(target)))
       throw new Failure(`Nothing accepts connections at ${target.name}. Is it running?`);
   }
-  const driven = await drive(await openLab(venue, 'load'), call);
+  const lab = await openLab(venue, 'load');
+  const progress = new Progress(call.targets.length * (call.warmupS + call.durationS));
+  const driven = await drive(lab, call, progress).finally(() => progress.end());
 
   const rows: Row[] = [];
   for (const [index, target] of call.targets.entries()) {

@@ -5,13 +5,15 @@ import type { Lab } from '../lab.ts';
 import { Generator, type Result, type Totals } from '../measure/generator.ts';
 import { type CpuUse, noiseOf, sampleCpu, usedBetween } from '../measure/usage.ts';
 import type { Observation } from '../measure/values.ts';
-import { Progress } from '../progress.ts';
+import type { Progress } from '../progress.ts';
 import type { Call } from './call.ts';
 
 const DRAIN_S = 1;
 /** A turn ends by waiting for its last reply. Turns this many latencies long keep that idle tail small. */
 const LATENCIES_PER_TURN = 20;
 const FEWEST_TURNS = 5;
+
+type Pace = Pick<Progress, 'begin' | 'advance'>;
 
 export interface Driven {
   observation: Observation;
@@ -54,7 +56,7 @@ async function takeTurns(
   call: Call,
   generators: Generator[],
   seconds: number,
-  progress: Progress,
+  progress: Pace,
 ): Promise<Turns[]> {
   const all = generators.map((): Turns => ({ totals: [], sendingS: 0, spentS: 0 }));
   const leftS = (index: number): number => seconds - all[index]!.spentS;
@@ -78,10 +80,9 @@ function openLoopDurationS({ duration_s, latency }: Result, { totals, sendingS }
   return Math.max(sendingS, duration_s - (totals.length * (latency?.min_ms ?? 0)) / 1000);
 }
 
-export async function drive(lab: Lab, call: Call): Promise<Driven[]> {
+export async function drive(lab: Lab, call: Call, progress: Pace): Promise<Driven[]> {
   const { targets, durationS, warmupS, model } = call;
   const generators: Generator[] = [];
-  const progress = new Progress(targets.length * (warmupS + durationS));
   const sampleAll = (): CpuUse[] => generators.map((generator) => sampleCpu(lab, generator.process));
   const continuous = targets.length === 1 && model !== 'burst';
   const send = async (step: string, seconds: number): Promise<Turns[]> => {
@@ -121,7 +122,6 @@ export async function drive(lab: Lab, call: Call): Promise<Driven[]> {
     });
     return await Promise.all(driven);
   } finally {
-    progress.end();
     await Promise.all(generators.map((generator) => generator.process.stop()));
   }
 }
