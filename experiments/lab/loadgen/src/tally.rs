@@ -12,6 +12,7 @@ pub struct Tally {
     pub latency: Sample,
     pub lag: Sample,
     pub abandoned: u64,
+    ok_ever: u64,
     ok_latency_sum: u128,
 }
 
@@ -19,6 +20,7 @@ pub struct Tally {
 #[derive(Serialize)]
 pub struct Totals {
     ok: u64,
+    ok_ever: u64,
     active_s: f64,
     latency_sum_ms: f64,
 }
@@ -49,6 +51,7 @@ pub struct Report {
     #[serde(flatten)]
     window: Window,
     abandoned: u64,
+    ok_ever: u64,
     sockets_opened: u64,
     lag_mean_ms: Option<f64>,
     lag_p50_ms: Option<f64>,
@@ -59,7 +62,15 @@ pub struct Report {
 }
 
 impl Tally {
+    pub fn open_window(&mut self) {
+        *self = Self {
+            ok_ever: self.ok_ever,
+            ..Self::default()
+        };
+    }
+
     pub fn succeed(&mut self, latency: Nanos) {
+        self.ok_ever += 1;
         self.counts.ok += 1;
         self.ok_latency_sum += u128::from(latency);
         self.latency.record(latency);
@@ -68,6 +79,7 @@ impl Tally {
     pub fn totals(&self, active: Nanos) -> Totals {
         Totals {
             ok: self.counts.ok,
+            ok_ever: self.ok_ever,
             active_s: to_seconds(active),
             latency_sum_ms: self.ok_latency_sum as f64 / MILLISECOND as f64,
         }
@@ -109,6 +121,7 @@ impl Tally {
         Report {
             window,
             abandoned: self.abandoned,
+            ok_ever: self.ok_ever,
             sockets_opened,
             lag_mean_ms: self.lag.mean_ms(),
             lag_p50_ms: self.lag.percentile_ms(50.0),

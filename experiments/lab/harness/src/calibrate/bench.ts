@@ -50,7 +50,7 @@ export function assertAllRight({ failed, ok, first_failure }: Result): void {
 /** One window without settling, as wrk and h2load measure. `sample` is of the generator, at the window's end. */
 export function driveSpecimen(
   { lab, progress }: Bench,
-  server: Deployment,
+  server: Pick<Deployment, 'addresses'>,
   [settings, load]: [Settings, Load],
   seconds: number,
 ): Promise<Result & { throughputRps: number; sample: Sample }> {

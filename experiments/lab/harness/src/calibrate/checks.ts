@@ -5,6 +5,7 @@ import type { ToolName } from '../setup/tools.ts';
 import { type Bench, JVM, NATIVE, figure } from './bench.ts';
 import { agreement, memory, openLoop, peakRate } from './generator-checks.ts';
 import { PAIRING_PLANNED_S, pairing } from './pairing-checks.ts';
+import { relay } from './relay-check.ts';
 
 export interface Part {
   plannedS: number;
@@ -30,6 +31,7 @@ export const PARTS: Record<string, Part> = {
   memory: { plannedS: 55, specimen: NATIVE, measure: memory },
   'open-loop': { plannedS: 20, specimen: NATIVE, measure: openLoop },
   agreement: { plannedS: 30, specimen: NATIVE, tools: ['wrk'], measure: agreement },
+  relay: { plannedS: 20, specimen: NATIVE, measure: relay },
   pairing: { plannedS: PAIRING_PLANNED_S, specimen: JVM, measure: pairing },
   intervals: { plannedS: 5, measure: coverage },
 };

@@ -16,6 +16,7 @@ import { ROOT, shown } from '../paths.ts';
 import { Progress } from '../progress.ts';
 import { left, paragraphs, right, table } from '../render/blocks.ts';
 import { outputDir } from '../run/jobs.ts';
+import { RELAY } from '../services/relay.ts';
 import { needTool } from '../setup/install.ts';
 import { describeSource } from '../source.ts';
 import { CALIBRATION_FILE } from '../store/read-files.ts';
@@ -65,6 +66,7 @@ export async function calibrate({ check, smoke = false, runner = 'local', out }:
     for (const tool of tools) versions[tool] = (await needTool(tool)).version;
     if (specimen) await lab.builder.build(specimen, SPECIMENS.dir);
   }
+  await lab.builder.build(RELAY, ROOT);
   const provenance = newProvenance(venue, describeSource(ROOT));
   const checks = await measureParts(lab, names, smoke);
   if (smoke) {

@@ -1,11 +1,9 @@
 /** One load generator process, which drives one target. Its README documents the protocol. */
-import { createInterface } from 'node:readline';
 import type { Histogram } from '../../../analysis/src/histogram.ts';
-import { Failure } from '../errors.ts';
-import { withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
 import type { Lab } from '../lab.ts';
 import { ROOT } from '../paths.ts';
+import { Conversation } from './conversation.ts';
 import type { Traffic } from './traffic.ts';
 
 export interface Result {
@@ -39,10 +37,10 @@ export interface Totals {
 }
 
 export class Generator {
-  private readonly lines: AsyncIterator<string>;
+  private readonly talk: Conversation;
 
   private constructor(readonly process: Process) {
-    this.lines = createInterface({ input: process.stdout! })[Symbol.asyncIterator]();
+    this.talk = new Conversation('The load generator', process);
   }
 
   /** Connects, and sends nothing until `start`. */
@@ -52,7 +50,7 @@ export class Generator {
     cpus: number[] = lab.cpuSets.generator,
   ): Promise<Generator> {
     const generator = new Generator(lab.host.start({ argv: lab.generator, cwd: ROOT }, { cpus, talk: true }));
-    await generator.ask(traffic);
+    await generator.talk.ask(traffic);
     return generator;
   }
 
@@ -65,49 +63,35 @@ export class Generator {
     }
   }
 
-  private async next<T>(): Promise<T> {
-    const line = await this.lines.next();
-    if (line.done)
-      throw new Failure(withLog(`The load generator ended with ${await this.process.ended}.`, this.process));
-    const answer = JSON.parse(line.value) as T & { event: string; message?: string };
-    if (answer.event === 'error') throw new Failure(`The load generator refused: ${answer.message}`);
-    return answer;
-  }
-
-  private ask<T>(message: object): Promise<T> {
-    this.process.stdin!.write(`${JSON.stringify(message)}\n`);
-    return this.next();
-  }
-
   /** Under bursts, settles only when the whole train has been answered. */
   start(): Promise<void> {
-    return this.ask({ do: 'start' });
+    return this.talk.ask({ do: 'start' });
   }
 
   /** Steps a closed loop while it runs. */
   setUsers(users: number): Promise<void> {
-    return this.ask({ do: 'users', users });
+    return this.talk.ask({ do: 'users', users });
   }
 
   pause(): Promise<Totals> {
-    return this.ask({ do: 'pause' });
+    return this.talk.ask({ do: 'pause' });
   }
 
   totals(): Promise<Totals> {
-    return this.ask({ do: 'totals' });
+    return this.talk.ask({ do: 'totals' });
   }
 
   open(): Promise<void> {
-    return this.ask({ do: 'open' });
+    return this.talk.ask({ do: 'open' });
   }
 
   /** Fixes the counts. `result` follows once requests in flight have ended, or `drainS` has passed. */
   close(drainS: number): Promise<void> {
-    return this.ask({ do: 'close', drain_s: drainS });
+    return this.talk.ask({ do: 'close', drain_s: drainS });
   }
 
   result(): Promise<Result> {
-    return this.next();
+    return this.talk.next();
   }
 }
 

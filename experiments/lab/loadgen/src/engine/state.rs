@@ -80,7 +80,7 @@ impl State {
 
     pub fn open(&mut self, now: Nanos) {
         self.offer_scheduled(now);
-        self.tally = Tally::default();
+        self.tally.open_window();
         self.tally.counts.offered = self.outstanding() as u64;
         self.past_slices = 0;
         self.slice_start = self.slice_start.and(Some(now));

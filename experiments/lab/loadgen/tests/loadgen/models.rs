@@ -141,3 +141,12 @@ fn totals_rise_while_traffic_runs_on() {
     assert!(number(&second["active_s"]) >= number(&first["active_s"]) + 0.3);
     assert!(number(&second["latency_sum_ms"]) >= 10.0 * number(&second["ok"]));
 }
+
+#[test]
+fn right_replies_are_also_counted_across_windows() {
+    let mut loadgen = Loadgen::started(&spec("http1", "/ok", bursts(5, 1, 2), json!({})));
+    loadgen.open();
+    loadgen.start();
+    let result = loadgen.close(0.0);
+    assert_eq!((count(&result, "ok"), count(&result, "ok_ever")), (10, 20));
+}

@@ -1,0 +1,43 @@
+/** The check of the delay relay, which sits on the generator's CPU as it does in a study. */
+import type { Check } from '../../../analysis/src/index.ts';
+import { Relay } from '../services/relay.ts';
+import { type Bench, driveSpecimen, figure, get, withNativeSpecimen } from './bench.ts';
+
+const FAR_MS = 170;
+const NEAR_MS = 0.3;
+const FAR_USERS = 1000;
+const NEAR_USERS = 4;
+
+export function relay(bench: Bench): Promise<Omit<Check, 'name'>> {
+  const seconds = bench.smoke ? 0.5 : 10;
+  return withNativeSpecimen(bench, async (server) => {
+    const line = await Relay.launch(bench.lab, server.addresses[0]!);
+    const through = async (roundTripMs: number, users: number) => {
+      await line.delay(roundTripMs);
+      const before = await line.totals();
+      const load = { model: 'users', users } as const;
+      const result = await driveSpecimen(bench, { addresses: [line.address] }, [get('/ok'), load], seconds);
+      const after = await line.totals();
+      const heldMs = (after.held_ms - before.held_ms) / (after.round_trips - before.round_trips);
+      return { ...result, heldMs };
+    };
+    try {
+      const near = await through(NEAR_MS, NEAR_USERS);
+      const far = await through(FAR_MS, FAR_USERS);
+      const within = { min: 0.98 * FAR_MS, max: 1.02 * FAR_MS };
+      return {
+        title: 'The delay relay',
+        method: `A minimal server behind the relay, for ${seconds} s at each distance: ${FAR_USERS.toLocaleString('en-US')} busy connections at ${FAR_MS} ms, and ${NEAR_USERS} at ${NEAR_MS} ms. Latency is the generator's, so it includes the server and both hops.`,
+        figures: [
+          figure('far-mean', `${FAR_MS} ms: mean latency`, far.latency!.mean_ms!, 'ms', within),
+          figure('far-p99', `${FAR_MS} ms: p99 latency`, far.latency!.p99_ms!, 'ms'),
+          figure('far-rate', `${FAR_MS} ms: throughput`, far.throughputRps, 'req/s'),
+          figure('near-held', `${NEAR_MS} ms: mean time in the relay`, near.heldMs, 'ms'),
+          figure('near-mean', `${NEAR_MS} ms: mean latency`, near.latency!.mean_ms!, 'ms'),
+        ],
+      };
+    } finally {
+      await line.process.stop();
+    }
+  });
+}
