@@ -1,9 +1,10 @@
 /** The constants of the measuring method. site/docs/method/measuring.md gives the reasons. */
 
 /** Raise this with any change that can move a figure. */
-export const METHOD_VERSION = 1;
+export const METHOD_VERSION = 2;
 
-export const DEFAULT_SLICE_MS = 50;
+/** The shortest that `calibrate` finds unbiased. At 50 ms, a server is charged for its idle threads. */
+export const DEFAULT_SLICE_MS = 200;
 /** Thawed but not counted, before each slice. */
 export const LEAD_IN_MS = 20;
 /** In `load`, which alternates the traffic and freezes nothing. */
