@@ -3,7 +3,7 @@
 /** Raise this with any change that can move a figure. */
 export const METHOD_VERSION = 2;
 
-/** The shortest that `calibrate` finds unbiased. At 50 ms, a server is charged for its idle threads. */
+/** Shorter slices may charge a server for its idle threads: see `calibrate`. */
 export const DEFAULT_SLICE_MS = 200;
 /** Thawed but not counted, before each slice. */
 export const LEAD_IN_MS = 20;
