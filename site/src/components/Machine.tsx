@@ -19,7 +19,12 @@ export function Machine({ of: { machine, cpuSplit, versions } }: { of: MachineVi
       {versions && (
         <>
           <dt>Versions</dt>
-          <dd>{versions}</dd>
+          <dd>
+            <details>
+              <summary>Tools and libraries</summary>
+              {versions}
+            </details>
+          </dd>
         </>
       )}
     </dl>
