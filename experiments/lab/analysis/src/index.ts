@@ -18,5 +18,6 @@ export * from './results.ts';
 export * from './row.ts';
 export * from './run.ts';
 export { geometricInterval, meanInterval, type Interval } from './statistics.ts';
+export * from './stacks.ts';
 export * from './suggest.ts';
 export * from './summarize.ts';

@@ -89,6 +89,8 @@ export const planSchema = z.object({
   title: z.string(),
   question: z.string(),
   original: originalSchema.optional(),
+  /** Set where a variant's process served all scenarios of a repetition. */
+  shareProcesses: z.boolean().optional(),
   /** False when --variant or --scenario left part of the manifest out. Its claims may then name absent cells. */
   whole: z.boolean(),
   variants: z.array(variant),

@@ -60,6 +60,8 @@ export const EXTRA_METRICS = {
   steal_pct: lower('Steal time', '%'),
   foreign_cpu_pct: lower('Foreign CPU', '%'),
   warmup_s: lower('Warm-up', 's'),
+  round_trips_per_op: lower('Round trips per request', ''),
+  round_trip_ms: lower('Delay per round trip', 'ms'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

@@ -52,6 +52,11 @@ program
   .addOption(choice('--profile <profile>', 'how thoroughly (default: quick)', PROFILES))
   .addOption(runner())
   .addOption(out())
+  .option(
+    '--flame-graphs',
+    'profile every JVM variant afterwards (default: those in claims, in standard and original)',
+  )
+  .option('--no-flame-graphs', 'profile none')
   .option('--resume', 'go on with an interrupted run')
   .action(exitWith(run));
 

@@ -4,6 +4,12 @@ export class UsageError extends Error {}
 /** A run or check that failed for a reason the message names. Exit status 1. */
 export class Failure extends Error {}
 
+/** What a variant did wrong. Any other error is the lab's own, and is thrown on. */
+export function problemOf(error: unknown): string {
+  if (error instanceof Failure) return error.message;
+  throw error;
+}
+
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',

@@ -1,12 +1,14 @@
 /** The constants of the measuring method. site/docs/method/measuring.md gives the reasons. */
 
 /** Raise this with any change that can move a figure. */
-export const METHOD_VERSION = 2;
+export const METHOD_VERSION = 3;
 
 /** Shorter slices may charge a server for its idle threads: see `calibrate`. */
 export const DEFAULT_SLICE_MS = 200;
 /** Thawed but not counted, before each slice. */
 export const LEAD_IN_MS = 20;
+/** Where lead-ins count, a longer slice keeps their cost small. */
+export const IDLE_TO_IDLE_SLICE_MS = 300;
 /** In `load`, which alternates the traffic and freezes nothing. */
 export const DEFAULT_TURN_MS = 200;
 export const DEFAULT_REPETITIONS = 5;

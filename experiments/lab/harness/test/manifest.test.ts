@@ -190,13 +190,13 @@ describe('the schema expresses the studies that are drafted', () => {
     expect(Object.fromEntries(counts)).toEqual({
       'grpc-vs-http.yaml': 7,
       'reactor-pipelines.yaml': 5,
-      'spring-concurrency.yaml': 8,
       'webflux-tuning.yaml': 7,
     });
   });
 
   test('a ratio of ratios across scenarios', () => {
-    const claim = draft('spring-concurrency.yaml').claims.find(({ name }) => name === 'yield-hurts-threads')!;
+    const study = loadStudy(manifestOf('spring-concurrency'));
+    const claim = standardPlan(study).claims.find(({ name }) => name === 'yield-hurts-threads')!;
     expect(claim.tests[0]!.terms.map(({ variant, scenario, power }) => [variant, scenario, power])).toEqual([
       ['mvc-virtual', 'heavy-yield', 1],
       ['mvc-virtual', 'heavy', -1],

@@ -4,7 +4,8 @@ import type { Figure, Interval } from '../../../analysis/src/index.ts';
 import { Failure } from '../errors.ts';
 import type { Lab } from '../lab.ts';
 import type { Settings } from '../manifest/schema.ts';
-import { Deployment, type Measurable } from '../measure/deployment.ts';
+import { Deployment } from '../measure/deployment.ts';
+import type { Measurable } from '../measure/programs.ts';
 import { Generator, type Result } from '../measure/generator.ts';
 import { DEFAULT_TIMEOUT_S, type Load, trafficOf } from '../measure/traffic.ts';
 import type { Sample } from '../host/host.ts';
@@ -47,19 +48,24 @@ export function assertAllRight({ failed, ok, first_failure }: Result): void {
     throw new Failure(`A specimen did not answer rightly: ${first_failure ?? 'no reply'}.`);
 }
 
-/** One window without settling, as wrk and h2load measure. `sample` is of the generator, at the window's end. */
+/**
+ * One window, opened without settling as wrk and h2load do, unless `settle` starts the load first.
+ * `sample` is of the generator, at the window's end.
+ */
 export function driveSpecimen(
   { lab, progress }: Bench,
   server: Pick<Deployment, 'addresses'>,
   [settings, load]: [Settings, Load],
   seconds: number,
+  settle?: (generator: Generator) => Promise<void>,
 ): Promise<Result & { throughputRps: number; sample: Sample }> {
   return Generator.using(
     lab,
     trafficOf(settings, server.addresses, load, DEFAULT_TIMEOUT_S),
     async (generator) => {
+      await settle?.(generator);
       await generator.open();
-      await generator.start();
+      if (!settle) await generator.start();
       await sleep(seconds * 1000);
       const sample = generator.process.sample();
       await generator.close(1);

@@ -56,7 +56,7 @@ export class JvmPair {
       const subject = await startSubject(this.repetition(1), cell);
       this.subjects.push(subject);
       if (!subject.warmUp.warm && !this.bench.smoke) throw new Failure('The JVM specimen never became warm.');
-      subject.deployment.freeze();
+      await subject.deployment.freeze();
     }
     await this.settle(path);
     return this.subjects.map(({ warmUp }) => warmUp.seconds);
@@ -67,7 +67,7 @@ export class JvmPair {
     for (const subject of this.subjects) {
       subject.deployment.thaw();
       assertAllRight((await measureWindow(this.repetition(1), this.cell(path), subject, 1)).result);
-      subject.deployment.freeze();
+      await subject.deployment.freeze();
     }
   }
 
@@ -77,7 +77,7 @@ export class JvmPair {
     deployment.thaw();
     const reply = await fetch(`http://${deployment.addresses[0]}${path}`, { method: 'POST' });
     if ((await reply.text()) !== 'ok') throw new Failure(`The JVM specimen refused ${path}.`);
-    deployment.freeze();
+    await deployment.freeze();
   }
 
   /** The second server's throughput over the first's. */
@@ -104,7 +104,7 @@ export class JvmPair {
     const call = planCall(urls, { ...BY_TURNS, ...times });
     for (const deployment of deployments) deployment.thaw();
     const driven = await drive(lab, call, { begin: () => undefined, advance: (s) => progress.advance(s) });
-    for (const deployment of deployments) deployment.freeze();
+    for (const deployment of deployments) await deployment.freeze();
     for (const { observation } of driven) assertAllRight(observation.result);
     const ratio = ratioOf(driven[1]!.turns, driven[0]!.turns, 'throughput');
     if (!ratio) throw new Failure('The JVM specimens took too few turns for a ratio.');

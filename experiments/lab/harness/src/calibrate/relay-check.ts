@@ -1,5 +1,8 @@
 /** The check of the delay relay, which sits on the generator's CPU as it does in a study. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Check } from '../../../analysis/src/index.ts';
+import type { Generator } from '../measure/generator.ts';
+import { startStaggered } from '../measure/settle.ts';
 import { Relay } from '../services/relay.ts';
 import { type Bench, driveSpecimen, figure, get, withNativeSpecimen } from './bench.ts';
 
@@ -7,6 +10,7 @@ const FAR_MS = 170;
 const NEAR_MS = 0.3;
 const FAR_USERS = 1000;
 const NEAR_USERS = 4;
+const SETTLE_MS = 1000;
 
 export function relay(bench: Bench): Promise<Omit<Check, 'name'>> {
   const seconds = bench.smoke ? 0.5 : 10;
@@ -16,7 +20,16 @@ export function relay(bench: Bench): Promise<Omit<Check, 'name'>> {
       await line.delay(roundTripMs);
       const before = await line.totals();
       const load = { model: 'users', users } as const;
-      const result = await driveSpecimen(bench, { addresses: [line.address] }, [get('/ok'), load], seconds);
+      // Users in step would queue behind each other in the generator, and that would pass for delay.
+      const settle = (generator: Generator): Promise<void> =>
+        startStaggered(generator, users, roundTripMs).then(() => sleep(SETTLE_MS));
+      const result = await driveSpecimen(
+        bench,
+        { addresses: [line.address] },
+        [get('/ok'), load],
+        seconds,
+        settle,
+      );
       const after = await line.totals();
       const heldMs = (after.held_ms - before.held_ms) / (after.round_trips - before.round_trips);
       return { ...result, heldMs };
@@ -27,9 +40,10 @@ export function relay(bench: Bench): Promise<Omit<Check, 'name'>> {
       const within = { min: 0.98 * FAR_MS, max: 1.02 * FAR_MS };
       return {
         title: 'The delay relay',
-        method: `A minimal server behind the relay, for ${seconds} s at each distance: ${FAR_USERS.toLocaleString('en-US')} busy connections at ${FAR_MS} ms, and ${NEAR_USERS} at ${NEAR_MS} ms. Latency is the generator's, so it includes the server and both hops.`,
+        method: `A minimal server behind the relay, for ${seconds} s at each distance: ${FAR_USERS.toLocaleString('en-US')} busy connections at ${FAR_MS} ms, and ${NEAR_USERS} at ${NEAR_MS} ms. Users start in steps and settle, as in a study. Latency is the generator's, so it includes the server and both hops.`,
         figures: [
           figure('far-mean', `${FAR_MS} ms: mean latency`, far.latency!.mean_ms!, 'ms', within),
+          figure('far-held', `${FAR_MS} ms: mean time in the relay`, far.heldMs, 'ms'),
           figure('far-p99', `${FAR_MS} ms: p99 latency`, far.latency!.p99_ms!, 'ms'),
           figure('far-rate', `${FAR_MS} ms: throughput`, far.throughputRps, 'req/s'),
           figure('near-held', `${NEAR_MS} ms: mean time in the relay`, near.heldMs, 'ms'),

@@ -11,7 +11,7 @@ import { JVM, SPECIMENS } from '../calibrate/bench.ts';
 import { CHECK_NAMES, PARTS } from '../calibrate/checks.ts';
 import { UsageError } from '../errors.ts';
 import { type Lab, cpuCountOf, newProvenance, openLab, surveyVenue, whilePinned } from '../lab.ts';
-import { jvmFlagsOf } from '../measure/deployment.ts';
+import { jvmFlagsOf } from '../measure/programs.ts';
 import { ROOT, shown } from '../paths.ts';
 import { Progress } from '../progress.ts';
 import { left, paragraphs, right, table } from '../render/blocks.ts';

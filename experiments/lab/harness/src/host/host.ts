@@ -31,11 +31,14 @@ export interface Process {
   /** Such as "status 1" or "signal SIGKILL"; undefined while it runs. */
   readonly exit: string | undefined;
   pin(cpus: number[]): void;
-  freeze(): void;
+  /** Settles once it does no more work, which can take a while if it has many busy threads. */
+  freeze(): Promise<void>;
   thaw(): void;
   sample(): Sample;
   /** CPU seconds used by the JVM's compiler threads; undefined where there are none. */
   jitCpuS(): number | undefined;
+  /** The id of the JVM among them, for the JDK's own tools. */
+  jvmPid(): number | undefined;
   logTail(): string;
   stop(): Promise<void>;
 }
@@ -51,6 +54,7 @@ export interface Host {
   freeAddress(): Promise<string>;
   /** A new folder that goes away with the harness at the latest. */
   scratchDir(): string;
+  removeScratch(dir: string): void;
   cpuTimes(cpus: number[]): CpuTimes;
   /** What the harness itself has used on this host. */
   ownCpuS(): number;

@@ -4,14 +4,16 @@ import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'n
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import { Failure } from '../errors.ts';
 import type { Command, CpuTimes, Host, Process, Sample, StartOptions } from './host.ts';
-import { signalGroup } from './leftovers.ts';
+import { clearAway, signalGroup } from './leftovers.ts';
 import * as procfs from './procfs.ts';
 import { guard } from './watchdog.ts';
 
 const LOG_TAIL = { bytes: 4096, lines: 20 };
+const FREEZE_PATIENCE_MS = 10_000;
 
 export function pinProcess(pid: number, cpus: number[]): void {
   // taskset gives up when a thread ends under it, so it gets a few tries.
@@ -61,8 +63,11 @@ class LocalProcess implements Process {
     for (const pid of this.findMembers()) if (this.exit === undefined) pinProcess(pid, cpus);
   }
 
-  freeze(): void {
+  async freeze(): Promise<void> {
     if (this.exit === undefined) signalGroup(this.child.pid!, 'SIGSTOP');
+    // One thread must take the signal, and it waits its turn for the CPU behind all the busy ones.
+    const deadline = performance.now() + FREEZE_PATIENCE_MS;
+    while (this.members.some(procfs.isYetToStop) && performance.now() < deadline) await sleep(1);
   }
 
   thaw(): void {
@@ -84,6 +89,10 @@ class LocalProcess implements Process {
       total = (total ?? 0) + now;
     }
     return total;
+  }
+
+  jvmPid(): number | undefined {
+    return this.findMembers().find((pid) => procfs.compilerThreads(pid).length > 0);
   }
 
   logTail(): string {
@@ -131,6 +140,10 @@ export class LocalHost implements Host {
 
   scratchDir(): string {
     return mkdtempSync(path.join(this.root, 'scratch-'));
+  }
+
+  removeScratch(dir: string): void {
+    clearAway([dir]);
   }
 
   cpuTimes(cpus: number[]): CpuTimes {

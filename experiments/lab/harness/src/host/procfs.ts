@@ -1,5 +1,6 @@
 /** Reads Linux's /proc. Any process may end between two reads. */
 import { readFileSync, readdirSync } from 'node:fs';
+import { constants } from 'node:os';
 import type { CpuTimes, Sample } from './host.ts';
 
 /** USER_HZ, which the kernel's interface fixes at 100. */
@@ -42,6 +43,13 @@ export function readStat(dir: string): Stat | undefined {
 
 export function groupMembers(group: number): number[] {
   return ids('/proc').filter((pid) => readStat(`/proc/${pid}`)?.group === group);
+}
+
+/** Whether a process still runs with a SIGSTOP that none of its threads has taken. */
+export function isYetToStop(pid: number): boolean {
+  const status = readOptional(`/proc/${pid}/status`) ?? '';
+  const pending = BigInt(`0x${/^ShdPnd:\s+(\w+)/m.exec(status)?.[1] ?? 0}`);
+  return /^State:\s+[RSD]/m.test(status) && ((pending >> BigInt(constants.signals.SIGSTOP - 1)) & 1n) === 1n;
 }
 
 export function sampleProcesses(pids: number[]): Sample {

@@ -5,6 +5,7 @@ import { LOAD_MODELS } from '../../../analysis/src/plan.ts';
 import { METRICS } from '../../../analysis/src/row.ts';
 import { didYouMean } from '../../../analysis/src/suggest.ts';
 import { levelProblem } from '../limits.ts';
+import { isJvm } from '../measure/programs.ts';
 import { requestsOf } from '../measure/traffic.ts';
 import type { Place, Study } from './read.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
@@ -95,6 +96,12 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
       `${who} is a closed loop: say what limits it, with "bound: cpu" or "bound: wait".`,
     );
   }
+  if (scenario.idleToIdle && (model !== 'users' || scenario.bound !== 'cpu')) {
+    throw study.error(
+      [...place, 'idleToIdle'],
+      `${who}: "idleToIdle" is for a closed loop with "bound: cpu".`,
+    );
+  }
   const entries = entriesOf(study.manifest, scenario);
   if (entries.length === 0) throw study.error(place, `${who} runs no variant.`);
   for (const entry of entries) {
@@ -108,6 +115,14 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
       string,
     ];
     checkOneOf(study, at, what, settings, ['cargo', 'maven', 'start']);
+    const { ceiling } = settings;
+    if (model !== 'users' && ceiling && !(ceiling.workers ?? ceiling.workersPerCpu))
+      throw study.error(
+        at,
+        `the ceiling of ${what} needs "workers" or "workersPerCpu", since it has no users.`,
+      );
+    if (settings.flameGraph && !isJvm(settings))
+      throw study.error(at, `${what} asks for a flame graph, which needs "maven" or "jvm".`);
     for (const { path: urlPath, expect } of settings.selfDriving ? [] : requestsOf(settings)) {
       if (!urlPath) throw study.error(at, `${what} has no request. Add "request: { path: /... }".`);
       if (Object.keys(expect ?? {}).length === 0) {
@@ -134,6 +149,13 @@ export function checkManifest(study: Study): void {
       'mariadb',
       'redis',
     ]);
+    const init = service.mariadb?.init;
+    if (init !== undefined && !existsSync(path.resolve(study.dir, init))) {
+      throw study.error(
+        ['services', name, 'mariadb', 'init'],
+        `service "${name}" names "${init}", which is not in the study's folder.`,
+      );
+    }
   }
   for (const [name, scenario] of Object.entries(manifest.scenarios)) checkScenario(study, name, scenario);
   for (const [name, pass] of Object.entries(manifest.passes)) {

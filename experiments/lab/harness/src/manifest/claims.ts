@@ -128,7 +128,13 @@ function compileControl(base: Omit<Context, 'test'>, control: ControlSpec, origi
   }
   const identity = ({ metric, terms }: Test): string => JSON.stringify([metric, terms]);
   const seen = new Set(originals.map(identity));
-  const tests = claim.tests.flatMap((test, repeats) => {
+  if (control.tests && (control.role !== 'context' || control.tests.length > claim.tests.length)) {
+    throw study.error(
+      [...place, 'tests'],
+      `only a context control of ${who} may give its own tests, and at most one for each of the claim's.`,
+    );
+  }
+  const tests = (control.tests ?? claim.tests).flatMap((test, repeats) => {
     if (control.test !== undefined && control.test !== repeats + 1) return [];
     const changed = compileTest({ ...base, test, control });
     if (seen.has(identity(changed))) return [];

@@ -63,6 +63,7 @@ const settings = {
   readyPath: urlPath.optional(),
   metricsPath: urlPath.optional(),
   check: text.optional(),
+  flameGraph: z.boolean().optional(),
   request: request.optional(),
   requests: z.array(request).min(1).optional(),
   warmup: object({
@@ -77,11 +78,17 @@ const settings = {
     timeoutS: seconds.optional(),
   }).optional(),
   services: z
-    .record(name, object({ env: strings.optional(), roundTripMs: positive.optional() }).nullable())
+    .record(
+      name,
+      object({
+        env: strings.optional(),
+        roundTripMs: positive.max(LIMITS.roundTripMs).optional(),
+      }).nullable(),
+    )
     .optional(),
   ceiling: object({ workers: count.optional(), workersPerCpu: count.optional(), heldMs: positive })
     .refine(
-      ({ workers, workersPerCpu }) => (workers === undefined) !== (workersPerCpu === undefined),
+      ({ workers, workersPerCpu }) => workers === undefined || workersPerCpu === undefined,
       'give either "workers" or "workersPerCpu"',
     )
     .nullable()
@@ -119,7 +126,9 @@ const scenario = object({
   settleS: seconds.optional(),
   drainS: seconds.optional(),
   sliceMs: count.min(10).optional(),
+  idleToIdle: z.boolean().optional(),
   repetitions: count.min(3).max(100).optional(),
+  quick: object({ levels: levels.optional() }).optional(),
   original: object({
     windowS: seconds.optional(),
     levels: levels.optional(),
@@ -162,6 +171,7 @@ const control = object({
   about: text,
   test: count.optional(),
   replace: z.record(name, name).optional(),
+  tests: z.array(test).min(1).optional(),
   ...where,
   metric: text.optional(),
 });
@@ -181,6 +191,7 @@ export const manifestSchema = object({
   question: text,
   original: object(originalSchema.shape).optional(),
   services: z.record(name, service).default({}),
+  shareProcesses: z.boolean().optional(),
   defaults: settingsSchema.default({}),
   variants: z.record(name, variant),
   scenarios: z.record(name, scenario),
@@ -201,6 +212,7 @@ export const SETTINGS_KEYS = Object.keys(settings) as (keyof Settings)[];
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Settings = z.infer<typeof settingsSchema>;
 export type Program = Pick<Settings, keyof typeof program | 'jvm'>;
+export type Service = z.infer<typeof service>;
 export type Request = z.infer<typeof request>;
 export type ScenarioSpec = z.infer<typeof scenario>;
 export type Operand = z.infer<typeof operand>;

@@ -1,78 +1,60 @@
-/** One variant's running processes: its servers and their services. */
+/** One variant's running processes: its servers, their services, and the relays between them. */
 import { setTimeout as sleep } from 'node:timers/promises';
+import { sum } from 'simple-statistics';
 import { Failure } from '../errors.ts';
 import { allCpus } from '../host/cpu-plan.ts';
 import { execute, withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
 import { type Lab, cpuCountOf } from '../lab.ts';
-import type { Manifest, Program, Settings } from '../manifest/schema.ts';
+import type { Service, Settings } from '../manifest/schema.ts';
+import { layOutMariadb } from '../services/mariadb.ts';
+import { Relay, type RelayTotals } from '../services/relay.ts';
 import { answers } from './answers.ts';
+import { type Measurable, distancesOf, jvmFlagsOf, servicesOf } from './programs.ts';
 
 const START_TIMEOUT_S = 120;
 /** Enough to find and start a program. Any other variable of the caller's could change a variant unrecorded. */
 const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LIBRARY_PATH'];
 
-/** As much of a study as measuring needs. */
-export interface Measurable {
+interface Launch {
+  /** Begins a sentence. */
   name: string;
-  dir: string;
-  manifest: Pick<Manifest, 'services' | 'metrics'>;
-}
-
-/** Fixed, since a JVM otherwise picks its collector and pool sizes from the CPUs that it happens to see. */
-export function jvmFlagsOf(program: Program, cpuCount: number): string[] | undefined {
-  if (!program.jvm && !program.maven) return undefined;
-  const { heapMb = 512, collector = 'G1', flags = [] } = program.jvm ?? {};
-  return [
-    `-Xms${heapMb}m`,
-    `-Xmx${heapMb}m`,
-    `-XX:+Use${collector}GC`,
-    `-XX:ActiveProcessorCount=${cpuCount}`,
-    // Compiler threads that come and go would take their CPU time with them.
-    '-XX:-UseDynamicNumberOfCompilerThreads',
-    ...flags,
-  ];
-}
-
-/** The services that a variant uses, each with what the variant and scenario set for it. */
-export function servicesOf({ manifest }: Measurable, settings: Settings): [string, Program][] {
-  return Object.entries(settings.services ?? {}).map(([name, use]) => {
-    const service = manifest.services[name]!;
-    return [name, { ...service, env: { ...service.env, ...use?.env } }];
-  });
+  program: Settings;
+  argv: string[];
+  address: string;
 }
 
 export class Deployment {
   readonly servers: Process[] = [];
+  /** With their relays. */
   readonly services: Process[] = [];
   readonly addresses: string[] = [];
+  /** Right replies in the current scenario, whether measured or not. */
+  acknowledged = 0;
+  private readonly relays = new Map<string, Relay>();
   private readonly names = new Map<Process, string>();
+  private readonly folders: string[] = [];
   private readonly env: Record<string, string>;
 
   private constructor(
     private readonly lab: Lab,
     private readonly study: Measurable,
-    readonly settings: Settings,
+    public settings: Settings,
     seed: number,
   ) {
     this.env = {
       LOADBEARING_SEED: String(seed),
       LOADBEARING_CPUS: String(cpuCountOf(lab)),
-      LOADBEARING_TMP: lab.host.scratchDir(),
+      LOADBEARING_TMP: this.newFolder(),
     };
   }
 
-  /** Servers start on all the class's CPUs, and stay there until `pin`. */
+  /** Servers start on all the class's CPUs, and stay there until `pin`. Services are near until `setFar`. */
   static async start(lab: Lab, study: Measurable, settings: Settings, seed: number): Promise<Deployment> {
     const deployment = new Deployment(lab, study, settings, seed);
     try {
-      for (const [name, program] of servicesOf(study, settings)) {
-        const address = await deployment.launch(`Service "${name}"`, program, deployment.services);
-        deployment.env[`${name.toUpperCase().replaceAll('-', '_')}_ADDR`] = address;
-      }
-      while (deployment.addresses.length < (settings.instances ?? 1)) {
-        deployment.addresses.push(await deployment.launch('The server', settings, deployment.servers));
-      }
+      for (const [name, service] of servicesOf(study, settings)) await deployment.startService(name, service);
+      while (deployment.addresses.length < (settings.instances ?? 1)) await deployment.startServer();
     } catch (error) {
       await deployment.stop();
       throw error;
@@ -80,10 +62,40 @@ export class Deployment {
     return deployment;
   }
 
-  private async launch(name: string, program: Settings, party: Process[]): Promise<string> {
-    const { host, builder, cpuSets } = this.lab;
-    const argv = await builder.build(program, this.study.dir);
-    const address = await host.freeAddress();
+  private newFolder(): string {
+    this.folders.push(this.lab.host.scratchDir());
+    return this.folders.at(-1)!;
+  }
+
+  private async startServer(): Promise<void> {
+    const argv = await this.lab.builder.build(this.settings, this.study.dir);
+    const address = await this.lab.host.freeAddress();
+    await this.launch({ name: 'The server', program: this.settings, argv, address }, this.servers);
+    this.addresses.push(address);
+  }
+
+  private async startService(name: string, service: Service): Promise<void> {
+    const { lab, study } = this;
+    const prefix = name.toUpperCase().replaceAll('-', '_');
+    const address = await lab.host.freeAddress();
+    const mariadb = service.mariadb && (await layOutMariadb(lab, this.newFolder(), address));
+    const argv = mariadb
+      ? [...mariadb.argv, ...(service.args ?? [])]
+      : await lab.builder.build(service, study.dir);
+    await this.launch({ name: `Service "${name}"`, program: service, argv, address }, this.services);
+    if (mariadb) this.env[`${prefix}_PASSWORD`] = mariadb.password;
+    if (service.mariadb?.init) await mariadb!.load(service.mariadb.init, study.dir);
+
+    const relay = distancesOf(this.settings).has(name) ? await Relay.launch(lab, address) : undefined;
+    this.env[`${prefix}_ADDR`] = relay?.address ?? address;
+    if (!relay) return;
+    this.relays.set(name, relay);
+    this.services.push(relay.process);
+    this.names.set(relay.process, `The relay to "${name}"`);
+  }
+
+  private async launch({ name, program, argv, address }: Launch, party: Process[]): Promise<void> {
+    const { host, cpuSets } = this.lab;
     const flags = jvmFlagsOf(program, cpuCountOf(this.lab));
     const env = {
       ...this.env,
@@ -107,11 +119,30 @@ export class Deployment {
       await sleep(50);
     }
     this.assertAlive();
-    return address;
   }
 
   private get all(): Process[] {
     return [...this.servers, ...this.services];
+  }
+
+  /** Goes on to another scenario, which must start the same programs. */
+  adopt(settings: Settings): void {
+    this.settings = settings;
+    this.acknowledged = 0;
+    for (const each of this.all) each.pin(allCpus(this.lab.cpuSets));
+  }
+
+  /** Puts each service at the distance that the settings give, or brings them all near. Not while frozen. */
+  async setFar(far: boolean): Promise<void> {
+    for (const [name, roundTripMs] of distancesOf(this.settings))
+      await this.relays.get(name)!.delay(far ? roundTripMs : 0);
+  }
+
+  /** Of all its relays, if it has any. Not while frozen. */
+  async relayTotals(): Promise<RelayTotals | undefined> {
+    const all = await Promise.all([...this.relays.values()].map((relay) => relay.totals()));
+    const total = (key: keyof RelayTotals): number => sum(all.map((each) => each[key]));
+    return all.length ? { round_trips: total('round_trips'), held_ms: total('held_ms') } : undefined;
   }
 
   assertAlive(): void {
@@ -124,19 +155,23 @@ export class Deployment {
     for (const service of this.services) service.pin(this.lab.cpuSets.services);
   }
 
-  freeze(): void {
-    for (const each of this.all) each.freeze();
+  async freeze(): Promise<void> {
+    await Promise.all(this.all.map((each) => each.freeze()));
   }
 
   thaw(): void {
     for (const each of this.all) each.thaw();
   }
 
-  /** Runs the study's own check, if the variant has one. `acknowledged` counts the window's right replies. */
-  async check(acknowledged: number): Promise<void> {
+  /** Runs the study's own check, if the variant has one. `ok` counts the window's right replies. */
+  async check(ok: number): Promise<void> {
     const { check, env } = this.settings;
     if (!check) return;
-    const facts = { SERVER_ADDR: this.addresses.join(), LOADBEARING_OK: String(acknowledged) };
+    const facts = {
+      SERVER_ADDR: this.addresses.join(),
+      LOADBEARING_OK: String(ok),
+      LOADBEARING_OK_TOTAL: String(this.acknowledged),
+    };
     const command = {
       argv: ['sh', '-c', check],
       cwd: this.study.dir,
@@ -147,5 +182,6 @@ export class Deployment {
 
   async stop(): Promise<void> {
     await Promise.all(this.all.map((each) => each.stop()));
+    for (const folder of this.folders) this.lab.host.removeScratch(folder);
   }
 }

@@ -18,6 +18,8 @@ export interface Result {
   first_failure: string | null;
   /** Still unanswered after the drain, so the server may hold a backlog. */
   abandoned: number;
+  /** Right replies in the generator's whole life. */
+  ok_ever: number;
   sockets_opened: number;
   bytes: number;
   lag_mean_ms: number | null;
@@ -73,7 +75,7 @@ export class Generator {
     return this.talk.ask({ do: 'users', users });
   }
 
-  pause(): Promise<Totals> {
+  pause(): Promise<Totals & Pick<Result, 'ok_ever'>> {
     return this.talk.ask({ do: 'pause' });
   }
 
@@ -96,13 +98,15 @@ export class Generator {
 }
 
 /** Sends each of the traffic's requests once, and says what was wrong with the replies, if anything. */
-export function probe(lab: Lab, traffic: Traffic): Promise<{ fault?: string; meanMs: number }> {
+export function probe(lab: Lab, traffic: Traffic): Promise<{ fault?: string; ok: number; meanMs: number }> {
   const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: 1 } as const;
   return Generator.using(lab, { ...traffic, load, preconnect: 0 }, async (generator) => {
     await generator.open();
     await generator.start();
     await generator.close(0);
     const { ok, offered, first_failure, latency } = await generator.result();
-    return ok === offered ? { meanMs: latency!.mean_ms! } : { fault: first_failure ?? 'no reply', meanMs: 0 };
+    return ok === offered
+      ? { ok, meanMs: latency!.mean_ms! }
+      : { ok, fault: first_failure ?? 'no reply', meanMs: 0 };
   });
 }

@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cell } from '../plan/resolve.ts';
 import { type Generator, probe } from './generator.ts';
-import { type Repetition, type Subject, trafficFor } from './subject.ts';
+import { type Repetition, type Subject, queueS, trafficFor } from './subject.ts';
 import { untilJitQuiet } from './warm-up.ts';
 
 const MOST_STEPS = 50;
@@ -11,7 +11,7 @@ const MOST_STEPS = 50;
  * Users who start together and wait equally long stay in step, and a window then counts whole waves of replies,
  * wrong in the same way every time. Steps that spread their starts over one reply's time prevent that.
  */
-async function startStaggered(generator: Generator, users: number, replyMs: number): Promise<void> {
+export async function startStaggered(generator: Generator, users: number, replyMs: number): Promise<void> {
   const steps = Math.min(users, MOST_STEPS);
   const began = performance.now();
   for (let step = 1; step <= steps; step++) {
@@ -30,9 +30,11 @@ export async function settle(
   const { loadModel, timing } = repetition.scenario;
   const { deployment, hasJit, warmUp } = subject;
   if (loadModel === 'users') {
-    const { meanMs } = await probe(repetition.lab, trafficFor(repetition, cell, deployment));
+    const { meanMs, ok } = await probe(repetition.lab, trafficFor(repetition, cell, deployment));
+    deployment.acknowledged += ok;
     await startStaggered(generator, cell.load, meanMs);
   } else await generator.start();
+  const loadedAt = performance.now();
   // One whole train has now come and gone.
   if (loadModel === 'burst') return;
 
@@ -42,5 +44,8 @@ export async function settle(
     // That took a varying time, over which an overloaded variant's queue grew. All must start from an empty one.
     if (loadModel === 'rate') await generator.pause().then(() => generator.start());
   }
-  await sleep(timing.settleS * 1000);
+  // The first requests met a shorter queue than all later ones. A queue longer than the window is not waited for.
+  const fillS = queueS(repetition.scenario, cell);
+  const fillingMs = fillS <= timing.windowS ? loadedAt + fillS * 1000 - performance.now() : 0;
+  await sleep(Math.max(timing.settleS * 1000, fillingMs));
 }

@@ -12,7 +12,10 @@ import { type Repetition, type Subject, trafficFor } from './subject.ts';
 import { type CpuUse, noiseOf, sampleCpu, scaled, usedBetween } from './usage.ts';
 import type { Observation } from './values.ts';
 
-export type Sliced = Omit<Observation, 'gauges'>;
+export interface Sliced extends Omit<Observation, 'gauges'> {
+  /** Set where the server was stopped for never running dry. */
+  problem?: string;
+}
 
 interface Lane {
   subject: Subject;
@@ -22,26 +25,52 @@ interface Lane {
   /** The slices' length and right replies, by the generator's own clock. */
   countedS: number;
   ok: number;
+  problem?: string;
 }
 
 const NO_TURNS = { thawedS: 0, countedS: 0, ok: 0 };
+
+async function whileThawed(lane: Lane, work: () => Promise<unknown>): Promise<void> {
+  const thawedAt = performance.now();
+  lane.subject.deployment.thaw();
+  await work();
+  await lane.subject.deployment.freeze();
+  lane.thawedS += (performance.now() - thawedAt) / 1000;
+}
 
 /**
  * Thawing wakes every thread, and so does freezing the server before. That cost follows the number of
  * threads and not the work, so the count starts only after a lead-in.
  */
-async function takeTurn(lane: Lane, sliceMs: number): Promise<void> {
-  const { generator, subject } = lane;
-  const thawedAt = performance.now();
-  subject.deployment.thaw();
-  await sleep(LEAD_IN_MS);
-  const from = await generator.totals();
-  await sleep(sliceMs);
-  const to = await generator.totals();
-  subject.deployment.freeze();
-  lane.thawedS += (performance.now() - thawedAt) / 1000;
-  lane.countedS += to.active_s - from.active_s;
-  lane.ok += to.ok - from.ok;
+function takeTurn(lane: Lane, sliceMs: number): Promise<void> {
+  return whileThawed(lane, async () => {
+    await sleep(LEAD_IN_MS);
+    const from = await lane.generator.totals();
+    await sleep(sliceMs);
+    const to = await lane.generator.totals();
+    lane.countedS += to.active_s - from.active_s;
+    lane.ok += to.ok - from.ok;
+  });
+}
+
+/** Sends nothing new, and goes on taking turns until each server has answered all, or has had `limitS`. */
+async function runDry(lanes: Lane[], sliceMs: number, limitS: number): Promise<void> {
+  const busy = new Map<Lane, Promise<unknown>>();
+  for (const lane of lanes)
+    busy.set(
+      lane,
+      lane.generator.pause().then(() => busy.delete(lane)),
+    );
+  for (const dry of busy.values()) dry.catch(() => undefined);
+  for (let spentMs = 0; busy.size > 0 && spentMs < limitS * 1000; spentMs += sliceMs) {
+    for (const [lane, dry] of shuffle([...busy]))
+      await whileThawed(lane, () => Promise.race([dry, sleep(sliceMs)]));
+  }
+  for (const [lane, dry] of [...busy]) {
+    lane.problem = `The server still held requests ${limitS} s after the last was sent. If it needs longer, raise "client.timeoutS".`;
+    await lane.subject.deployment.stop();
+    await dry;
+  }
 }
 
 /** Leaves the lead-ins out of a lane's figures. Their failures stay in. */
@@ -56,8 +85,11 @@ function countedPart({ thawedS, countedS, ok }: Lane, result: Result, cpu: CpuUs
 /** Takes frozen subjects and leaves them frozen. Latencies in the results include time spent frozen: ignore them. */
 export async function measureSlices(repetition: Repetition, entrants: [Cell, Subject][]): Promise<Sliced[]> {
   const { lab, scenario } = repetition;
-  const { windowS, settleS, drainS, sliceMs } = scenario.timing;
+  const { windowS, settleS, drainS, sliceMs, idleToIdle } = scenario.timing;
   const lanes: Lane[] = [];
+  const timeoutsS = entrants.map(
+    ([cell, { deployment }]) => trafficFor(repetition, cell, deployment).timeout_s,
+  );
 
   const takeTurns = async (seconds: number): Promise<void> => {
     for (const lane of lanes) Object.assign(lane, NO_TURNS);
@@ -77,14 +109,16 @@ export async function measureSlices(repetition: Repetition, entrants: [Cell, Sub
       subject.deployment.thaw();
       const generator = await Generator.launch(lab, traffic);
       lanes.push({ subject, generator, ...NO_TURNS });
-      await generator.start();
-      subject.deployment.freeze();
+      if (!idleToIdle) await generator.start();
+      await subject.deployment.freeze();
     }
-    await takeTurns(settleS);
+    if (!idleToIdle) await takeTurns(settleS);
 
     const before = sampleAll();
     for (const { generator } of lanes) await generator.open();
+    if (idleToIdle) for (const { generator } of lanes) await generator.start();
     await takeTurns(windowS);
+    if (idleToIdle) await runDry(lanes, sliceMs!, Math.max(...timeoutsS));
     const used = sampleAll().map((after, index) => usedBetween(before[index]!, after));
     const noise = noiseOf(lab, used);
 
@@ -94,8 +128,11 @@ export async function measureSlices(repetition: Repetition, entrants: [Cell, Sub
       await generator.close(drainS);
       subject.deployment.thaw();
       const result = await generator.result();
-      subject.deployment.freeze();
-      sliced.push({ ...countedPart(lane, result, used[index]!), noise });
+      await subject.deployment.freeze();
+      subject.deployment.acknowledged += result.ok_ever;
+      // Replies that come in waves could all fall in a lead-in, so there the lead-ins count.
+      if (idleToIdle) Object.assign(lane, { countedS: lane.thawedS, ok: result.ok });
+      sliced.push({ ...countedPart(lane, result, used[index]!), noise, problem: lane.problem });
     }
     return sliced;
   } finally {

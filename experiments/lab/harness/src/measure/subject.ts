@@ -5,12 +5,16 @@ import { Failure } from '../errors.ts';
 import { withLog } from '../host/execute.ts';
 import type { Lab } from '../lab.ts';
 import type { Cell, Scenario } from '../plan/resolve.ts';
-import { Deployment, type Measurable } from './deployment.ts';
+import { Deployment } from './deployment.ts';
 import { probe } from './generator.ts';
+import type { Measurable } from './programs.ts';
 import { DEFAULT_TIMEOUT_S, type Traffic, loadOf, trafficOf } from './traffic.ts';
-import { type WarmUp, jitCpuS, warmUp } from './warm-up.ts';
+import { type WarmUp, jitCpuS, warmUp, warmUpTraffic } from './warm-up.ts';
 
-/** A scenario's variants, each in a fresh process. */
+const BACKLOG_PROBES = 32;
+const BACKLOG_S = 3;
+
+/** A scenario's variants, each in a process that no other repetition of that scenario uses. */
 export interface Repetition {
   lab: Lab;
   study: Measurable;
@@ -25,10 +29,13 @@ export interface Subject {
   hasJit: boolean;
 }
 
+/** How long a request takes in a closed loop that sits at its ceiling; 0 where that is unknown. */
+export function queueS({ loadModel }: Scenario, { load, ceilingRps }: Cell): number {
+  return loadModel === 'users' && ceilingRps ? load / ceilingRps : 0;
+}
+
 export function trafficFor({ scenario, number }: Repetition, cell: Cell, { addresses }: Deployment): Traffic {
-  // In a closed loop a request waits users / ceiling, and the timeout must not cut that short.
-  const queueS = scenario.loadModel === 'users' && cell.ceilingRps ? cell.load / cell.ceilingRps : 0;
-  const timeoutS = cell.settings.client?.timeoutS ?? Math.max(DEFAULT_TIMEOUT_S, 2 * queueS);
+  const timeoutS = cell.settings.client?.timeoutS ?? Math.max(DEFAULT_TIMEOUT_S, 2 * queueS(scenario, cell));
   return trafficOf(
     cell.settings,
     addresses,
@@ -37,22 +44,50 @@ export function trafficFor({ scenario, number }: Repetition, cell: Cell, { addre
   );
 }
 
-/** Starts a variant, sees it answer rightly, warms it and pins it. */
+/** Sees a running variant answer this scenario rightly, warms it and pins it. */
+export async function readySubject(
+  repetition: Repetition,
+  cell: Cell,
+  deployment: Deployment,
+): Promise<Subject> {
+  const { lab, scenario } = repetition;
+  const { fault, ok } = await probe(lab, trafficFor(repetition, cell, deployment));
+  deployment.acknowledged += ok;
+  deployment.assertAlive();
+  if (fault)
+    throw new Failure(withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!));
+  const warmed = await warmUp(lab, deployment, scenario.timing.warm);
+  deployment.pin();
+  return { deployment, warmUp: warmed, hasJit: jitCpuS(deployment) !== undefined };
+}
+
 export async function startSubject(repetition: Repetition, cell: Cell): Promise<Subject> {
-  const { lab, study, scenario, number } = repetition;
+  const { lab, study, number } = repetition;
   const deployment = await Deployment.start(lab, study, cell.settings, number);
   try {
-    const { fault } = await probe(lab, trafficFor(repetition, cell, deployment));
-    deployment.assertAlive();
-    if (fault)
-      throw new Failure(withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!));
-    const warmed = await warmUp(lab, deployment, scenario.timing.warm);
-    deployment.pin();
-    return { deployment, warmUp: warmed, hasJit: jitCpuS(deployment) !== undefined };
+    return await readySubject(repetition, cell, deployment);
   } catch (error) {
     await deployment.stop();
     throw error;
   }
+}
+
+/**
+ * Whether a backlog clears at once, now that the services are near: new requests on many connections queue
+ * behind it wherever it is. Asked only where processes are shared, since a restart costs most there.
+ */
+export async function shedsBacklog({ lab, study }: Repetition, deployment: Deployment): Promise<boolean> {
+  if (!study.manifest.shareProcesses) return false;
+  const traffic = warmUpTraffic(deployment);
+  const requests = Array.from({ length: BACKLOG_PROBES }, () => traffic.requests[0]!);
+  const { fault, ok } = await probe(lab, {
+    ...traffic,
+    requests,
+    connections: BACKLOG_PROBES,
+    timeout_s: BACKLOG_S,
+  });
+  deployment.acknowledged += ok;
+  return fault === undefined;
 }
 
 export function footprintOf({ deployment, warmUp }: Subject): Row['values'] {

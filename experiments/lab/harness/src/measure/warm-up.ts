@@ -8,7 +8,7 @@ import { overlay } from '../manifest/settings.ts';
 import { JIT_QUIET_PCT, WARMUP_CONNECTIONS } from '../method.ts';
 import type { Deployment } from './deployment.ts';
 import { Generator } from './generator.ts';
-import { DEFAULT_TIMEOUT_S, requestsOf, trafficOf } from './traffic.ts';
+import { DEFAULT_TIMEOUT_S, type Traffic, requestsOf, trafficOf } from './traffic.ts';
 
 const DEFAULT_MAX_S = 120;
 /** For a runtime whose compiler we cannot watch, such as Node's. */
@@ -43,23 +43,26 @@ export async function untilJitQuiet(deployment: Deployment, quietS: number): Pro
   return true;
 }
 
+export function warmUpTraffic({ settings, addresses }: Deployment): Traffic {
+  const requests = requestsOf(settings).map((request) => overlay(request, settings.warmup?.request ?? {}));
+  const load = { model: 'users', users: WARMUP_CONNECTIONS } as const;
+  return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S);
+}
+
 /** Few connections and no pinning, so that request threads cannot starve the compiler. `enabled` is off in smoke. */
 export async function warmUp(lab: Lab, deployment: Deployment, enabled: boolean): Promise<WarmUp> {
-  const { settings, addresses } = deployment;
-  const minimumS = minimumWarmUpS(settings);
+  const minimumS = minimumWarmUpS(deployment.settings);
   const needed = minimumS > 0 || jitCpuS(deployment) !== undefined;
   if (!needed || !enabled) return { warm: !needed, seconds: 0 };
 
   const began = performance.now();
-  const requests = requestsOf(settings).map((request) => overlay(request, settings.warmup?.request ?? {}));
-  const load = { model: 'users', users: WARMUP_CONNECTIONS } as const;
-  const traffic = trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S);
-  const generator = await Generator.launch(lab, traffic, allCpus(lab.cpuSets));
+  const generator = await Generator.launch(lab, warmUpTraffic(deployment), allCpus(lab.cpuSets));
   try {
     await generator.start();
     await sleep(minimumS * 1000);
     const warm = await untilJitQuiet(deployment, 2);
-    await generator.pause();
+    const { ok_ever } = await generator.pause();
+    deployment.acknowledged += ok_ever;
     return { warm, seconds: (performance.now() - began) / 1000 };
   } finally {
     await generator.process.stop();

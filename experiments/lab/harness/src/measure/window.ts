@@ -1,6 +1,7 @@
 /** Measures one variant alone and unfrozen: the only sound way where waiting sets the result. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cell } from '../plan/resolve.ts';
+import { roundTripValues } from '../services/relay.ts';
 import { Generator } from './generator.ts';
 import { ownMetricValues, readOwnMetrics } from './own-metrics.ts';
 import { settle } from './settle.ts';
@@ -22,12 +23,14 @@ export function measureWindow(
   return Generator.using(lab, trafficFor(repetition, cell, deployment), async (generator) => {
     await settle(repetition, cell, subject, generator);
     const metricsBefore = await readOwnMetrics(deployment);
+    const relayedBefore = await deployment.relayTotals();
     const before = sampleCpu(lab, generator.process, deployment, hasJit);
     await generator.open();
     if (isBurst) for (let train = 0; train < burst.trains; train++) await generator.start();
     else await sleep(windowS * 1000);
     // Sampled just before closing, since the generator exits once it has drained.
     const cpu = usedBetween(before, sampleCpu(lab, generator.process, deployment, hasJit));
+    const relayed = await deployment.relayTotals();
     await generator.close(drainS);
 
     const footprint = footprintOf(subject);
@@ -37,11 +40,9 @@ export function measureWindow(
       await readOwnMetrics(deployment),
       cpu.wallS,
     );
-    return {
-      result: await generator.result(),
-      cpu,
-      noise: noiseOf(lab, [cpu]),
-      gauges: { ...footprint, ...own },
-    };
+    const result = await generator.result();
+    deployment.acknowledged += result.ok_ever;
+    const trips = relayedBefore && relayed && roundTripValues(relayedBefore, relayed, result.ok);
+    return { result, cpu, noise: noiseOf(lab, [cpu]), gauges: { ...footprint, ...own, ...trips } };
   });
 }

@@ -2,7 +2,7 @@
 import type { Profile } from '../../../analysis/src/plan.ts';
 import type { ScenarioSpec } from '../manifest/schema.ts';
 import { loadModelOf } from '../manifest/settings.ts';
-import { DEFAULT_REPETITIONS, DEFAULT_SLICE_MS } from '../method.ts';
+import { DEFAULT_REPETITIONS, DEFAULT_SLICE_MS, IDLE_TO_IDLE_SLICE_MS } from '../method.ts';
 
 export interface Timing {
   windowS: number;
@@ -11,6 +11,8 @@ export interface Timing {
   warm: boolean;
   /** Set where throughput comes from interleaved slices. */
   sliceMs?: number;
+  /** The slices begin with the first request and end with the last reply. */
+  idleToIdle?: boolean;
   /** The unfrozen window that gives latency to an interleaved scenario. */
   latencyWindowS: number;
   arrivals: 'even' | 'poisson';
@@ -28,13 +30,17 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile): Timing {
   }[profile];
   const settleS = scenario.settleS ?? 1;
   const { arrivals = 'even', everyMs = 10, bursts = 100, trains = 3 } = scenario.load;
+  const { idleToIdle } = scenario;
   const interleaved = loadModelOf(scenario) === 'users' && scenario.bound === 'cpu';
   return {
     windowS,
     settleS: smoke ? 0.1 : settleS,
     drainS: smoke ? 0.5 : (scenario.drainS ?? 1),
     warm: !smoke,
-    sliceMs: interleaved ? (scenario.sliceMs ?? DEFAULT_SLICE_MS) : undefined,
+    sliceMs: interleaved
+      ? (scenario.sliceMs ?? (idleToIdle ? IDLE_TO_IDLE_SLICE_MS : DEFAULT_SLICE_MS))
+      : undefined,
+    idleToIdle,
     latencyWindowS: Math.min(windowS, Math.max(3, 2 * settleS)),
     // A short Poisson window at a low rate could hold no request at all.
     arrivals: smoke ? 'even' : arrivals,
@@ -52,6 +58,8 @@ export function levelsOf(
   if (profile === 'smoke') return declared.slice(0, 1);
   if (profile === 'original') return scenario.original?.levels ?? declared;
   if (profile === 'standard') return declared;
+  const chosen = declared.filter((level) => scenario.quick?.levels?.includes(level));
+  if (chosen.length > 0) return chosen;
   return declared.filter(
     (level, index) => index === 0 || index === declared.length - 1 || claimed.includes(level),
   );

@@ -12,6 +12,7 @@ import {
   overlay,
   variantSettings,
 } from '../manifest/settings.ts';
+import { isJvm } from '../measure/programs.ts';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { hashFiles, hashOf } from './hash.ts';
 import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
@@ -21,10 +22,14 @@ export interface Selection {
   profile: Profile;
   variants?: string[];
   scenarios?: string[];
+  /** By default, in `standard` and `original`, for the cells that claims use. */
+  flameGraphs?: boolean;
 }
 
 export interface Cell extends PlanCell {
   settings: Settings;
+  /** Gets a flame graph. */
+  profiled?: true;
 }
 
 export interface Scenario {
@@ -40,10 +45,22 @@ export interface Resolved {
   plan: Plan;
 }
 
-function ceilingOf({ ceiling }: Settings, cpuCount: number): number | undefined {
-  return ceiling
-    ? ((ceiling.workers ?? ceiling.workersPerCpu! * cpuCount) * 1000) / ceiling.heldMs
-    : undefined;
+/** No more can wait at once than there are workers, or `users`. */
+function ceilingOf({ ceiling }: Settings, cpuCount: number, users: number): number | undefined {
+  if (!ceiling) return undefined;
+  const { workersPerCpu = Infinity, workers = workersPerCpu * cpuCount, heldMs } = ceiling;
+  return (Math.min(workers, users) * 1000) / heldMs;
+}
+
+/** The one of a variant's `levels` that gets a flame graph, if any does. */
+function profiledLevel(
+  { profile, flameGraphs }: Selection,
+  levels: number[],
+  claimed: number[],
+): number | undefined {
+  const wanted = levels.findLast((level) => claimed.includes(level));
+  if (flameGraphs === undefined) return profile === 'standard' || profile === 'original' ? wanted : undefined;
+  return flameGraphs ? (wanted ?? levels.at(-1)) : undefined;
 }
 
 function checkRepetitions(study: Study, name: string, spec: ScenarioSpec, tests: Test[]): void {
@@ -64,11 +81,12 @@ function checkRepetitions(study: Study, name: string, spec: ScenarioSpec, tests:
 function resolveScenario(
   study: Study,
   name: string,
-  profile: Profile,
+  selection: Selection,
   tests: Test[],
   cpuCount: number,
 ): Scenario {
   const { manifest } = study;
+  const { profile } = selection;
   const spec = manifest.scenarios[name]!;
   checkRepetitions(study, name, spec, tests);
   const terms = tests.flatMap((test) => test.terms).filter((term) => term.scenario === name);
@@ -76,13 +94,18 @@ function resolveScenario(
     const env = profile === 'original' ? spec.original?.env : undefined;
     const settings = overlay(entrySettings(manifest, entry), env ? { env } : {});
     const claimed = terms.filter((term) => term.variant === entry.variant).map((term) => term.load);
-    return levelsOf(spec, profile, entry.levels, claimed).map((load) => ({
+    const levels = levelsOf(spec, profile, entry.levels, claimed);
+    const profiled =
+      (settings.flameGraph ?? (isJvm(settings) && spec.bound === 'cpu')) &&
+      profiledLevel(selection, levels, tests.length === 0 ? levels : claimed);
+    return levels.map((load): Cell => ({
       variant: entry.variant,
       load,
       // A study without claims has nothing but its figures, so they all get intervals.
       repetitions: repetitionsOf(spec, profile, tests.length === 0 || claimed.includes(load)),
-      ceilingRps: ceilingOf(settings, cpuCount),
+      ceilingRps: ceilingOf(settings, cpuCount, loadModelOf(spec) === 'users' ? load : Infinity),
       settings,
+      profiled: load === profiled || undefined,
     }));
   });
   return { name, loadModel: loadModelOf(spec), timing: timingOf(spec, profile), cells };
@@ -110,7 +133,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
   const { manifest } = study;
   const claims = compileClaims(study);
   const all = Object.keys(manifest.scenarios).map((name) =>
-    resolveScenario(study, name, selection.profile, allTests(claims), cpuCount),
+    resolveScenario(study, name, selection, allTests(claims), cpuCount),
   );
   const wanted = selection.variants?.flatMap((name) => [name, manifest.variants[name]?.from ?? name]);
   const scenarios = all
@@ -127,6 +150,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     title: manifest.title,
     question: manifest.question,
     original: manifest.original,
+    shareProcesses: manifest.shareProcesses,
     whole: cells.length === all.flatMap((each) => each.cells).length,
     variants: describeVariants(study).filter(({ name }) => cells.some(({ variant }) => variant === name)),
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {

@@ -18,7 +18,7 @@ function studyHash({ study, plan, scenarios }: Resolved): string {
     gauge,
   ]);
   const hashes = [...plan.variants, ...plan.scenarios].map(({ hash }) => hash);
-  return hashOf([scenarios, hashes, tests, roles, metrics]);
+  return hashOf([scenarios, hashes, tests, roles, metrics, plan.shareProcesses]);
 }
 
 function labHash(): string {

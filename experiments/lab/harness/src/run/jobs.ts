@@ -19,6 +19,7 @@ export interface RunOptions {
   runner?: Runner;
   out?: string;
   resume?: boolean;
+  flameGraphs?: boolean;
 }
 
 export interface Job {
@@ -65,11 +66,8 @@ function refuseUnsupported({ study, scenarios }: Resolved): void {
   if (Object.keys(passes).length) refuse(['passes'], 'passes');
   for (const { variant, settings } of scenarios.flatMap(({ cells }) => cells)) {
     if (settings.selfDriving) refuse(['variants', variant], 'selfDriving');
-    for (const [name, use] of Object.entries(settings.services ?? {})) {
-      for (const kind of ['mariadb', 'redis'] as const)
-        if (services[name]![kind]) refuse(['services', name], kind);
-      if (use?.roundTripMs) refuse(['services', name], 'roundTripMs');
-    }
+    for (const name of Object.keys(settings.services ?? {}))
+      if (services[name]!.redis) refuse(['services', name], 'redis');
   }
 }
 
@@ -79,6 +77,7 @@ function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs:
     profile: options.profile ?? 'quick',
     variants: options.variant,
     scenarios: options.scenario,
+    flameGraphs: options.flameGraphs,
   };
   const jobs = studies
     .map((study) => ({ selection, resolved: resolve(study, selection, cpuCountOf(venue)) }))
@@ -101,6 +100,7 @@ function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; job
       ({ provenance, selection }) =>
         agrees(runner, provenance.runner) &&
         agrees(options.profile, selection.profile) &&
+        agrees(options.flameGraphs, selection.flameGraphs) &&
         agrees(options.variant, selection.variants) &&
         agrees(options.scenario, selection.scenarios),
     );

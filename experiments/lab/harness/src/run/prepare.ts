@@ -1,8 +1,12 @@
 /** Builds a job's programs and opens its journal. */
-import { Failure } from '../errors.ts';
+import { problemOf } from '../errors.ts';
 import { type Lab, cpuCountOf, newProvenance } from '../lab.ts';
-import { jvmFlagsOf, servicesOf } from '../measure/deployment.ts';
+import { distancesOf, jvmFlagsOf, servicesOf } from '../measure/programs.ts';
+import { ROOT } from '../paths.ts';
 import { withoutPaths } from '../plan/redact.ts';
+import { prepareMariadb } from '../services/mariadb.ts';
+import { RELAY } from '../services/relay.ts';
+import { needProfiler } from '../setup/profiler.ts';
 import { describeSource } from '../source.ts';
 import type { Journal } from '../store/journal.ts';
 import { fingerprintOf, refuseIfUpgraded } from './fingerprint.ts';
@@ -10,12 +14,13 @@ import type { Job } from './jobs.ts';
 
 /** A failed build is remembered, and reported for each variant that needs it when its turn comes. */
 export async function buildJob(lab: Lab, { resolved: { study, scenarios } }: Job): Promise<void> {
-  for (const { settings } of scenarios.flatMap(({ cells }) => cells)) {
-    for (const program of [settings, ...servicesOf(study, settings).map(([, service]) => service)]) {
-      await lab.builder.build(program, study.dir).catch((error: unknown) => {
-        if (!(error instanceof Failure)) throw error;
-      });
-    }
+  const attempt = (work: Promise<unknown>): Promise<unknown> => work.catch(problemOf);
+  for (const { settings, profiled } of scenarios.flatMap(({ cells }) => cells)) {
+    await attempt(lab.builder.build(settings, study.dir));
+    for (const [, service] of servicesOf(study, settings))
+      await attempt(service.mariadb ? prepareMariadb(lab) : lab.builder.build(service, study.dir));
+    if (distancesOf(settings).size > 0) await attempt(lab.builder.build(RELAY, ROOT));
+    if (profiled) await attempt(needProfiler(lab));
   }
 }
 

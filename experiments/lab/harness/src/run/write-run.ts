@@ -4,6 +4,7 @@ import { type Plan, type Row, type Run, cellKey, formatResults } from '../../../
 import type { Journal } from '../store/journal.ts';
 import { HISTOGRAMS_FILE, RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
 import { readRun } from '../store/read-run.ts';
+import { packStacks } from '../store/stacks.ts';
 import { toJson, writeFolderWhole } from '../store/write.ts';
 
 export function writeRun(
@@ -39,6 +40,9 @@ export function writeRun(
     [RESULTS_FILE]: formatResults(rows, ownMetrics),
     [RUN_FILE]: toJson(info),
     [HISTOGRAMS_FILE]: `[\n${histograms.join(',\n')}\n]\n`,
+    ...Object.fromEntries(
+      Object.entries(journal.stacks ?? {}).map(([file, folded]) => [file, packStacks(folded)]),
+    ),
   });
   return { ...readRun(dir), dir };
 }

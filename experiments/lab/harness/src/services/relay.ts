@@ -13,6 +13,14 @@ export interface RelayTotals {
   held_ms: number;
 }
 
+/** The columns for a window with `ok` right replies. None where the service was not called. */
+export function roundTripValues(before: RelayTotals, after: RelayTotals, ok: number): Record<string, number> {
+  const trips = after.round_trips - before.round_trips;
+  return trips
+    ? { round_trips_per_op: trips / ok, round_trip_ms: (after.held_ms - before.held_ms) / trips }
+    : {};
+}
+
 export class Relay {
   private constructor(
     readonly process: Process,

@@ -86,6 +86,15 @@ export const TOOLS = {
     apt: [['maven']],
     conda: ['maven'],
   },
+  // The core packages hold the programs alone, and set up no system service.
+  mariadb: {
+    purpose: 'is the database of some studies',
+    candidates: () => [...onPath('mariadbd'), '/usr/sbin/mariadbd', '/usr/libexec/mariadbd'],
+    versionArgs: ['--no-defaults', '--version'],
+    minimum: '10.5',
+    apt: [['mariadb-server-core', 'mariadb-client-core']],
+  },
+  'mariadb-client': simple('fills and checks the database', 'mariadb', 'mariadb-client-core'),
   chromium: {
     purpose: 'tests the site',
     candidates: () => [

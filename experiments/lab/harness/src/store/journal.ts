@@ -18,6 +18,8 @@ export interface Journal {
   fingerprint: Fingerprint;
   /** By "scenario/repetition". */
   finished: Record<string, Measurement[]>;
+  /** Folded, by the name of their file. */
+  stacks?: Record<string, string>;
 }
 
 const dirOf = (dataDir: string): string => path.join(dataDir, '.interrupted');

@@ -11,6 +11,7 @@ import {
 import { shown } from '../paths.ts';
 import { CALIBRATION_FILE, RESULTS_FILE, RUN_FILE, entriesOf, isFolder, parseFile } from './read-files.ts';
 import { inspectRun } from './read-run.ts';
+import { readStacks, stacksIn } from './stacks.ts';
 
 export interface Validation {
   /** Runs, calibrations and lone files. */
@@ -40,6 +41,7 @@ function checkPlace(dir: string, expected: [top: string, ...names: string[]], wa
 
 function checkRunFolder(dir: string, walked: string): DataError[] {
   const { run, problems } = inspectRun(dir);
+  for (const profiled of stacksIn(dir)) readStacks(dir, profiled);
   const { plan, runner, id } = run.info;
   return [...problems, ...checkPlace(dir, ['runs', plan.experiment, runner, id], walked)];
 }

@@ -24,7 +24,7 @@ export function writeFileWhole(file: string, text: string): void {
 }
 
 /** Fails if the folder already has contents: a run is written once. */
-export function writeFolderWhole(dir: string, files: Record<string, string>): void {
+export function writeFolderWhole(dir: string, files: Record<string, string | Buffer>): void {
   publish(dir, (draft) => {
     mkdirSync(draft, { recursive: true });
     for (const [name, text] of Object.entries(files))

@@ -1,0 +1,91 @@
+/** Processes that serve several scenarios, slices from idle to idle, and the pass that profiles afterwards. */
+import { readFileSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { formatStacks } from '../../analysis/src/index.ts';
+import { LAB_DIR } from '../src/paths.ts';
+import { readStacks, stacksFile, stacksIn } from '../src/store/stacks.ts';
+import { cli, isGone, makeStudy } from './support.ts';
+
+const brief = { about: 'x', load: { rate: [50] }, windowS: 0.2, settleS: 0.1 };
+
+describe('shareProcesses', () => {
+  test('keeps a process through the scenarios of one repetition, and no further', async () => {
+    const study = makeStudy({ shareProcesses: true, scenarios: { first: brief, second: brief } });
+    expect((await study.run('--profile', 'standard')).status).toBe(0);
+    expect(study.runs()[0]!.rows).toHaveLength(10);
+    expect(study.pids()).toHaveLength(5);
+    expect(study.pids().every(isGone)).toBe(true);
+  });
+
+  test('starts anew for a scenario that sets the program differently', async () => {
+    const scenarios = { first: brief, second: { ...brief, env: { DELAY_MS: 30 } } };
+    const study = makeStudy({ shareProcesses: true, scenarios });
+    await study.run('--profile', 'smoke');
+    expect(study.pids()).toHaveLength(2);
+    expect(study.runs()[0]!.rows[1]!.values.min_ms).toBeGreaterThan(25);
+  });
+
+  test('starts anew after a backlog that does not clear', async () => {
+    const flood = { ...brief, load: { rate: [400] } };
+    const variants = { slow: { about: 'x', env: { WORK_MS: 200 } } };
+    const study = makeStudy({ shareProcesses: true, variants, scenarios: { flood, after: flood } });
+    await study.run('--profile', 'smoke');
+    expect(study.pids()).toHaveLength(2);
+  });
+});
+
+describe('idleToIdle', () => {
+  const slow = { about: 'x', load: { users: [10] }, bound: 'cpu', idleToIdle: true };
+
+  test('counts every request, and all the time that they took', async () => {
+    const variants = { a: { about: 'x', env: { WORK_MS: 100 } } };
+    const study = makeStudy({ variants, scenarios: { slow } });
+    expect((await study.run('--profile', 'smoke')).status).toBe(0);
+    const { ok, offered, unfinished, duration_s } = study.runs()[0]!.rows[0]!.values;
+    expect([offered, unfinished]).toEqual([ok, 0]);
+    expect(ok).toBeGreaterThanOrEqual(10);
+    expect(duration_s).toBeGreaterThan(0.9);
+  });
+
+  test('gives up on a server that never runs dry', async () => {
+    const variants = { a: { about: 'x', env: { MODE: 'silent-later' }, client: { timeoutS: 1 } } };
+    const study = makeStudy({ variants, scenarios: { slow } });
+    const { status, stderr } = await study.run('--profile', 'smoke');
+    expect(status).toBe(1);
+    expect(stderr).toContain('still held requests 1 s after the last was sent');
+  });
+});
+
+describe('--flame-graphs', () => {
+  const scenarios = { work: { about: 'x', load: { users: [2] }, bound: 'cpu' } };
+
+  test("stores a JVM's stacks with the run, and validate reads them", async () => {
+    const request = { path: '/work/5000000', expect: { body: 'ok' } };
+    const study = makeStudy({ defaults: { maven: path.join(LAB_DIR, 'jvm-specimen'), request }, scenarios });
+    expect(await study.run('--profile', 'smoke', '--flame-graphs')).toMatchObject({ status: 0 });
+
+    const { dir, info } = study.runs()[0]!;
+    const profiled = { scenario: 'work', variant: 'plain', load: 2 };
+    expect(stacksIn(dir)).toEqual([profiled]);
+    const folded = formatStacks(readStacks(dir, profiled));
+    expect(folded).toContain('loadbearing.specimen.Specimen.work');
+    expect(folded).not.toMatch(/(^|;)\//m);
+    expect(info.versions['async-profiler']).toBeDefined();
+
+    const file = path.join(dir, stacksFile(profiled));
+    writeFileSync(file, readFileSync(file).subarray(0, 100));
+    expect(await cli('validate', dir)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('work.plain.2.folded.gz: it cannot be unpacked'),
+    });
+  }, 300_000);
+
+  test('keeps the measurements where profiling fails', async () => {
+    const study = makeStudy({ variants: { plain: { about: 'Not really a JVM.', jvm: {} } }, scenarios });
+    const { status, stderr } = await study.run('--profile', 'smoke', '--flame-graphs');
+    expect(status).toBe(1);
+    expect(stderr).toContain('runs no JVM to profile');
+    expect(study.runs()[0]!.rows[0]!.values.ok).toBeGreaterThan(0);
+  });
+});
