@@ -6,11 +6,12 @@ import { type Calibration, headlines } from '../../experiments/lab/analysis/src/
 import { currentPlans, manifestOf } from '../../experiments/lab/harness/src/catalog.ts';
 import { repositoryName } from '../../experiments/lab/harness/src/source.ts';
 import { readCalibrations, readOriginal, readRuns } from '../../experiments/lab/harness/src/store/read.ts';
+import { stacksFile, stacksIn } from '../../experiments/lab/harness/src/store/stacks.ts';
 import type { HomeData } from '../src/data/types.ts';
 import { calibrationView } from './calibration-view.ts';
 import { type Folders, dataFolders } from './folders.ts';
 import { CALIBRATION_FILE, HOME_FILE, PLUGIN_NAME, moduleOf, studyFile } from './modules.ts';
-import { resultsPath } from './run-view.ts';
+import { servedPath } from './profile-view.ts';
 import { type StudyInput, scoreboardView, studyView } from './study-view.ts';
 
 interface Content {
@@ -75,7 +76,7 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
       });
     },
 
-    // The development server serves results.csv from where it lies; a build gets copies.
+    // The development server serves a run's files from where they lie; a build gets copies.
     configureWebpack: () =>
       ({
         devServer: {
@@ -90,7 +91,8 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
 
     postBuild({ content, outDir }): void {
       for (const { run } of content.studies.flatMap((study) => study.headlines)) {
-        cpSync(path.join(run.dir, 'results.csv'), path.join(outDir, resultsPath(run)));
+        for (const file of ['results.csv', ...stacksIn(run.dir).map(stacksFile)])
+          cpSync(path.join(run.dir, file), path.join(outDir, servedPath(run, file)));
       }
     },
   };

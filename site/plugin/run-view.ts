@@ -1,5 +1,4 @@
 /** A headline run, reduced to what its page shows. */
-import path from 'node:path';
 import {
   type CellSummary,
   type Headline,
@@ -14,6 +13,7 @@ import type { StoredRun } from '../../experiments/lab/harness/src/store/read.ts'
 import type { Amount, Point, RunView, Series } from '../src/data/types.ts';
 import { type ClaimContext, claimView } from './claim-view.ts';
 import { dateOf, machineView } from './machine-view.ts';
+import { profileViews, servedPath } from './profile-view.ts';
 
 /** Twice the digits that a page shows, and a third of the bytes. */
 function trim(value: number): number {
@@ -59,11 +59,6 @@ function caveatsFor({ run, caveats }: Headline, today: Plan): string[] {
   ].filter((caveat) => caveat !== false);
 }
 
-/** Where the site serves a run's results.csv: the same path as within its data folder. */
-export function resultsPath({ dir }: StoredRun): string {
-  return ['runs', ...dir.split(path.sep).slice(-3), 'results.csv'].join('/');
-}
-
 export function runView(headline: Headline<StoredRun>, today: Plan, context: ClaimContext): RunView {
   const { run } = headline;
   const results = judge(run);
@@ -79,7 +74,8 @@ export function runView(headline: Headline<StoredRun>, today: Plan, context: Cla
     profile: run.info.profile,
     provisional,
     caveats: caveatsFor(headline, today),
-    resultsPath: resultsPath(run),
+    resultsPath: servedPath(run, 'results.csv'),
+    profiles: profileViews(run),
     series: [...seriesIn(run, today), ...supplements],
     claims: today.claims.map((claim) => {
       // A verdict belongs to the claim as it was worded and tested then.

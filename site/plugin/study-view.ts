@@ -4,10 +4,13 @@ import {
   type Headline,
   type OriginalFigure,
   type Plan,
+  type PlanCell,
   type Runner,
   metricsOf,
   whyNoVerdicts,
 } from '../../experiments/lab/analysis/src/index.ts';
+import type { Settings } from '../../experiments/lab/harness/src/manifest/schema.ts';
+import { distancesOf } from '../../experiments/lab/harness/src/measure/programs.ts';
 import type { StoredRun } from '../../experiments/lab/harness/src/store/read.ts';
 import { RUNNERS_BY_RANK } from '../src/data/runners.ts';
 import type { ScoreboardStudy, StudyData } from '../src/data/types.ts';
@@ -32,6 +35,11 @@ function bestRunner(headlines: Headline[]): Runner {
   ];
   const [best] = headlines.toSorted((a, b) => keys.map((key) => key(a) - key(b)).find(Boolean) ?? 0);
   return best?.run.info.runner ?? 'local';
+}
+
+function roundTripOf(cells: PlanCell[]): number | undefined {
+  const distances = new Set(cells.flatMap(({ settings }) => [...distancesOf(settings as Settings).values()]));
+  return distances.size === 1 ? [...distances][0] : undefined;
 }
 
 export function studyView({ dir, plan, original, headlines }: StudyInput): StudyData {
@@ -59,6 +67,7 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
       name,
       about,
       loadModel,
+      roundTripMs: roundTripOf(cells),
       cells: cells.map(({ variant, load }) => ({ variant, load })),
     })),
     metrics: context.metrics,

@@ -7,7 +7,13 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Run, describeEffect, judge, parseResults } from '../../experiments/lab/analysis/src/index.ts';
 import { launchBrowser, overflowsSideways, shownVerdicts, visit } from './support/browser.ts';
 import { type Site, startSite } from './support/site.ts';
-import { ADDED_VARIANT, CHANGED_VARIANT, STUDY, writeSyntheticData } from './support/synthetic.ts';
+import {
+  ADDED_VARIANT,
+  CHANGED_VARIANT,
+  STUDY,
+  writeSyntheticData,
+  writeSyntheticProfiles,
+} from './support/synthetic.ts';
 
 const dataDir = mkdtempSync(path.join(tmpdir(), 'loadbearing-data-'));
 let run: Run;
@@ -16,6 +22,7 @@ let browser: Browser;
 
 beforeAll(async () => {
   run = writeSyntheticData(dataDir);
+  writeSyntheticProfiles(dataDir);
   site = await startSite(dataDir, 'test/fixture/docusaurus.config.ts');
   browser = await launchBrowser();
 });
@@ -185,3 +192,44 @@ test('the home page scores every claim, and links to its evidence', () =>
     await section.locator('[data-claim="limit-near-12k"] a').click();
     await page.locator('#claim-limit-near-12k').waitFor();
   }));
+
+describe('a study with profiles and distances', () => {
+  const onProfiles = (use: (page: Page) => Promise<void>) => visit(browser, `${site.url}profiles/`, use);
+  const frameOf = (page: Page, name: string): Locator => page.locator(`g.frame[name="${name}"]`);
+  const widthOf = async (frame: Locator): Promise<number> =>
+    (await frame.locator('rect').boundingBox())!.width;
+
+  test('a flame graph loads only when opened, zooms, searches and switches variant', () =>
+    onProfiles(async (page) => {
+      const fetched = () =>
+        page.evaluate(
+          () => performance.getEntriesByType('resource').filter(({ name }) => name.endsWith('.gz')).length,
+        );
+      await lineOf(page.locator('figure'), 'webflux-jdbc').waitFor();
+      expect(await fetched()).toBe(0);
+
+      await page.getByText('Flame graphs of').click();
+      const send = frameOf(page, 'Client.send');
+      const whole = await widthOf(frameOf(page, 'run'));
+      expect(await widthOf(send)).toBeCloseTo(whole / 4, 0);
+      await send.click();
+      await expect.poll(() => widthOf(send)).toBeCloseTo(whole, 0);
+      await page.getByText('Zoom out').click();
+      await expect.poll(() => widthOf(send)).toBeCloseTo(whole / 4, 0);
+
+      await page.getByLabel('Find a frame').fill('hibernate');
+      await page.getByText('Found in 75%').waitFor();
+      await page.locator('[data-flames] select').selectOption('webflux-r2dbc');
+      await frameOf(page, 'Loop.poll').waitFor();
+    }));
+
+  test('time in the JDK counts for the library that called it', () =>
+    onProfiles(async (page) => expect(await paragraph(page, 'Hibernate:')).toBe('Hibernate: 75%')));
+
+  test('a distance chart has a column for each round trip', () =>
+    onProfiles(async (page) => {
+      const table = await page.locator('figure table').textContent();
+      expect(table).toMatch(/Round trip \(ms\)[^]*0\.3[^]*20[^]*170/);
+      expect(table).toContain('58.8');
+    }));
+});

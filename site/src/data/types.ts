@@ -86,6 +86,17 @@ export interface MachineView {
   versions: string;
 }
 
+export interface ProfileView {
+  scenario: string;
+  variant: string;
+  load: number;
+  /** Of the folded stacks, relative to the site's base. */
+  path: string;
+  samples: number;
+  /** By library, from 0 to 1. */
+  shares: Record<string, number>;
+}
+
 export interface RunView extends MachineView {
   id: string;
   profile: Profile;
@@ -94,6 +105,7 @@ export interface RunView extends MachineView {
   /** Relative to the site's base. */
   resultsPath: string;
   series: Series[];
+  profiles: ProfileView[];
   /** One for each claim of today's manifest. */
   claims: ClaimView[];
 }
@@ -107,6 +119,8 @@ export interface ScenarioView {
   name: string;
   about: string;
   loadModel: LoadModel;
+  /** Where all its variants have a service at one distance. */
+  roundTripMs?: number;
   cells: { variant: string; load: number }[];
 }
 

@@ -27,6 +27,10 @@ export function formatLoad(load: number): string {
   return load.toLocaleString('en-US');
 }
 
+export function formatShare(share: number): string {
+  return `${(100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0)}%`;
+}
+
 export function withUnit(text: string, unit: string): string {
   return unit === '' || unit === '%' || unit === '×' ? text + unit : `${text}\u00a0${unit}`;
 }

@@ -1,4 +1,4 @@
-/** Invented runs of today's actix-web manifest, with one of everything that a page has to mark. */
+/** Invented runs of today's manifests, with one of everything that a page has to mark. */
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Plan, PlanCell, PlanScenario, Run } from '../../../experiments/lab/analysis/src/index.ts';
@@ -9,6 +9,7 @@ import {
   filesOf,
 } from '../../../experiments/lab/analysis/test/fixtures.ts';
 import { currentPlans } from '../../../experiments/lab/harness/src/catalog.ts';
+import { packStacks, stacksFile } from '../../../experiments/lab/harness/src/store/stacks.ts';
 
 export const STUDY = 'actix-web';
 export const CHANGED_VARIANT = 'count';
@@ -57,9 +58,35 @@ function runOf(plan: Plan, has: (variant: string) => boolean, spec: Partial<RunS
   return run;
 }
 
+const planOf = (study: string) => currentPlans().find(({ plan }) => plan.experiment === study)!.plan;
+
+function writeFiles(dataDir: string, files: Record<string, string | Uint8Array>): void {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(dataDir, name)), { recursive: true });
+    writeFileSync(path.join(dataDir, name), content);
+  }
+}
+
+/** A run of a study with distances, and a profile of two of its variants. */
+export function writeSyntheticProfiles(dataDir: string): void {
+  const files = filesOf(runOf(planOf('spring-concurrency'), () => true, { id: 'profiled' }));
+  const dir = path.dirname(Object.keys(files)[0]!);
+  const profile = (variant: string, folded: string) => ({
+    [path.join(dir, stacksFile({ scenario: 'db-read', variant, load: 400 }))]: packStacks(folded),
+  });
+  writeFiles(dataDir, {
+    ...files,
+    ...profile(
+      'mvc-platform',
+      'run;org.hibernate.Loader.load;java.util.HashMap.get 75\nrun;org.mariadb.Client.send 25\n',
+    ),
+    ...profile('webflux-r2dbc', 'run;io.netty.Loop.poll 10\n'),
+  });
+}
+
 /** Returns the headline run, which is on 2-vcpu. There is also a quick local run, and none on 4-core. */
 export function writeSyntheticData(dataDir: string): Run {
-  const { plan } = currentPlans().find((study) => study.plan.experiment === STUDY)!;
+  const plan = planOf(STUDY);
   const standard = runOf(plan, (variant) => variant !== ADDED_VARIANT, { id: 'standard' });
   const partial = runOf(plan, (variant) => [ADDED_VARIANT, BASELINE].includes(variant), {
     id: 'partial',
@@ -78,9 +105,6 @@ export function writeSyntheticData(dataDir: string): Run {
       'fast,health,rate,14000,mean_ms,100,invented\n',
     ].join('\n'),
   };
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dataDir, name)), { recursive: true });
-    writeFileSync(path.join(dataDir, name), text);
-  }
+  writeFiles(dataDir, files);
   return standard;
 }

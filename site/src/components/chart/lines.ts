@@ -33,6 +33,7 @@ const USUAL_METRICS = [
   'cpu_us_per_op',
   'rss_mb',
   'threads',
+  'round_trips_per_op',
   'failed',
   'unfinished',
 ];

@@ -1,0 +1,129 @@
+import useIsBrowser from '@docusaurus/useIsBrowser';
+import { type ReactNode, Suspense, lazy, useState } from 'react';
+import { metricOf, variantOf } from '../../data/lookup.ts';
+import { titleWithUnit } from '../../data/words.ts';
+import { useStudy } from '../Study.tsx';
+import { spansWidely } from './axis.ts';
+import styles from './Chart.module.css';
+import { ChartNotes } from './ChartNotes.tsx';
+import { ChartTable } from './ChartTable.tsx';
+import { LineName } from './LineName.tsx';
+import { type ChartLine, valuesOf } from './lines.ts';
+import { Toggle } from './Toggle.tsx';
+
+// Recharts weighs nearly as much as the rest of the site, and draws nothing at build time.
+const Plot = lazy(() => import('./Plot.tsx'));
+
+/** What a page may say of any chart. */
+export interface ChartOptions {
+  metric: string;
+  /** The variants that start switched on. By default, all but the controls. */
+  variants?: string[];
+  /** By default, a log scale where the values span a wide range. */
+  log?: boolean;
+}
+
+interface ChartFrameProps extends ChartOptions {
+  name: string;
+  about: string;
+  loadTitle: string;
+  /** The variants and metrics on offer. */
+  all: string[];
+  metrics: string[];
+  oursOf: (metric: string) => ChartLine[];
+  theirsOf: (metric: string) => ChartLine[];
+}
+
+/** A plot with its controls, legend, notes and table. */
+export function ChartFrame({
+  name,
+  loadTitle,
+  all,
+  metrics,
+  oursOf,
+  theirsOf,
+  ...props
+}: ChartFrameProps): ReactNode {
+  const { study } = useStudy();
+  const subjects = all.filter((variant) => variantOf(study, variant).role !== 'control');
+
+  const isBrowser = useIsBrowser();
+  const [metric, setMetric] = useState(props.metric);
+  const [chosenLog, setLog] = useState(props.log);
+  const [withOriginal, setWithOriginal] = useState(false);
+  const [on, setOn] = useState(props.variants ?? (subjects.length > 0 ? subjects : all));
+
+  const { about, unit, better } = metricOf(study, metric);
+  const ours = oursOf(metric);
+  const theirs = theirsOf(metric);
+  const lines = [...ours, ...(withOriginal ? theirs : [])];
+  const drawn = lines.filter((line) => on.includes(line.variant));
+  const log = chosenLog ?? spansWidely(valuesOf(drawn));
+  const titles = { valueTitle: titleWithUnit(about, unit), loadTitle };
+  const legend = lines.filter(
+    (line) => !line.isOriginal || !ours.some(({ variant }) => variant === line.variant),
+  );
+
+  const placeholder = (text: string): ReactNode => <p className={styles.placeholder}>{text}</p>;
+  const waiting = placeholder('The chart needs JavaScript. Its figures are in the table below.');
+  const plot = (): ReactNode => {
+    if (valuesOf(lines).length === 0) return placeholder('Not measured on this class of machine.');
+    if (valuesOf(drawn).length === 0) return placeholder('No variant that is switched on has this metric.');
+    if (!isBrowser) return waiting;
+    return (
+      <Suspense fallback={placeholder('Loading the chart…')}>
+        <Plot lines={drawn} log={log} unit={unit} {...titles} />
+      </Suspense>
+    );
+  };
+
+  return (
+    <figure className={styles.chart} data-scenario={name}>
+      <figcaption className={styles.caption}>
+        <strong>
+          {titles.valueTitle}, {better} is better
+        </strong>
+        {props.about}
+      </figcaption>
+      <div className={styles.controls}>
+        <label>
+          Metric
+          <select value={metric} onChange={(event) => setMetric(event.target.value)}>
+            {[...new Set([...metrics, metric])].map((name) => (
+              <option key={name} value={name}>
+                {metricOf(study, name).about}
+              </option>
+            ))}
+          </select>
+        </label>
+        <Toggle on={log} onChange={setLog}>
+          Log scale
+        </Toggle>
+        {theirs.length > 0 && (
+          <Toggle on={withOriginal} onChange={setWithOriginal}>
+            The original’s figures
+          </Toggle>
+        )}
+      </div>
+      <div className={styles.plot}>{plot()}</div>
+      <div className={styles.legend} role="group" aria-label="Variants shown">
+        {legend.map((line) => (
+          <Toggle
+            key={line.key}
+            on={on.includes(line.variant)}
+            onChange={(wanted) =>
+              setOn(wanted ? [...on, line.variant] : on.filter((name) => name !== line.variant))
+            }
+          >
+            <LineName line={line} />
+          </Toggle>
+        ))}
+        {drawn.some((line) => line.isOriginal) && (
+          <strong>Hollow: the original author’s, on their hardware</strong>
+        )}
+      </div>
+      <ChartNotes lines={drawn} log={log} />
+      {lines.length > 0 && <ChartTable lines={lines} {...titles} />}
+    </figure>
+  );
+}

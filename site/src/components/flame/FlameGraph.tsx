@@ -1,0 +1,97 @@
+import useBaseUrl from '@docusaurus/useBaseUrl';
+import { type ReactNode, Suspense, lazy, useState } from 'react';
+import { requireVariantIn, scenarioOf } from '../../data/lookup.ts';
+import type { ProfileView } from '../../data/types.ts';
+import { formatLoad, formatShare } from '../../data/words.ts';
+import { useStudy } from '../Study.tsx';
+import styles from './FlameGraph.module.css';
+
+const Flames = lazy(() => import('./Flames.tsx'));
+
+/** A library under this share in every variant gets no row. */
+const LEAST_SHARE = 0.02;
+
+function ShareTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
+  const most = (library: string): number => Math.max(...profiles.map(({ shares }) => shares[library] ?? 0));
+  const libraries = [...new Set(profiles.flatMap(({ shares }) => Object.keys(shares)))]
+    .filter((library) => most(library) >= LEAST_SHARE)
+    .sort((a, b) => most(b) - most(a));
+  return (
+    <table className={styles.table} tabIndex={0} aria-label="Share of CPU samples by library">
+      <thead>
+        <tr>
+          <th scope="col">Share of CPU samples</th>
+          {profiles.map(({ variant }) => (
+            <th key={variant} scope="col">
+              {variant}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {libraries.map((library) => (
+          <tr key={library}>
+            <th scope="row">{library}</th>
+            {profiles.map(({ variant, shares }) => (
+              <td key={variant}>{formatShare(shares[library] ?? 0)}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function Graph({ profile }: { profile: ProfileView }): ReactNode {
+  const url = useBaseUrl(profile.path);
+  return (
+    <>
+      <p className={styles.note}>
+        {formatLoad(profile.samples)} samples at a load of {formatLoad(profile.load)}, from an unmeasured
+        pass. Callers are above, and width is CPU time. Click a frame to zoom.{' '}
+        <a href={url} download>
+          Folded stacks
+        </a>
+      </p>
+      <Suspense fallback={<p>Loading the flame graph…</p>}>
+        <Flames key={url} url={url} name={`Flame graph of ${profile.variant}`} />
+      </Suspense>
+    </>
+  );
+}
+
+/** Where a scenario's CPU time went: a table in the page, and graphs that load when it is opened. */
+export function FlameGraph({ scenario, variant }: { scenario: string; variant?: string }): ReactNode {
+  const { study, run } = useStudy();
+  const declared = scenarioOf(study, scenario);
+  if (variant) requireVariantIn(declared, variant);
+  const [opened, setOpened] = useState(false);
+  const [chosen, setChosen] = useState(variant);
+  const profiles = run?.profiles.filter((each) => each.scenario === scenario) ?? [];
+  const shown = profiles.find((each) => each.variant === chosen) ?? profiles[0];
+
+  return (
+    <details className={styles.flames} data-flames={scenario} onToggle={() => setOpened(true)}>
+      <summary>
+        Flame graphs of <code>{scenario}</code>
+      </summary>
+      {shown ? (
+        <>
+          <ShareTable profiles={profiles} />
+          <p className={styles.note}>Time in the JDK and the kernel counts for the library that called it.</p>
+          <label>
+            Variant{' '}
+            <select value={shown.variant} onChange={(event) => setChosen(event.target.value)}>
+              {profiles.map((each) => (
+                <option key={each.variant}>{each.variant}</option>
+              ))}
+            </select>
+          </label>
+          {opened && <Graph profile={shown} />}
+        </>
+      ) : (
+        <p>The run shown has no profile of this scenario.</p>
+      )}
+    </details>
+  );
+}

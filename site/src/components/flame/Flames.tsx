@@ -1,0 +1,78 @@
+import flamegraph, { type FlameGraph } from 'd3-flame-graph';
+import { select } from 'd3-selection';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type Frame, libraryOf, parseStacks } from '../../../../experiments/lab/analysis/src/stacks.ts';
+import { formatShare } from '../../data/words.ts';
+import styles from './FlameGraph.module.css';
+
+const FOUND = 'hsl(300 90% 78%)';
+const NO_LIBRARY = 'hsl(40 10% 80%)';
+
+async function fetchStacks(url: string): Promise<Frame> {
+  const reply = await fetch(url);
+  if (!reply.ok) throw new Error(`the server answered ${reply.status}`);
+  // Some hosts label a .gz file as encoded, and the browser has then unpacked it already.
+  const isPacked = reply.headers.get('content-encoding') !== 'gzip';
+  const body = isPacked ? reply.body!.pipeThrough(new DecompressionStream('gzip')) : reply.body;
+  return parseStacks(await new Response(body).text(), url);
+}
+
+/** A library keeps its hue in every graph. Purples are left to search results. */
+function colourOf(name: string): string {
+  const library = libraryOf(name);
+  if (!library) return NO_LIBRARY;
+  const hue = [...library].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) % 251, 0);
+  return `hsl(${hue} 75% 76%)`;
+}
+
+export default function Flames({ url, name }: { url: string; name: string }): ReactNode {
+  const box = useRef<HTMLDivElement>(null);
+  const chart = useRef<FlameGraph>(undefined);
+  const [root, setRoot] = useState<Frame>();
+  const [failure, setFailure] = useState<string>();
+  const [details, setDetails] = useState('');
+
+  useEffect(() => {
+    fetchStacks(url).then(setRoot, (error: Error) => setFailure(error.message));
+  }, [url]);
+
+  useEffect(() => {
+    if (!root) return;
+    const drawn = flamegraph()
+      .width(box.current!.clientWidth)
+      .cellHeight(18)
+      .inverted(true)
+      .sort(true)
+      .minFrameSize(1)
+      .transitionDuration(0)
+      .getName(({ data }) => data.name.replace(/^([a-z]\w*\.)+(?=[A-Z])/, ''))
+      .setLabelHandler(({ data }) => `${data.name}: ${formatShare(data.value / root.value)}`)
+      .setDetailsHandler((text) => setDetails(text ?? ''))
+      .setSearchMatch(({ data }, term) => term !== '' && data.name.toLowerCase().includes(term.toLowerCase()))
+      .setSearchHandler((_, found, total) =>
+        setDetails(found ? `Found in ${formatShare(found / total)}` : ''),
+      )
+      .setColorMapper(({ data, highlight }) => (highlight ? FOUND : colourOf(data.name)));
+    select(box.current!).datum(structuredClone(root)).call(drawn);
+    chart.current = drawn;
+    return () => drawn.destroy();
+  }, [root]);
+
+  if (failure) return <p role="alert">The stacks could not be loaded: {failure}.</p>;
+  return (
+    <>
+      <div className={styles.controls}>
+        <label>
+          Find a frame <input type="search" onChange={(event) => chart.current?.search(event.target.value)} />
+        </label>
+        <button type="button" onClick={() => chart.current?.resetZoom()}>
+          Zoom out
+        </button>
+      </div>
+      <p className={styles.details} role="status">
+        {details}
+      </p>
+      <div ref={box} className={styles.graph} role="img" aria-label={name} tabIndex={0} />
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react';
+import { requireVariantIn, scenarioOf } from '../../data/lookup.ts';
+import { formatShare } from '../../data/words.ts';
+import { NotMeasured } from '../Figure.tsx';
+import shared from '../shared.module.css';
+import { useStudy } from '../Study.tsx';
+
+interface ShareProps {
+  scenario: string;
+  variant: string;
+  /** As the flame graph's table names them. Their shares are added. */
+  libraries: string[];
+}
+
+/** A share of a variant's CPU samples, inside a sentence. */
+export function Share({ scenario, variant, libraries }: ShareProps): ReactNode {
+  const { study, run } = useStudy();
+  requireVariantIn(scenarioOf(study, scenario), variant);
+  const profile = run?.profiles.find((each) => each.scenario === scenario && each.variant === variant);
+  if (!profile) return <NotMeasured />;
+  const share = libraries.reduce((total, library) => total + (profile.shares[library] ?? 0), 0);
+  return <span className={shared.number}>{formatShare(share)}</span>;
+}
