@@ -18,6 +18,11 @@
 
   <modules>
     <module>experiments/lab/jvm-specimen</module>
+    <module>experiments/spring-concurrency/common</module>
+    <module>experiments/spring-concurrency/mvc</module>
+    <module>experiments/spring-concurrency/webflux-jdbc</module>
+    <module>experiments/spring-concurrency/webflux-offloaded</module>
+    <module>experiments/spring-concurrency/webflux-r2dbc</module>
   </modules>
 
   <properties>

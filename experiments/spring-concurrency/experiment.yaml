@@ -1,0 +1,269 @@
+title: 'Spring: threads, virtual threads or WebFlux'
+question: Which concurrency model suits my service, and when does R2DBC beat JDBC?
+original:
+  author: Gun2
+  title: mvc-vs-webflux
+  url: https://github.com/Gun2/mvc-vs-webflux
+  date: November 2024
+  hardware: three 2-vCPU cloud VMs for client, server and database, with Spring Boot 3.3 and JDK 21
+
+# A JVM takes longer to warm than to measure, and the original also ran its scenarios against one process.
+shareProcesses: true
+
+services:
+  # MariaDB's default, spelled out so that the run records it: every commit is flushed to disk.
+  db: { mariadb: { init: schema.sql }, args: [--innodb-flush-log-at-trx-commit=1] }
+
+defaults:
+  services: { db: { roundTripMs: 0.3 } }
+  request: { expect: { status: 200 } }
+
+variants:
+  mvc-platform:
+    about: Spring MVC on 200 Tomcat threads, with JPA.
+    maven: mvc
+    source:
+      - mvc/src/main/java/concurrency/mvc/Routes.java
+      - &jpa common/src/main/java/concurrency/jpa/JpaNotes.java
+  mvc-virtual:
+    about: The same app on virtual threads.
+    role: original
+    from: mvc-platform
+    args: [--spring.threads.virtual.enabled=true]
+  webflux-jdbc:
+    about: WebFlux, with JPA and all other work on its 4 event loops.
+    maven: webflux-jdbc
+    source:
+      - &notes-on-loop common/src/main/java/concurrency/onloop/NotesOnLoop.java
+      - &work-on-loop common/src/main/java/concurrency/onloop/WorkOnLoop.java
+      - *jpa
+  webflux-r2dbc:
+    about: WebFlux with R2DBC. It still counts and sleeps on its event loops.
+    maven: webflux-r2dbc
+    source: [webflux-r2dbc/src/main/java/concurrency/r2dbc/ReactiveNotes.java, *work-on-loop]
+  webflux-offloaded:
+    about: WebFlux with nothing slow on its event loops, and JDBC in one round trip.
+    role: alternative
+    maven: webflux-offloaded
+    source:
+      - &notes-off-loop common/src/main/java/concurrency/offloop/NotesOffLoop.java
+      - webflux-offloaded/src/main/java/concurrency/offloaded/WorkOffLoop.java
+      - &jdbc common/src/main/java/concurrency/jdbc/JdbcNotes.java
+  webflux-jdbc-off-loop:
+    about: As webflux-jdbc, with JPA moved off the event loops.
+    role: control
+    from: webflux-jdbc
+    args: [--spring.profiles.active=off-loop]
+    source: [*notes-off-loop, *jpa]
+  webflux-jdbc-one-trip:
+    about: As webflux-jdbc, still on the event loops, but in one round trip.
+    role: control
+    from: webflux-jdbc
+    args: [--spring.profiles.active=one-trip]
+    source: [*notes-on-loop, *jdbc]
+  mvc-500-threads:
+    about: As mvc-platform, with 500 threads.
+    role: control
+    from: mvc-platform
+    args: [--server.tomcat.threads.max=500]
+
+scenarios:
+  db-read:
+    about: One row by key, from a database 0.3 ms away.
+    <<: &busy
+      load: { users: [50, 400] }
+      quick: { levels: [400] }
+      original: { windowS: 10, levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
+      bound: cpu
+      variants: [mvc-platform, mvc-virtual, webflux-jdbc, webflux-r2dbc, webflux-offloaded]
+    requests: &reads
+      - path: /notes/7
+        expect: { body: '{"id":7,"title":"Title 7","body":"Body 7","createdAt":"2024-11-01T09:30:15"}' }
+      - path: /notes/412
+        expect: { body: '{"id":412,"title":"Title 412","body":"Body 412","createdAt":"2024-11-01T09:30:15"}' }
+      - path: /notes/958
+        expect: { body: '{"id":958,"title":"Title 958","body":"Body 958","createdAt":"2024-11-01T09:30:15"}' }
+  db-write:
+    about: One insert of two short strings and a time, to a database 0.3 ms away.
+    <<: *busy
+    request: &write
+      path: /notes
+      headers: { content-type: application/json }
+      body: '{"title":"near","body":"A short note"}'
+      expect: { status: 201, contains: '"body":"A short note"' }
+    check: sh count-writes.sh near
+  light:
+    about: Reversing a short string.
+    <<: *busy
+    request: { path: /reverse/loadbearing, expect: { body: gniraebdaol } }
+  light-yield:
+    about: Counting the 25 primes up to 100, with Thread.yield() at each.
+    <<: *busy
+    request: { path: '/primes/100?yielding=true', expect: { body: '25' } }
+  heavy:
+    about: Counting the 9,592 primes up to 100,000 by trial division.
+    # Threads that share a CPU fairly finish together, seconds apart, and a fixed window would count whole waves.
+    <<: &slow { <<: *busy, idleToIdle: true, drainS: 60, client: { timeoutS: 120 } }
+    request: { path: /primes/100000, expect: { body: '9592' } }
+    warmup: { request: { path: /primes/2000, expect: { body: '303' } } }
+  heavy-yield:
+    about: Counting the same primes, with Thread.yield() at each.
+    <<: *slow
+    request: { path: '/primes/100000?yielding=true', expect: { body: '9592' } }
+    warmup: { request: { path: '/primes/2000?yielding=true', expect: { body: '303' } } }
+
+  read-at-2ms:
+    about: One row by key, from a database 2 ms away.
+    <<: &sweep
+      load: { users: [400] }
+      bound: wait
+      requests: *reads
+      variants: [webflux-jdbc, webflux-r2dbc, webflux-offloaded]
+    services: { db: { roundTripMs: 2 } }
+    ceiling: { workers: 10, heldMs: 2 }
+  read-at-20ms:
+    about: One row by key, from a database 20 ms away.
+    <<: *sweep
+    services: { db: { roundTripMs: 20 } }
+    ceiling: { workers: 10, heldMs: 20 }
+  far-read:
+    about: One row by key, from a database 170 ms away.
+    <<: &far
+      <<: *busy
+      bound: wait
+      repetitions: 3
+      services: { db: { roundTripMs: 170 } }
+      ceiling: { workers: 10, heldMs: 170 }
+    requests: *reads
+    # JPA makes six round trips for a read and four for a write, as counted at the relay.
+    variants:
+      mvc-platform: &jpa-pool { levels: [400], ceiling: { workers: 10, heldMs: 1020 } }
+      mvc-virtual: *jpa-pool
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 1020 } }
+      webflux-r2dbc:
+      webflux-offloaded:
+      webflux-jdbc-off-loop: *jpa-pool
+      webflux-jdbc-one-trip: { levels: [400], ceiling: { workers: 4, heldMs: 170 } }
+  far-write:
+    about: One insert, to a database 170 ms away.
+    <<: *far
+    request: { <<: *write, body: '{"title":"far","body":"A short note"}' }
+    check: sh count-writes.sh far
+    variants:
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 680 } }
+      webflux-r2dbc:
+      webflux-offloaded:
+
+  # Last, since it leaves the blocked event loops with minutes of backlog, and their processes are lost.
+  block:
+    about: Sleeping for one second.
+    <<: *busy
+    load: { users: [50, 200, 400, 500] }
+    bound: wait
+    repetitions: 3
+    drainS: 3
+    request: { path: /sleep/1000, expect: { body: ok } }
+    warmup: { request: { path: /sleep/0 } }
+    ceiling: { heldMs: 1000 }
+    variants:
+      mvc-platform: { ceiling: { workers: 200, heldMs: 1000 } }
+      mvc-virtual:
+      webflux-jdbc: { levels: [400], ceiling: { workers: 4, heldMs: 1000 } }
+      webflux-r2dbc: { levels: [400], ceiling: { workers: 4, heldMs: 1000 } }
+      webflux-offloaded:
+      mvc-500-threads: { levels: [400], ceiling: { workers: 500, heldMs: 1000 } }
+
+claims:
+  read-winners:
+    statement: For reads from a near database, virtual threads and WebFlux with JDBC beat platform threads.
+    original: 3,697/s and 3,585/s against 1,763/s.
+    scenario: db-read
+    load: 400
+    tests:
+      - { subject: mvc-virtual, beats: mvc-platform }
+      - { subject: webflux-jdbc, beats: mvc-platform }
+  write-winners:
+    statement: For writes to a near database, virtual threads and WebFlux with R2DBC beat platform threads.
+    original: 2,837/s and 3,375/s against 2,024/s.
+    scenario: db-write
+    load: 400
+    tests:
+      - { subject: mvc-virtual, beats: mvc-platform }
+      - { subject: webflux-r2dbc, beats: mvc-platform }
+  light-ranking:
+    statement: For trivial work, WebFlux beats virtual threads, which beat platform threads.
+    original: 16,505/s, 13,178/s and 8,820/s.
+    scenario: light
+    load: 400
+    tests:
+      - { subject: webflux-r2dbc, beats: mvc-virtual }
+      - { subject: mvc-virtual, beats: mvc-platform }
+  threads-win-on-cpu:
+    statement: For CPU-bound work, platform threads beat virtual threads and WebFlux.
+    original: 103/s against 89/s and 90/s.
+    scenario: heavy
+    load: 400
+    tests:
+      - { subject: mvc-platform, beats: mvc-virtual }
+      - { subject: mvc-platform, beats: webflux-r2dbc }
+  virtual-wins-on-blocking:
+    statement: For handlers that block, virtual threads beat platform threads and WebFlux, each of which runs out of threads.
+    original: 395/s against 200/s and 4/s.
+    scenario: block
+    load: 400
+    tests:
+      - { subject: mvc-virtual, beats: mvc-platform }
+      - { subject: mvc-virtual, beats: webflux-r2dbc }
+    controls:
+      - { role: confirms, about: With 500 threads, replace: { mvc-platform: mvc-500-threads } }
+      - {
+          role: confirms,
+          about: With a timer in place of the sleep,
+          replace: { webflux-r2dbc: webflux-offloaded },
+        }
+  jdbc-wins-near:
+    statement: With a near database, JDBC beats R2DBC on reads and equals it on writes.
+    original: 3,293/s against 1,975/s on reads, and 1,743/s against 1,598/s on writes, in its second run.
+    load: 400
+    tests:
+      - { scenario: db-read, subject: webflux-jdbc, beats: webflux-r2dbc }
+      - { scenario: db-write, subject: webflux-jdbc, equals: webflux-r2dbc }
+  r2dbc-wins-far:
+    statement: With a distant database, R2DBC beats JDBC, because its driver does not block.
+    original: 57/s against 5.8/s, on both reads and writes.
+    load: 400
+    tests:
+      - { scenario: far-read, subject: webflux-r2dbc, beats: webflux-jdbc }
+      - { scenario: far-write, subject: webflux-r2dbc, beats: webflux-jdbc }
+    controls:
+      - role: rival
+        about: With JDBC off the event loops and in one round trip
+        replace: { webflux-jdbc: webflux-offloaded }
+      - {
+          role: context,
+          about: Only off the event loops,
+          test: 1,
+          replace: { webflux-jdbc: webflux-jdbc-off-loop },
+        }
+      - {
+          role: context,
+          about: Only in one round trip,
+          test: 1,
+          replace: { webflux-jdbc: webflux-jdbc-one-trip },
+        }
+  yield-hurts-threads:
+    statement: Frequent context switches cost platform threads more than virtual threads or WebFlux.
+    original: 4,335/s against 9,474/s and 14,210/s, on what must have been far lighter work than it says.
+    scenario: heavy
+    load: 400
+    tests:
+      - subject: { gain: { variant: mvc-virtual, scenario: heavy-yield }, from: mvc-virtual }
+        beats: &platform { gain: { variant: mvc-platform, scenario: heavy-yield }, from: mvc-platform }
+      - subject: { gain: { variant: webflux-r2dbc, scenario: heavy-yield }, from: webflux-r2dbc }
+        beats: *platform
+    controls:
+      - role: context
+        about: The ranking on light work
+        tests:
+          - { scenario: light-yield, subject: mvc-virtual, beats: mvc-platform }
+          - { scenario: light-yield, subject: webflux-r2dbc, beats: mvc-platform }

@@ -1,0 +1,9 @@
+CREATE TABLE note (
+  id BIGINT AUTO_INCREMENT PRIMARY KEY,
+  title VARCHAR(255) NOT NULL,
+  body VARCHAR(255) NOT NULL,
+  created_at DATETIME(6) NOT NULL
+);
+
+INSERT INTO note
+SELECT seq, CONCAT('Title ', seq), CONCAT('Body ', seq), '2024-11-01 09:30:15' FROM seq_1_to_1000;
