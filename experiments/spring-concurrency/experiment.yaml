@@ -67,15 +67,15 @@ variants:
     from: mvc-platform
     args: [--server.tomcat.threads.max=500]
 
+# JPA makes six round trips for a read and four for a write, as counted at the relay. Its ceilings follow from that.
 scenarios:
   db-read:
     about: One row by key, from a database 0.3 ms away.
     <<: &busy
-      load: { users: [50, 400] }
+      load: { users: [50, 200, 400] }
       quick: { levels: [400] }
       original: { windowS: 10, levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
       bound: cpu
-      variants: [mvc-platform, mvc-virtual, webflux-jdbc, webflux-r2dbc, webflux-offloaded]
     requests: &reads
       - path: /notes/7
         expect: { body: '{"id":7,"title":"Title 7","body":"Body 7","createdAt":"2024-11-01T09:30:15"}' }
@@ -83,6 +83,12 @@ scenarios:
         expect: { body: '{"id":412,"title":"Title 412","body":"Body 412","createdAt":"2024-11-01T09:30:15"}' }
       - path: /notes/958
         expect: { body: '{"id":958,"title":"Title 958","body":"Body 958","createdAt":"2024-11-01T09:30:15"}' }
+    variants:
+      mvc-platform: &read-pool { ceiling: { workers: 10, heldMs: 1.8 } }
+      mvc-virtual: *read-pool
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 1.8 } }
+      webflux-r2dbc:
+      webflux-offloaded:
   db-write:
     about: One insert of two short strings and a time, to a database 0.3 ms away.
     <<: *busy
@@ -92,18 +98,39 @@ scenarios:
       body: '{"title":"near","body":"A short note"}'
       expect: { status: 201, contains: '"body":"A short note"' }
     check: sh count-writes.sh near
+    variants:
+      mvc-platform: &write-pool { ceiling: { workers: 10, heldMs: 1.2 } }
+      mvc-virtual: *write-pool
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 1.2 } }
+      webflux-r2dbc:
+      webflux-offloaded:
+
   light:
     about: Reversing a short string.
-    <<: *busy
+    <<: &work
+      <<: *busy
+      # Without a database, webflux-jdbc runs the same code as webflux-r2dbc, and needs no curve of its own.
+      variants:
+        mvc-platform:
+        mvc-virtual:
+        webflux-jdbc: { levels: [400] }
+        webflux-r2dbc:
+        webflux-offloaded:
     request: { path: /reverse/loadbearing, expect: { body: gniraebdaol } }
   light-yield:
     about: Counting the 25 primes up to 100, with Thread.yield() at each.
-    <<: *busy
+    <<: *work
+    load: { users: [50, 400] }
     request: { path: '/primes/100?yielding=true', expect: { body: '25' } }
   heavy:
     about: Counting the 9,592 primes up to 100,000 by trial division.
-    # Threads that share a CPU fairly finish together, seconds apart, and a fixed window would count whole waves.
-    <<: &slow { <<: *busy, idleToIdle: true, drainS: 60, client: { timeoutS: 120 } }
+    <<: &slow
+      <<: *work
+      load: { users: [50, 400] }
+      # Threads that share a CPU fairly finish together, seconds apart, and a fixed window would count whole waves.
+      idleToIdle: true
+      drainS: 60
+      client: { timeoutS: 120 }
     request: { path: /primes/100000, expect: { body: '9592' } }
     warmup: { request: { path: /primes/2000, expect: { body: '303' } } }
   heavy-yield:
@@ -111,31 +138,36 @@ scenarios:
     <<: *slow
     request: { path: '/primes/100000?yielding=true', expect: { body: '9592' } }
     warmup: { request: { path: '/primes/2000?yielding=true', expect: { body: '303' } } }
+    variants: [mvc-platform, mvc-virtual, webflux-r2dbc, webflux-offloaded]
 
   read-at-2ms:
     about: One row by key, from a database 2 ms away.
-    <<: &sweep
-      load: { users: [400] }
-      bound: wait
-      requests: *reads
-      variants: [webflux-jdbc, webflux-r2dbc, webflux-offloaded]
+    <<: &sweep { load: { users: [400] }, bound: wait, requests: *reads }
     services: { db: { roundTripMs: 2 } }
     ceiling: { workers: 10, heldMs: 2 }
+    variants:
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 12 } }
+      webflux-r2dbc:
+      webflux-offloaded:
   read-at-20ms:
     about: One row by key, from a database 20 ms away.
     <<: *sweep
     services: { db: { roundTripMs: 20 } }
     ceiling: { workers: 10, heldMs: 20 }
+    variants:
+      webflux-jdbc: { ceiling: { workers: 4, heldMs: 120 } }
+      webflux-r2dbc:
+      webflux-offloaded:
   far-read:
     about: One row by key, from a database 170 ms away.
     <<: &far
       <<: *busy
+      load: { users: [50, 400] }
       bound: wait
       repetitions: 3
       services: { db: { roundTripMs: 170 } }
       ceiling: { workers: 10, heldMs: 170 }
     requests: *reads
-    # JPA makes six round trips for a read and four for a write, as counted at the relay.
     variants:
       mvc-platform: &jpa-pool { levels: [400], ceiling: { workers: 10, heldMs: 1020 } }
       mvc-virtual: *jpa-pool

@@ -89,3 +89,11 @@ describe('--flame-graphs', () => {
     expect(study.runs()[0]!.rows[0]!.values.ok).toBeGreaterThan(0);
   });
 });
+
+test('a closed loop with a ceiling is measured for a whole number of holds', async () => {
+  const variants = { a: { about: 'x', env: { DELAY_MS: 400 }, ceiling: { heldMs: 400 } } };
+  const scenarios = { waits: { about: 'x', load: { users: [1] }, bound: 'wait' } };
+  const study = makeStudy({ variants, scenarios });
+  await study.run('--profile', 'smoke');
+  expect(study.runs()[0]!.rows[0]!.values.duration_s).toBeGreaterThan(0.79);
+});

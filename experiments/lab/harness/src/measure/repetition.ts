@@ -7,10 +7,12 @@ import { type Sliced, measureSlices } from './slices.ts';
 import { type Repetition, type Subject, shedsBacklog } from './subject.ts';
 import type { Subjects } from './subjects.ts';
 import type { Observation } from './values.ts';
-import { measureWindow } from './window.ts';
+import { measureWindow, wholeWindowS } from './window.ts';
 
 export interface Observer {
   measuring(cell: Cell): void;
+  /** Its unfrozen window is over. Slices may follow. */
+  sawWhole(cell: Cell): void;
   measured(cell: Cell, measurement: Measurement): void;
 }
 
@@ -34,15 +36,16 @@ class Session {
   ) {}
 
   async measureLevel(cells: Cell[]): Promise<void> {
-    const { sliceMs, windowS, latencyWindowS } = this.repetition.scenario.timing;
+    const { scenario } = this.repetition;
     const waiting: Seen[] = [];
     for (const cell of shuffle(cells)) {
       this.observer.measuring(cell);
       try {
         const subject = await this.subjects.thawed(this.repetition, cell);
-        const whole = await measureWindow(this.repetition, cell, subject, sliceMs ? latencyWindowS : windowS);
+        const whole = await measureWindow(this.repetition, cell, subject, wholeWindowS(scenario, cell));
         await subject.deployment.freeze();
-        if (sliceMs) waiting.push({ cell, subject, whole });
+        this.observer.sawWhole(cell);
+        if (scenario.timing.sliceMs) waiting.push({ cell, subject, whole });
         else await this.conclude({ cell, subject, whole });
       } catch (error) {
         await this.record(cell, crashed(this.repetition, cell, problemOf(error)), false);

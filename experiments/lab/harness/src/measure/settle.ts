@@ -29,9 +29,11 @@ export async function settle(
 ): Promise<void> {
   const { loadModel, timing } = repetition.scenario;
   const { deployment, hasJit, warmUp } = subject;
+  let fillS = queueS(repetition.scenario, cell);
   if (loadModel === 'users') {
     const { meanMs, ok } = await probe(repetition.lab, trafficFor(repetition, cell, deployment));
     deployment.acknowledged += ok;
+    if (timing.idleToIdle) fillS = Math.min(timing.windowS, (cell.load * meanMs) / 1000);
     await startStaggered(generator, cell.load, meanMs);
   } else await generator.start();
   const loadedAt = performance.now();
@@ -45,7 +47,6 @@ export async function settle(
     if (loadModel === 'rate') await generator.pause().then(() => generator.start());
   }
   // The first requests met a shorter queue than all later ones. A queue longer than the window is not waited for.
-  const fillS = queueS(repetition.scenario, cell);
   const fillingMs = fillS <= timing.windowS ? loadedAt + fillS * 1000 - performance.now() : 0;
   await sleep(Math.max(timing.settleS * 1000, fillingMs));
 }

@@ -1,6 +1,6 @@
 /** Measures one variant alone and unfrozen: the only sound way where waiting sets the result. */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Cell } from '../plan/resolve.ts';
+import type { Cell, Scenario } from '../plan/resolve.ts';
 import { roundTripValues } from '../services/relay.ts';
 import { Generator } from './generator.ts';
 import { ownMetricValues, readOwnMetrics } from './own-metrics.ts';
@@ -8,6 +8,16 @@ import { settle } from './settle.ts';
 import { type Repetition, type Subject, footprintOf, trafficFor } from './subject.ts';
 import { noiseOf, sampleCpu, usedBetween } from './usage.ts';
 import type { Observation } from './values.ts';
+
+/**
+ * Workers that are all held equally long can finish in step. A closed loop's window is therefore lengthened to a
+ * whole number of holds: any other length counts a wave too many or too few.
+ */
+export function wholeWindowS({ loadModel, timing }: Scenario, { settings: { ceiling } }: Cell): number {
+  if (timing.sliceMs) return timing.latencyWindowS;
+  if (loadModel !== 'users' || !ceiling) return timing.windowS;
+  return (Math.ceil((timing.windowS * 1000) / ceiling.heldMs) * ceiling.heldMs) / 1000;
+}
 
 export function measureWindow(
   repetition: Repetition,

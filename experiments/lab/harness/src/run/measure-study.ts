@@ -6,20 +6,11 @@ import { recordStacks } from '../measure/flame-graph.ts';
 import { type Observer, cellsOf, measureRepetition } from '../measure/repetition.ts';
 import type { Repetition } from '../measure/subject.ts';
 import { Subjects } from '../measure/subjects.ts';
-import type { Cell, Resolved, Scenario } from '../plan/resolve.ts';
+import type { Cell, Resolved } from '../plan/resolve.ts';
 import { Progress } from '../progress.ts';
 import type { Journal } from '../store/journal.ts';
 import { stacksFile } from '../store/stacks.ts';
-
-const PROFILING_S = 12;
-
-/** Rough: the progress bar corrects it by the pace that it sees. */
-function plannedS({ loadModel, timing }: Scenario, { settings }: Cell): number {
-  const { windowS, settleS, sliceMs, latencyWindowS, burst, warm } = timing;
-  const startS = settings.maven && warm ? 15 : 0.4;
-  if (loadModel === 'burst') return startS + ((burst.trains + 1) * burst.bursts * burst.everyMs) / 1000;
-  return startS + settleS + windowS + (sliceMs ? settleS + latencyWindowS : 0);
-}
+import { PROFILING_S, type Planned, planTimes } from './planned-time.ts';
 
 const keyOf = ({ scenario, number }: Repetition): string => `${scenario.name}/${number}`;
 const fileOf = ({ scenario }: Repetition, cell: Cell): string =>
@@ -41,16 +32,23 @@ function groupsOf(lab: Lab, { study, scenarios }: Resolved): Repetition[][] {
 
 function observerOf(
   { study, scenario, number }: Repetition,
+  planned: Map<Cell, Planned>,
   progress: Progress,
   told: Set<string>,
 ): Observer {
+  const advance = (cell: Cell, part: keyof Planned): void => {
+    progress.advance(planned.get(cell)![part]);
+    planned.get(cell)![part] = 0;
+  };
   return {
     measuring: ({ variant, load }) =>
       progress.begin(
         `${variant}, ${scenario.loadModel} ${load} (${study.name}, ${scenario.name}, repetition ${number})`,
       ),
+    sawWhole: (cell) => advance(cell, 'wholeS'),
     measured: (cell, { problem }) => {
-      progress.advance(plannedS(scenario, cell));
+      advance(cell, 'wholeS');
+      advance(cell, 'slicesS');
       if (problem === undefined || told.has(cell.variant)) return;
       told.add(cell.variant);
       progress.note(`Variant "${cell.variant}" failed in scenario "${scenario.name}". ${problem}`);
@@ -66,9 +64,11 @@ export async function measureStudy(
   save: () => void,
 ): Promise<string[]> {
   const stacks = (journal.stacks ??= {});
+  const isOpen = (repetition: Repetition): boolean => !(keyOf(repetition) in journal.finished);
   // A cell is profiled after its last repetition, once its processes have nothing left to measure.
   const work = groupsOf(lab, resolved).map((group) => ({
-    toMeasure: group.filter((each) => !(keyOf(each) in journal.finished)),
+    toMeasure: group.filter(isOpen),
+    planned: planTimes(group.filter(isOpen)),
     toProfile: group.flatMap((repetition) =>
       repetition.scenario.cells
         .filter((cell) => cell.profiled && cell.repetitions === repetition.number)
@@ -78,10 +78,8 @@ export async function measureStudy(
   }));
   const progress = new Progress(
     sum(
-      work.flatMap(({ toMeasure, toProfile }) => [
-        ...toMeasure.flatMap(({ scenario, number }) =>
-          cellsOf(scenario, number).map((cell) => plannedS(scenario, cell)),
-        ),
+      work.flatMap(({ planned, toProfile }) => [
+        ...[...planned.values()].map(({ wholeS, slicesS }) => wholeS + slicesS),
         toProfile.length * PROFILING_S,
       ]),
     ),
@@ -106,14 +104,14 @@ export async function measureStudy(
   }
 
   await whilePinned(lab, async () => {
-    for (const { toMeasure, toProfile } of work) {
+    for (const { toMeasure, planned, toProfile } of work) {
       const subjects = new Subjects();
       try {
         for (const each of toMeasure) {
           journal.finished[keyOf(each)] = await measureRepetition(
             each,
             subjects,
-            observerOf(each, progress, told),
+            observerOf(each, planned, progress, told),
           );
           save();
         }

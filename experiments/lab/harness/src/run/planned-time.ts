@@ -1,0 +1,36 @@
+/** How long measuring should take. Rough: the progress bar corrects it by the pace that it sees. */
+import { cellsOf } from '../measure/repetition.ts';
+import type { Repetition } from '../measure/subject.ts';
+import { wholeWindowS } from '../measure/window.ts';
+import type { Cell } from '../plan/resolve.ts';
+
+export const PROFILING_S = 15;
+const JVM_FIRST_S = 35;
+const JVM_AGAIN_S = 6;
+const OTHER_START_S = 0.4;
+
+export interface Planned {
+  /** Up to the end of the unfrozen window. */
+  wholeS: number;
+  slicesS: number;
+}
+
+/** For repetitions that share one set of processes. */
+export function planTimes(group: Repetition[]): Map<Cell, Planned> {
+  const planned = new Map<Cell, Planned>();
+  const started = new Set<string>();
+  for (const { scenario, number } of group) {
+    const { windowS, settleS, sliceMs, burst, warm } = scenario.timing;
+    for (const cell of cellsOf(scenario, number)) {
+      const jvmS = started.has(cell.variant) ? JVM_AGAIN_S : JVM_FIRST_S;
+      const loadS =
+        scenario.loadModel === 'burst'
+          ? ((burst.trains + 1) * burst.bursts * burst.everyMs) / 1000
+          : settleS + wholeWindowS(scenario, cell);
+      const wholeS = (cell.settings.maven && warm ? jvmS : OTHER_START_S) + loadS;
+      planned.set(cell, { wholeS, slicesS: sliceMs ? settleS + windowS : 0 });
+      started.add(cell.variant);
+    }
+  }
+  return planned;
+}
