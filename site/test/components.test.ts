@@ -196,8 +196,8 @@ test('the home page scores every claim, and links to its evidence', () =>
 describe('a study with profiles and distances', () => {
   const onProfiles = (use: (page: Page) => Promise<void>) => visit(browser, `${site.url}profiles/`, use);
   const frameOf = (page: Page, name: string): Locator => page.locator(`g.frame[name="${name}"]`);
-  const widthOf = async (frame: Locator): Promise<number> =>
-    (await frame.locator('rect').boundingBox())!.width;
+  const widthOf = (frame: Locator): Promise<number> =>
+    frame.locator('rect').evaluate((rect: SVGRectElement) => rect.getBBox().width);
 
   test('a flame graph loads only when opened, zooms, searches and switches variant', () =>
     onProfiles(async (page) => {

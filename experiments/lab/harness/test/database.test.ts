@@ -89,3 +89,11 @@ test('a fault in the schema is reported with its line', async () => {
   expect(status).toBe(1);
   expect(stderr).toMatch(/Loading schema.sql into MariaDB failed[^]*at line 2/);
 });
+
+test('a schema that is missing is refused before anything starts', async () => {
+  const { status, stderr } = await databaseStudy({
+    services: { db: { mariadb: { init: 'gone.sql' } } },
+  }).run();
+  expect(status).toBe(2);
+  expect(stderr).toContain('service "db" names "gone.sql"');
+});

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { loadStudy, standardPlan } from '../src/catalog.ts';
+import { loadStudy, manifestOf, standardPlan } from '../src/catalog.ts';
 import { resolve } from '../src/plan/resolve.ts';
 import { FIXTURES, makeStudy } from './support.ts';
 
