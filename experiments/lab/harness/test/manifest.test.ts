@@ -194,6 +194,14 @@ describe('the schema expresses the studies that are drafted', () => {
     });
   });
 
+  test('tests that differ only in their scenario say so', () => {
+    const { claims } = standardPlan(loadStudy(manifestOf('spring-concurrency')));
+    expect(claims.find(({ name }) => name === 'r2dbc-wins-far')!.tests.map(({ label }) => label)).toEqual([
+      'Throughput: webflux-r2dbc beats webflux-jdbc on far-read at 400 users',
+      'Throughput: webflux-r2dbc beats webflux-jdbc on far-write at 400 users',
+    ]);
+  });
+
   test('a ratio of ratios across scenarios', () => {
     const study = loadStudy(manifestOf('spring-concurrency'));
     const claim = standardPlan(study).claims.find(({ name }) => name === 'yield-hurts-threads')!;

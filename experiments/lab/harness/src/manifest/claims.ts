@@ -59,14 +59,16 @@ function describeLoad(study: Study, { scenario, load }: Term): string {
   return { users: `${level} users`, rate: `${level}/s`, burst: `bursts of ${level}` }[model];
 }
 
-function labelOf(study: Study, metric: Metric, sides: Term[][], verb: string): string {
+function labelOf({ study, test, control }: Context, metric: Metric, sides: Term[][], verb: string): string {
   const all = sides.flat();
   const oneLoad = new Set(all.map((term) => describeLoad(study, term))).size === 1;
   const oneScenario = new Set(all.map((term) => term.scenario)).size === 1;
   const cell = (term: Term): string =>
     `${term.variant}${oneScenario ? '' : ` on ${term.scenario}`}${oneLoad ? '' : ` at ${describeLoad(study, term)}`}`;
   const names = sides.map(([a, b]) => (b ? `the gain from ${cell(b)} to ${cell(a!)}` : cell(a!)));
-  return `${metric.about}: ${names.join(` ${verb} `)}${oneLoad ? ` at ${describeLoad(study, all[0]!)}` : ''}`;
+  // A scenario that the whole claim names goes without saying.
+  const where = oneScenario && (control?.scenario ?? test.scenario) ? ` on ${all[0]!.scenario}` : '';
+  return `${metric.about}: ${names.join(` ${verb} `)}${where}${oneLoad ? ` at ${describeLoad(study, all[0]!)}` : ''}`;
 }
 
 function compileTest(context: Context): Test {
@@ -101,7 +103,7 @@ function compileTest(context: Context): Test {
     // Bounds are in the test's own unit, and say nothing about another metric.
     const bounds = control?.metric ? {} : { min: test.over, max: test.under };
     return {
-      label: labelOf(study, about, [terms], ''),
+      label: labelOf(context, about, [terms], ''),
       kind: isGain ? 'ratio' : 'value',
       metric,
       terms,
@@ -111,7 +113,7 @@ function compileTest(context: Context): Test {
 
   const sides = [termsOf(context, test.subject, better), termsOf(context, other, -better)];
   const common = (verb: string): Omit<Test, 'kind'> => ({
-    label: labelOf(study, about, sides, control ? 'against' : verb),
+    label: labelOf(context, about, sides, control ? 'against' : verb),
     metric,
     terms: sides.flat(),
   });
