@@ -1,30 +1,19 @@
 /** The host that the harness itself runs on. */
-import { type ChildProcess, spawn, spawnSync } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { closeSync, fstatSync, mkdtempSync, openSync, readSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { Readable, Writable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
-import { Failure } from '../errors.ts';
 import type { Command, CpuTimes, Host, Process, Sample, StartOptions } from './host.ts';
 import { clearAway, signalGroup } from './leftovers.ts';
+import { pinProcess } from './pin.ts';
 import * as procfs from './procfs.ts';
 import { guard } from './watchdog.ts';
 
 const LOG_TAIL = { bytes: 4096, lines: 20 };
 const FREEZE_PATIENCE_MS = 10_000;
-
-export function pinProcess(pid: number, cpus: number[]): void {
-  // taskset gives up when a thread ends under it, so it gets a few tries.
-  for (let tries = 1; ; tries++) {
-    const { status, stderr } = spawnSync('taskset', ['-a', '-c', '-p', cpus.join(), String(pid)], {
-      encoding: 'utf8',
-    });
-    if (status === 0 || !procfs.readStat(`/proc/${pid}`)) return;
-    if (tries === 5) throw new Failure(`Could not pin process ${pid} to CPUs ${cpus.join()}: ${stderr}`);
-  }
-}
 
 class LocalProcess implements Process {
   readonly stdin: Writable | null;

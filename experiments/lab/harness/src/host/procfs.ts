@@ -101,6 +101,19 @@ export function parseCpuList(list: string): number[] {
     });
 }
 
+function cpusIn(status: string): number[] {
+  return parseCpuList(/^Cpus_allowed_list:(.*)$/m.exec(status)![1]!);
+}
+
 export function allowedCpus(pid: number | 'self' = 'self'): number[] {
-  return parseCpuList(/^Cpus_allowed_list:(.*)$/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))![1]!);
+  return cpusIn(readFileSync(`/proc/${pid}/status`, 'utf8'));
+}
+
+/** The threads of a process that may run on other CPUs than exactly these. */
+export function threadsNotOn(pid: number, cpus: number[]): number[] {
+  const wanted = [...new Set(cpus)].sort((a, b) => a - b).join();
+  return ids(`/proc/${pid}/task`).filter((thread) => {
+    const status = readOptional(`/proc/${pid}/task/${thread}/status`);
+    return status && cpusIn(status).join() !== wanted;
+  });
 }

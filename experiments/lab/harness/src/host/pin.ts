@@ -1,0 +1,22 @@
+/** Confines every thread of a running process to some CPUs. */
+import { spawnSync } from 'node:child_process';
+import { Failure } from '../errors.ts';
+import { threadsNotOn } from './procfs.ts';
+
+const MAX_ROUNDS = 20;
+
+function taskset(flags: string, cpus: number[], id: number): string {
+  const { stderr, error } = spawnSync('taskset', [flags, cpus.join(), String(id)], { encoding: 'utf8' });
+  return error?.message ?? stderr;
+}
+
+export function pinProcess(pid: number, cpus: number[]): void {
+  // taskset gives up when a thread ends under it, and misses one that starts behind it. So /proc has the last word.
+  let complaint = taskset('-acp', cpus, pid);
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const strays = threadsNotOn(pid, cpus);
+    if (strays.length === 0) return;
+    for (const thread of strays) complaint = taskset('-cp', cpus, thread) || complaint;
+  }
+  throw new Failure(`Could not pin process ${pid} to CPUs ${cpus.join()}: ${complaint}`);
+}
