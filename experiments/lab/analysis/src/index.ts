@@ -8,11 +8,13 @@ export { DataError, MAX_FILE_BYTES, RESTORE, refuseOversize } from './data-error
 export * from './describe.ts';
 export type { Difference } from './environment.ts';
 export * from './headline.ts';
+export * from './highest-load.ts';
 export type { Histogram, RowHistogram } from './histogram.ts';
 export { MIN_PAIRS, type Outcome, type TestResult } from './judge-test.ts';
 export * from './judge.ts';
 export * from './json.ts';
 export * from './original.ts';
+export * from './passes.ts';
 export * from './plan.ts';
 export * from './results.ts';
 export * from './row.ts';

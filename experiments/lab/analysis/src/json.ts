@@ -4,6 +4,7 @@ import { calibrationSchema, type Calibration } from './calibration.ts';
 import { DataError, RESTORE, refuseOversize } from './data-error.ts';
 import { histogramsSchema, type RowHistogram } from './histogram.ts';
 import { lineOfPath, lineOfSyntaxError } from './json-line.ts';
+import { passResultsSchema, type PassResult } from './passes.ts';
 import { FORMAT_VERSION, runInfoSchema, type RunInfo } from './run.ts';
 
 function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {
@@ -38,4 +39,8 @@ export function parseCalibration(text: string, file: string): Calibration {
 
 export function parseHistograms(text: string, file: string): RowHistogram[] {
   return parseVersioned(text, file, histogramsSchema);
+}
+
+export function parsePasses(text: string, file: string): PassResult[] {
+  return parseVersioned(text, file, passResultsSchema);
 }

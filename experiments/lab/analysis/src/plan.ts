@@ -76,6 +76,13 @@ const metric = z.object({
   better: z.enum(['higher', 'lower']),
 });
 
+/** An unmeasured pass. Each variant's settings in it are a record for people. */
+const pass = z.object({
+  name: z.string(),
+  about: z.string(),
+  variants: z.array(z.object({ name: z.string(), settings: z.unknown().optional() })),
+});
+
 export const originalSchema = z.strictObject({
   author: z.string(),
   title: z.string(),
@@ -98,6 +105,7 @@ export const planSchema = z.object({
   /** How each service was started: a record for people. */
   services: z.unknown().optional(),
   metrics: z.array(metric),
+  passes: z.array(pass).optional(),
   claims: z.array(claim),
 });
 

@@ -62,6 +62,7 @@ export const EXTRA_METRICS = {
   warmup_s: lower('Warm-up', 's'),
   round_trips_per_op: lower('Round trips per request', ''),
   round_trip_ms: lower('Delay per round trip', 'ms'),
+  longest_stall_ms: lower('Longest stall', 'ms'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

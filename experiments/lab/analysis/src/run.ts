@@ -1,6 +1,7 @@
 /** run.json: where, when and how a run was made. */
 import * as z from 'zod';
 import type { RowHistogram } from './histogram.ts';
+import type { PassResult } from './passes.ts';
 import { PROFILES, RUNNERS, planSchema } from './plan.ts';
 import type { Row } from './row.ts';
 
@@ -61,4 +62,5 @@ export interface Run {
   rows: Row[];
   /** Absent where only the CSV is at hand. */
   histograms?: RowHistogram[];
+  passes?: PassResult[];
 }

@@ -39,6 +39,9 @@ function percentile(samples: number[], quantile: number, histograms: Histogram[]
   return { value: samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)]! };
 }
 
+/** A rare hang would vanish in an average. */
+const longest = (samples: number[]): Interval => ({ value: Math.max(...samples) });
+
 function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, MetricSummary> {
   const metrics: Record<string, MetricSummary> = {};
   const histograms = histogramsOf(run, rows);
@@ -47,8 +50,8 @@ function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, Metric
     if (samples.length === 0) continue;
     const lowerBound = rows.some(({ lowerBounds }) => lowerBounds.includes(name));
     const quantile = QUANTILES[name];
-    const figure =
-      quantile === undefined ? typicalInterval(samples) : percentile(samples, quantile, histograms);
+    const overall = name === 'longest_stall_ms' ? longest : typicalInterval;
+    const figure = quantile === undefined ? overall(samples) : percentile(samples, quantile, histograms);
     metrics[name] = { ...figure, lowerBound };
   }
   return metrics;

@@ -221,6 +221,12 @@ describe('a summary', () => {
     expect(summaryOf(rps('a', [7], ['crashed']))).toMatchObject({ flags: ['crashed'], metrics: {} });
   });
 
+  it('gives the longest stall of any repetition', () => {
+    expect(summaryOf({ variant: 'a', values: { longest_stall_ms: [20, 900, 30] } })).toMatchObject({
+      metrics: { longest_stall_ms: { value: 900 } },
+    });
+  });
+
   it('is arithmetic with a zero, and never negative', () => {
     expect(summaryOf(rps('a', [0, 0, 3]))).toMatchObject({
       metrics: { throughput_rps: { value: 1, low: 0 } },

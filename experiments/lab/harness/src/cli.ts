@@ -57,6 +57,8 @@ program
     'profile every JVM variant afterwards (default: those in claims, in standard and original)',
   )
   .option('--no-flame-graphs', 'profile none')
+  .option('--passes', "run the study's unmeasured passes afterwards (default: in standard and original)")
+  .option('--no-passes', 'run none')
   .option('--resume', 'go on with an interrupted run')
   .action(exitWith(run));
 

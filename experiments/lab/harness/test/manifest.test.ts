@@ -143,6 +143,13 @@ test.each([
   expect(plan.whole).toBe(false);
 });
 
+test("a scenario's smoke level applies to that profile alone", () => {
+  const study = loadStudy(makeStudy(MANIFEST.replace('about: Steady.', '$&\n    smoke: { level: 2 }')).file);
+  const lowest = (profile: 'smoke' | 'quick') =>
+    resolve(study, { profile }, 2).plan.scenarios[0]!.cells[0]!.load;
+  expect([lowest('smoke'), lowest('quick')]).toEqual([2, 10]);
+});
+
 test("a ceiling follows the class's processor count", () => {
   const study = loadStudy(makeStudy(MANIFEST).file);
   const ceiling = (cpus: number) =>
@@ -190,7 +197,6 @@ describe('the schema expresses the studies that are drafted', () => {
     expect(Object.fromEntries(counts)).toEqual({
       'grpc-vs-http.yaml': 7,
       'reactor-pipelines.yaml': 5,
-      'webflux-tuning.yaml': 7,
     });
   });
 

@@ -12,6 +12,8 @@ pub struct Tally {
     pub latency: Sample,
     pub lag: Sample,
     pub abandoned: u64,
+    /// The longest time for which requests were outstanding and none of them ended.
+    pub longest_stall: Nanos,
     ok_ever: u64,
     ok_latency_sum: u128,
 }
@@ -56,6 +58,7 @@ pub struct Report {
     lag_mean_ms: Option<f64>,
     lag_p50_ms: Option<f64>,
     lag_p99_ms: Option<f64>,
+    longest_stall_ms: Option<f64>,
     latency: Option<Summary>,
     lower_bounds: Vec<&'static str>,
     histogram: Vec<(f64, u64)>,
@@ -126,6 +129,8 @@ impl Tally {
             lag_mean_ms: self.lag.mean_ms(),
             lag_p50_ms: self.lag.percentile_ms(50.0),
             lag_p99_ms: self.lag.percentile_ms(99.0),
+            longest_stall_ms: (self.longest_stall > 0)
+                .then(|| self.longest_stall as f64 / MILLISECOND as f64),
             latency: self.latency.summary(),
             lower_bounds: self.latency.lower_bounds(),
             histogram: self.latency.buckets(),

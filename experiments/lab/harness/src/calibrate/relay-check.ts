@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Check } from '../../../analysis/src/index.ts';
 import type { Generator } from '../measure/generator.ts';
 import { startStaggered } from '../measure/settle.ts';
-import { Relay } from '../services/relay.ts';
+import { Relay, roundTripValues } from '../services/relay.ts';
 import { type Bench, driveSpecimen, figure, get, withNativeSpecimen } from './bench.ts';
 
 const FAR_MS = 170;
@@ -30,9 +30,7 @@ export function relay(bench: Bench): Promise<Omit<Check, 'name'>> {
         seconds,
         settle,
       );
-      const after = await line.totals();
-      const heldMs = (after.held_ms - before.held_ms) / (after.round_trips - before.round_trips);
-      return { ...result, heldMs };
+      return { ...result, heldMs: roundTripValues(before, await line.totals(), result.ok).round_trip_ms! };
     };
     try {
       const near = await through(NEAR_MS, NEAR_USERS);

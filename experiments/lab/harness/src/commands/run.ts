@@ -31,8 +31,7 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   const failed: string[] = [];
   for (const { job, journal } of prepared) {
     const { study, plan } = job.resolved;
-    const unprofiled = await measureStudy(lab, job.resolved, journal, () => saveJournal(aside, journal));
-    failed.push(...unprofiled.map((variant) => `${variant} (${study.name}, flame graph)`));
+    failed.push(...(await measureStudy(lab, job.resolved, journal, () => saveJournal(aside, journal))));
     const written = writeRun(dataDir, plan, journal, job.journal !== undefined);
     removeJournal(aside, journal);
     console.log(renderRun(written, 'text', readOriginal(DATA_DIR, study.name)));

@@ -7,6 +7,7 @@ import { didYouMean } from '../../../analysis/src/suggest.ts';
 import { levelProblem } from '../limits.ts';
 import { isJvm } from '../measure/programs.ts';
 import { requestsOf } from '../measure/traffic.ts';
+import { STORE_KEYS } from '../services/store.ts';
 import type { Place, Study } from './read.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
 import { entriesOf, entrySettings, loadModelOf } from './settings.ts';
@@ -105,7 +106,11 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
   const entries = entriesOf(study.manifest, scenario);
   if (entries.length === 0) throw study.error(place, `${who} runs no variant.`);
   for (const entry of entries) {
-    for (const level of [...entry.levels, ...(scenario.original?.levels ?? [])]) {
+    for (const level of [
+      ...entry.levels,
+      ...(scenario.original?.levels ?? []),
+      scenario.smoke?.level ?? [],
+    ].flat()) {
       const problem = levelProblem(model, level);
       if (problem) throw study.error([...place, 'load'], `${who}: ${problem}`);
     }
@@ -142,24 +147,21 @@ export function checkManifest(study: Study): void {
   checkLayer(study, ['defaults'], 'defaults', manifest.defaults);
   checkVariants(study);
   for (const [name, service] of Object.entries(manifest.services)) {
-    checkOneOf(study, ['services', name], `service "${name}"`, service, [
-      'cargo',
-      'maven',
-      'start',
-      'mariadb',
-      'redis',
-    ]);
-    const init = service.mariadb?.init;
-    if (init !== undefined && !existsSync(path.resolve(study.dir, init))) {
-      throw study.error(
-        ['services', name, 'mariadb', 'init'],
-        `service "${name}" names "${init}", which is not in the study's folder.`,
-      );
+    const place = ['services', name];
+    checkOneOf(study, place, `service "${name}"`, service, ['cargo', 'maven', 'start', ...STORE_KEYS]);
+    for (const key of STORE_KEYS) {
+      const init = service[key]?.init;
+      if (init !== undefined && !existsSync(path.resolve(study.dir, init)))
+        throw study.error(
+          [...place, key, 'init'],
+          `service "${name}" names "${init}", which is not in the study's folder.`,
+        );
     }
   }
   for (const [name, scenario] of Object.entries(manifest.scenarios)) checkScenario(study, name, scenario);
   for (const [name, pass] of Object.entries(manifest.passes)) {
     checkVariantNames(study, ['passes', name, 'variants'], `pass "${name}"`, pass.variants);
+    checkLayer(study, ['passes', name], `pass "${name}"`, pass);
   }
   for (const [name, metric] of Object.entries(manifest.metrics)) {
     checkOneOf(study, ['metrics', name], `metric "${name}"`, metric, ['counter', 'gauge']);

@@ -128,6 +128,7 @@ const scenario = object({
   sliceMs: count.min(10).optional(),
   idleToIdle: z.boolean().optional(),
   repetitions: count.min(3).max(100).optional(),
+  smoke: object({ level: positive }).optional(),
   quick: object({ levels: levels.optional() }).optional(),
   original: object({
     windowS: seconds.optional(),
@@ -196,7 +197,15 @@ export const manifestSchema = object({
   variants: z.record(name, variant),
   scenarios: z.record(name, scenario),
   passes: z
-    .record(name, object({ about: text, variants: z.array(name).optional(), ...settings }))
+    .record(
+      name,
+      object({
+        about: text,
+        variants: z.array(name).optional(),
+        findingsPath: urlPath.optional(),
+        ...settings,
+      }),
+    )
     .default({}),
   metrics: z
     .record(

@@ -30,7 +30,7 @@ export function overlay<T extends object>(base: T, top: T, freeForm = false): T 
   return result as T;
 }
 
-function settingsOf(layer: Settings): Settings {
+export function settingsOf(layer: Settings): Settings {
   return Object.fromEntries(SETTINGS_KEYS.filter((key) => key in layer).map((key) => [key, layer[key]]));
 }
 

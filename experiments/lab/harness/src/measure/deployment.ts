@@ -7,8 +7,8 @@ import { execute, withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
 import { type Lab, cpuCountOf } from '../lab.ts';
 import type { Service, Settings } from '../manifest/schema.ts';
-import { layOutMariadb } from '../services/mariadb.ts';
 import { Relay, type RelayTotals } from '../services/relay.ts';
+import { storeOf } from '../services/store.ts';
 import { answers } from './answers.ts';
 import { type Measurable, distancesOf, jvmFlagsOf, servicesOf } from './programs.ts';
 
@@ -78,13 +78,14 @@ export class Deployment {
     const { lab, study } = this;
     const prefix = name.toUpperCase().replaceAll('-', '_');
     const address = await lab.host.freeAddress();
-    const mariadb = service.mariadb && (await layOutMariadb(lab, this.newFolder(), address));
-    const argv = mariadb
-      ? [...mariadb.argv, ...(service.args ?? [])]
+    const store = storeOf(service);
+    const laidOut = await store?.layOut(lab, this.newFolder(), address);
+    const argv = laidOut
+      ? [...laidOut.argv, ...(service.args ?? [])]
       : await lab.builder.build(service, study.dir);
     await this.launch({ name: `Service "${name}"`, program: service, argv, address }, this.services);
-    if (mariadb) this.env[`${prefix}_PASSWORD`] = mariadb.password;
-    if (service.mariadb?.init) await mariadb!.load(service.mariadb.init, study.dir);
+    if (laidOut) this.env[`${prefix}_PASSWORD`] = laidOut.password;
+    if (store?.init) await laidOut!.load(store.init, study.dir);
 
     const relay = distancesOf(this.settings).has(name) ? await Relay.launch(lab, address) : undefined;
     this.env[`${prefix}_ADDR`] = relay?.address ?? address;

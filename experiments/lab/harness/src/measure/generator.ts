@@ -25,6 +25,7 @@ export interface Result {
   lag_mean_ms: number | null;
   lag_p50_ms: number | null;
   lag_p99_ms: number | null;
+  longest_stall_ms: number | null;
   latency: Record<string, number> | null;
   lower_bounds: string[];
   histogram: Histogram;
@@ -97,9 +98,13 @@ export class Generator {
   }
 }
 
-/** Sends each of the traffic's requests once, and says what was wrong with the replies, if anything. */
-export function probe(lab: Lab, traffic: Traffic): Promise<{ fault?: string; ok: number; meanMs: number }> {
-  const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: 1 } as const;
+/** Sends each of the traffic's requests once a round, and says what was wrong with the replies, if anything. */
+export function probe(
+  lab: Lab,
+  traffic: Traffic,
+  rounds = 1,
+): Promise<{ fault?: string; ok: number; meanMs: number }> {
+  const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: rounds } as const;
   return Generator.using(lab, { ...traffic, load, preconnect: 0 }, async (generator) => {
     await generator.open();
     await generator.start();

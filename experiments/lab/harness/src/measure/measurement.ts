@@ -46,7 +46,7 @@ export function measured(
   sliced?: Sliced,
 ): Measurement {
   const { cpuSets } = repetition.lab;
-  const { latency, lower_bounds, histogram } = whole.result;
+  const { latency, longest_stall_ms, lower_bounds, histogram } = whole.result;
   const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
     const { jitS = 0, wallS } = observation.cpu;
     const warm = subject.warmUp.warm && (100 * jitS) / wallS < JIT_QUIET_PCT;
@@ -56,7 +56,7 @@ export function measured(
 
   const unfrozen = judged(whole);
   const main = sliced
-    ? judged({ ...sliced, result: { ...sliced.result, latency }, gauges: whole.gauges })
+    ? judged({ ...sliced, result: { ...sliced.result, latency, longest_stall_ms }, gauges: whole.gauges })
     : unfrozen;
   const status = gravest(main.status, unfrozen.status);
   const fault = whole.result.first_failure ?? sliced?.result.first_failure;

@@ -24,6 +24,9 @@ export function jvmFlagsOf(program: Program, cpuCount: number): string[] | undef
     `-XX:ActiveProcessorCount=${cpuCount}`,
     // Compiler threads that come and go would take their CPU time with them.
     '-XX:-UseDynamicNumberOfCompilerThreads',
+    // The compiled code stays the same. Without its map, a profiler credits an inlined method's time to a neighbour.
+    '-XX:+UnlockDiagnosticVMOptions',
+    '-XX:+DebugNonSafepoints',
     ...flags,
   ];
 }

@@ -27,6 +27,7 @@ export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: C
   const measured = {
     ...result.latency,
     ...gauges,
+    longest_stall_ms: result.longest_stall_ms,
     throughput_rps: ok / durationS,
     cpu_us_per_op: (cpu.serverS ?? 0) >= MIN_CPU_S ? (cpu.serverS! * 1e6) / ok : undefined,
     bytes_per_op: result.bytes / ok,

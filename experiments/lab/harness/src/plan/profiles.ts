@@ -55,7 +55,7 @@ export function levelsOf(
   declared: number[],
   claimed: number[],
 ): number[] {
-  if (profile === 'smoke') return declared.slice(0, 1);
+  if (profile === 'smoke') return [scenario.smoke?.level ?? declared[0]!];
   if (profile === 'original') return scenario.original?.levels ?? declared;
   if (profile === 'standard') return declared;
   const chosen = declared.filter((level) => scenario.quick?.levels?.includes(level));

@@ -15,6 +15,7 @@ import {
 import { isJvm } from '../measure/programs.ts';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { hashFiles, hashOf } from './hash.ts';
+import { type Inspection, inspectionsOf } from './passes.ts';
 import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
 import { redact } from './redact.ts';
 
@@ -24,6 +25,8 @@ export interface Selection {
   scenarios?: string[];
   /** By default, in `standard` and `original`, for the cells that claims use. */
   flameGraphs?: boolean;
+  /** By default, in `standard` and `original`. */
+  passes?: boolean;
 }
 
 export interface Cell extends PlanCell {
@@ -42,6 +45,7 @@ export interface Scenario {
 export interface Resolved {
   study: Study;
   scenarios: Scenario[];
+  inspections: Inspection[];
   plan: Plan;
 }
 
@@ -144,6 +148,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
       cells: each.cells.filter(({ variant }) => wanted?.includes(variant) ?? true),
     }));
   const cells = scenarios.flatMap((each) => each.cells);
+  const inspections = inspectionsOf(manifest, scenarios, selection);
 
   const plan: Plan = {
     experiment: study.name,
@@ -176,7 +181,12 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
       unit,
       better,
     })),
+    passes: Object.entries(manifest.passes).flatMap(([name, { about }]) => {
+      const own = inspections.filter(({ pass }) => pass === name);
+      const variants = own.map(({ variant, settings }) => ({ name: variant, settings: redact(settings) }));
+      return variants.length > 0 ? [{ name, about, variants }] : [];
+    }),
     claims,
   };
-  return { study, scenarios, plan };
+  return { study, scenarios, inspections, plan };
 }

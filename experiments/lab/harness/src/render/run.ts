@@ -1,6 +1,7 @@
 import { caveatsOf, type Headline, type OriginalFigure, type Run } from '../../../analysis/src/index.ts';
 import { heading, paragraphs, type Format } from './blocks.ts';
 import { renderCells } from './cells.ts';
+import { renderPasses } from './passes.ts';
 import { renderVerdicts } from './verdicts.ts';
 
 /** One line: which run this is, and what to beware of. */
@@ -20,6 +21,7 @@ export function renderRun(run: Run, format: Format, figures: readonly OriginalFi
     `Run ${describeRun(run)}`,
     renderCells(run, format),
     hasBounds ? '≥ marks a lower bound: requests were still unfinished when the window closed.' : '',
+    renderPasses(run, format),
     renderVerdicts(run, format, figures),
   ]);
 }

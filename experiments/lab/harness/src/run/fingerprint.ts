@@ -9,7 +9,7 @@ import type { Resolved } from '../plan/resolve.ts';
 import { UsageError } from '../errors.ts';
 import type { Fingerprint, Journal } from '../store/journal.ts';
 
-function studyHash({ study, plan, scenarios }: Resolved): string {
+function studyHash({ study, plan, scenarios, inspections }: Resolved): string {
   const tests = allTests(plan.claims).map((test) => ({ ...test, label: undefined }));
   const roles = plan.claims.map(({ controls }) => controls.map(({ role }) => role));
   const metrics = Object.entries(study.manifest.metrics).map(([name, { counter, gauge }]) => [
@@ -18,7 +18,7 @@ function studyHash({ study, plan, scenarios }: Resolved): string {
     gauge,
   ]);
   const hashes = [...plan.variants, ...plan.scenarios].map(({ hash }) => hash);
-  return hashOf([scenarios, hashes, tests, roles, metrics, plan.shareProcesses]);
+  return hashOf([scenarios, inspections, hashes, tests, roles, metrics, plan.shareProcesses]);
 }
 
 function labHash(): string {

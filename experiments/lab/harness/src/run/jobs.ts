@@ -20,6 +20,7 @@ export interface RunOptions {
   out?: string;
   resume?: boolean;
   flameGraphs?: boolean;
+  passes?: boolean;
 }
 
 export interface Job {
@@ -57,18 +58,11 @@ function checkNames(studies: Study[], kind: 'variant' | 'scenario', names: strin
   throw new UsageError(`There is no ${kind} "${unknown}" in ${where}. ${didYouMean(unknown, valid)}`);
 }
 
-/** The schema already describes these, so that manifests keep their shape when the harness learns them. */
+/** The schema already describes it, so that manifests keep their shape when the harness learns it. */
 function refuseUnsupported({ study, scenarios }: Resolved): void {
-  const { services, passes } = study.manifest;
-  const refuse = (place: string[], key: string): never => {
-    throw study.error(place, `this version of the harness cannot run "${key}".`);
-  };
-  if (Object.keys(passes).length) refuse(['passes'], 'passes');
-  for (const { variant, settings } of scenarios.flatMap(({ cells }) => cells)) {
-    if (settings.selfDriving) refuse(['variants', variant], 'selfDriving');
-    for (const name of Object.keys(settings.services ?? {}))
-      if (services[name]!.redis) refuse(['services', name], 'redis');
-  }
+  const cell = scenarios.flatMap(({ cells }) => cells).find(({ settings }) => settings.selfDriving);
+  if (cell)
+    throw study.error(['variants', cell.variant], 'this version of the harness cannot run "selfDriving".');
 }
 
 function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs: Job[] } {
@@ -78,6 +72,7 @@ function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs:
     variants: options.variant,
     scenarios: options.scenario,
     flameGraphs: options.flameGraphs,
+    passes: options.passes,
   };
   const jobs = studies
     .map((study) => ({ selection, resolved: resolve(study, selection, cpuCountOf(venue)) }))
@@ -101,6 +96,7 @@ function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; job
         agrees(runner, provenance.runner) &&
         agrees(options.profile, selection.profile) &&
         agrees(options.flameGraphs, selection.flameGraphs) &&
+        agrees(options.passes, selection.passes) &&
         agrees(options.variant, selection.variants) &&
         agrees(options.scenario, selection.scenarios),
     );

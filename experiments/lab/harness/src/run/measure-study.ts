@@ -1,20 +1,16 @@
 /** Measures the repetitions that a journal still lacks, saving it after each. */
 import { sum } from 'simple-statistics';
-import { problemOf } from '../errors.ts';
 import { type Lab, whilePinned } from '../lab.ts';
-import { recordStacks } from '../measure/flame-graph.ts';
 import { type Observer, cellsOf, measureRepetition } from '../measure/repetition.ts';
 import type { Repetition } from '../measure/subject.ts';
 import { Subjects } from '../measure/subjects.ts';
 import type { Cell, Resolved } from '../plan/resolve.ts';
 import { Progress } from '../progress.ts';
 import type { Journal } from '../store/journal.ts';
-import { stacksFile } from '../store/stacks.ts';
-import { PROFILING_S, type Planned, planTimes } from './planned-time.ts';
+import { INSPECTING_S, PROFILING_S, type Planned, planTimes } from './planned-time.ts';
+import { Unmeasured, openInspections, openProfilings } from './unmeasured.ts';
 
 const keyOf = ({ scenario, number }: Repetition): string => `${scenario.name}/${number}`;
-const fileOf = ({ scenario }: Repetition, cell: Cell): string =>
-  stacksFile({ ...cell, scenario: scenario.name });
 
 /**
  * Each group uses one set of processes. Repetitions are the outer loop, so that those of one cell are spread
@@ -56,52 +52,29 @@ function observerOf(
   };
 }
 
-/** Gives the variants that could not be profiled. */
+/** Gives the flame graphs and passes that failed. */
 export async function measureStudy(
   lab: Lab,
   resolved: Resolved,
   journal: Journal,
   save: () => void,
 ): Promise<string[]> {
-  const stacks = (journal.stacks ??= {});
-  const isOpen = (repetition: Repetition): boolean => !(keyOf(repetition) in journal.finished);
-  // A cell is profiled after its last repetition, once its processes have nothing left to measure.
-  const work = groupsOf(lab, resolved).map((group) => ({
-    toMeasure: group.filter(isOpen),
-    planned: planTimes(group.filter(isOpen)),
-    toProfile: group.flatMap((repetition) =>
-      repetition.scenario.cells
-        .filter((cell) => cell.profiled && cell.repetitions === repetition.number)
-        .filter((cell) => !(fileOf(repetition, cell) in stacks))
-        .map((cell) => ({ repetition, cell })),
-    ),
-  }));
+  const work = groupsOf(lab, resolved).map((group) => {
+    const toMeasure = group.filter((repetition) => !(keyOf(repetition) in journal.finished));
+    return { toMeasure, planned: planTimes(toMeasure), toProfile: openProfilings(group, journal) };
+  });
+  const toInspect = openInspections(resolved, journal);
   const progress = new Progress(
-    sum(
-      work.flatMap(({ planned, toProfile }) => [
-        ...[...planned.values()].map(({ wholeS, slicesS }) => wholeS + slicesS),
-        toProfile.length * PROFILING_S,
-      ]),
-    ),
+    toInspect.length * INSPECTING_S +
+      sum(
+        work.flatMap(({ planned, toProfile }) => [
+          ...[...planned.values()].map(({ wholeS, slicesS }) => wholeS + slicesS),
+          toProfile.length * PROFILING_S,
+        ]),
+      ),
   );
   const told = new Set<string>();
-  const unprofiled: string[] = [];
-
-  async function profile(repetition: Repetition, cell: Cell, subjects: Subjects): Promise<void> {
-    const what = `"${cell.variant}" in scenario "${repetition.scenario.name}"`;
-    progress.begin(`profiling ${what}`);
-    try {
-      const subject = await subjects.thawed(repetition, cell);
-      stacks[fileOf(repetition, cell)] = await recordStacks(repetition, cell, subject);
-      await subject.deployment.setFar(false);
-      await subject.deployment.freeze();
-    } catch (error) {
-      progress.note(`There is no flame graph of ${what}. ${problemOf(error)}`);
-      unprofiled.push(cell.variant);
-      await subjects.discard(cell.variant);
-    }
-    progress.advance(PROFILING_S);
-  }
+  const unmeasured = new Unmeasured(journal, progress);
 
   await whilePinned(lab, async () => {
     for (const { toMeasure, planned, toProfile } of work) {
@@ -115,11 +88,12 @@ export async function measureStudy(
           );
           save();
         }
-        for (const { repetition, cell } of toProfile) await profile(repetition, cell, subjects).then(save);
+        for (const each of toProfile) await unmeasured.profile(each, subjects).then(save);
       } finally {
         await subjects.stop();
       }
     }
+    for (const each of toInspect) await unmeasured.inspect(lab, resolved, each).then(save);
   }).finally(() => progress.end());
-  return [...new Set(unprofiled)];
+  return [...unmeasured.failed];
 }

@@ -5,6 +5,7 @@ import { wholeWindowS } from '../measure/window.ts';
 import type { Cell } from '../plan/resolve.ts';
 
 export const PROFILING_S = 15;
+export const INSPECTING_S = 10;
 const JVM_FIRST_S = 35;
 const JVM_AGAIN_S = 6;
 const OTHER_START_S = 0.4;

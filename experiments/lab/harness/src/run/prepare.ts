@@ -4,8 +4,8 @@ import { type Lab, cpuCountOf, newProvenance } from '../lab.ts';
 import { distancesOf, jvmFlagsOf, servicesOf } from '../measure/programs.ts';
 import { ROOT } from '../paths.ts';
 import { withoutPaths } from '../plan/redact.ts';
-import { prepareMariadb } from '../services/mariadb.ts';
 import { RELAY } from '../services/relay.ts';
+import { storeOf } from '../services/store.ts';
 import { needProfiler } from '../setup/profiler.ts';
 import { describeSource } from '../source.ts';
 import type { Journal } from '../store/journal.ts';
@@ -13,15 +13,19 @@ import { fingerprintOf, refuseIfUpgraded } from './fingerprint.ts';
 import type { Job } from './jobs.ts';
 
 /** A failed build is remembered, and reported for each variant that needs it when its turn comes. */
-export async function buildJob(lab: Lab, { resolved: { study, scenarios } }: Job): Promise<void> {
+export async function buildJob(
+  lab: Lab,
+  { resolved: { study, scenarios, inspections } }: Job,
+): Promise<void> {
   const attempt = (work: Promise<unknown>): Promise<unknown> => work.catch(problemOf);
-  for (const { settings, profiled } of scenarios.flatMap(({ cells }) => cells)) {
+  const cells = scenarios.flatMap((each) => each.cells);
+  for (const { settings } of [...cells, ...inspections]) {
     await attempt(lab.builder.build(settings, study.dir));
     for (const [, service] of servicesOf(study, settings))
-      await attempt(service.mariadb ? prepareMariadb(lab) : lab.builder.build(service, study.dir));
+      await attempt(storeOf(service)?.prepare(lab) ?? lab.builder.build(service, study.dir));
     if (distancesOf(settings).size > 0) await attempt(lab.builder.build(RELAY, ROOT));
-    if (profiled) await attempt(needProfiler(lab));
   }
+  if (cells.some(({ profiled }) => profiled)) await attempt(needProfiler(lab));
 }
 
 /** Called once the job is built, so that versions are known. */

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { type Plan, type Row, type Run, cellKey, formatResults } from '../../../analysis/src/index.ts';
 import type { Journal } from '../store/journal.ts';
-import { HISTOGRAMS_FILE, RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
+import { HISTOGRAMS_FILE, PASSES_FILE, RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
 import { readRun } from '../store/read-run.ts';
 import { packStacks } from '../store/stacks.ts';
 import { toJson, writeFolderWhole } from '../store/write.ts';
@@ -40,6 +40,7 @@ export function writeRun(
     [RESULTS_FILE]: formatResults(rows, ownMetrics),
     [RUN_FILE]: toJson(info),
     [HISTOGRAMS_FILE]: `[\n${histograms.join(',\n')}\n]\n`,
+    ...(journal.passes?.length && { [PASSES_FILE]: toJson(journal.passes) }),
     ...Object.fromEntries(
       Object.entries(journal.stacks ?? {}).map(([file, folded]) => [file, packStacks(folded)]),
     ),

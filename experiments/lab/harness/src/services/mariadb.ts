@@ -6,6 +6,7 @@ import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
 import type { Lab } from '../lab.ts';
 import { needTool } from '../setup/install.ts';
+import type { LaidOut, Store } from './store.ts';
 
 /** Of both the database and its user. */
 const NAME = 'loadbearing';
@@ -27,20 +28,12 @@ async function makeTemplate({ host, builder }: Lab): Promise<string> {
 }
 
 /** An empty data folder takes seconds to make, so it is made once and copied. */
-export function prepareMariadb(lab: Lab): Promise<string> {
+function prepare(lab: Lab): Promise<string> {
   if (!templates.has(lab.host)) templates.set(lab.host, makeTemplate(lab));
   return templates.get(lab.host)!;
 }
 
-export interface Mariadb {
-  argv: string[];
-  password: string;
-  /** Runs a file of SQL, once the server answers. */
-  load(file: string, cwd: string): Promise<void>;
-}
-
-/** Fills `dir`, and says how to start the server there. */
-export async function layOutMariadb(lab: Lab, dir: string, address: string): Promise<Mariadb> {
+async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> {
   const { host } = lab;
   const [ip, port] = address.split(':');
   const password = randomUUID();
@@ -52,7 +45,7 @@ export async function layOutMariadb(lab: Lab, dir: string, address: string): Pro
   ];
   // Flushed now, so that the kernel does not write the copy out during a measurement.
   const copy = 'cp -R "$TEMPLATE" data && printf "%s\\n" "$SQL" > start.sql && sync data/ib*';
-  const env = { TEMPLATE: await prepareMariadb(lab), SQL: sql.join('\n') };
+  const env = { TEMPLATE: await prepare(lab), SQL: sql.join('\n') };
   await execute(host, 'Setting up MariaDB', { argv: ['sh', '-c', copy], cwd: dir, env });
 
   const client = (await needTool('mariadb-client')).file;
@@ -81,3 +74,5 @@ export async function layOutMariadb(lab: Lab, dir: string, address: string): Pro
     },
   };
 }
+
+export const mariadb: Store = { prepare, layOut };

@@ -95,6 +95,18 @@ export const TOOLS = {
     apt: [['mariadb-server-core', 'mariadb-client-core']],
   },
   'mariadb-client': simple('fills and checks the database', 'mariadb', 'mariadb-client-core'),
+  // Debian's redis-server package holds only a system service, and a link to this checker in redis-tools.
+  redis: {
+    purpose: 'is the cache of some studies',
+    candidates: () => [
+      ...onPath('redis-server', 'redis-check-rdb'),
+      path.join(condaPrefix('redis'), 'bin/redis-server'),
+    ],
+    versionArgs: ['--version'],
+    minimum: '6',
+    apt: [['redis-tools']],
+    conda: ['redis-server'],
+  },
   chromium: {
     purpose: 'tests the site',
     candidates: () => [
@@ -117,7 +129,7 @@ export function findTool(tool: Tool): Found | undefined {
   for (const file of new Set(tool.candidates().filter(existsSync))) {
     // The exit status is no guide: wrk prints its version and fails.
     const { stdout } = spawnSync(file, tool.versionArgs, { encoding: 'utf8', timeout: 60_000 });
-    const version = /(?<=[ /])\d+(\.\d+)+|(?<= )\d+$/m.exec(stdout ?? '')?.[0];
+    const version = /(?<=[ /=])\d+(\.\d+)+|(?<= )\d+$/m.exec(stdout ?? '')?.[0];
     if (!version || compareVersions(version, tool.minimum ?? '0') < 0) continue;
     found.push({ file, version });
     if (!tool.newest) break;

@@ -1,6 +1,7 @@
 /** The finished repetitions of a run that is still going, or was interrupted. */
 import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import type { PassResult } from '../../../analysis/src/passes.ts';
 import type { Provenance } from '../../../analysis/src/run.ts';
 import { UsageError } from '../errors.ts';
 import type { Measurement } from '../measure/measurement.ts';
@@ -20,6 +21,7 @@ export interface Journal {
   finished: Record<string, Measurement[]>;
   /** Folded, by the name of their file. */
   stacks?: Record<string, string>;
+  passes?: PassResult[];
 }
 
 const dirOf = (dataDir: string): string => path.join(dataDir, '.interrupted');

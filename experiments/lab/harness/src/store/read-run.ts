@@ -5,12 +5,13 @@ import {
   RESTORE,
   checkRun,
   parseHistograms,
+  parsePasses,
   parseResults,
   parseRunInfo,
   type Run,
 } from '../../../analysis/src/index.ts';
 import { shown } from '../paths.ts';
-import { HISTOGRAMS_FILE, RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
+import { HISTOGRAMS_FILE, PASSES_FILE, RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
 
 /** A run whose files read, and every way in which its rows and its plan disagree. */
 export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
@@ -19,6 +20,8 @@ export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
   const run: Run = { info, rows: parseFile(results, (text, file) => parseResults(text, file, info.plan)) };
   const histograms = path.join(dir, HISTOGRAMS_FILE);
   if (existsSync(histograms)) run.histograms = parseFile(histograms, parseHistograms);
+  const passes = path.join(dir, PASSES_FILE);
+  if (existsSync(passes)) run.passes = parseFile(passes, parsePasses);
   return {
     run,
     problems: checkRun(run).map((cause) => new DataError(shown(results), undefined, cause, RESTORE)),

@@ -24,6 +24,8 @@ pub struct State {
     past_slices: Nanos,
     slice_start: Option<Nanos>,
     last_activity: Nanos,
+    /// Since when the server has owed a reply and given none.
+    silent_since: Nanos,
     awaits_settled: Option<Waker>,
 }
 
@@ -40,6 +42,7 @@ impl State {
             past_slices: 0,
             slice_start: None,
             last_activity: 0,
+            silent_since: 0,
             awaits_settled: None,
         }
     }
@@ -82,13 +85,14 @@ impl State {
         self.offer_scheduled(now);
         self.tally.open_window();
         self.tally.counts.offered = self.outstanding() as u64;
+        self.silent_since = now;
         self.past_slices = 0;
         self.slice_start = self.slice_start.and(Some(now));
     }
 
     pub fn offer_scheduled(&mut self, now: Nanos) {
         while let Some(due) = self.pace.take_due(now) {
-            self.tally.counts.offered += 1;
+            self.count_offer(now);
             if self.lanes.has_room() {
                 self.lanes.assign(Job {
                     due,
@@ -109,12 +113,14 @@ impl State {
             (&outcome, self.load),
             (Err(Failure::Broken(_)), Load::Users { .. })
         );
+        self.note_stall(now);
         if let Some(due) = self.lanes.release(lane) {
             match outcome {
                 Ok(()) => self.tally.succeed(now - due),
                 Err(failure) => self.tally.fail(failure),
             }
             self.last_activity = now;
+            self.silent_since = now;
         }
         self.resting += usize::from(rests);
         self.advance(now);
@@ -128,6 +134,7 @@ impl State {
 
     /// Times out what is overdue and returns the time until anything else can be.
     pub fn expire(&mut self, now: Nanos) -> Nanos {
+        self.note_stall(now);
         if let Some(cutoff) = now.checked_sub(self.timeout) {
             let mut time_out = |due| {
                 self.tally.time_out(now - due, self.timeout);
@@ -151,6 +158,7 @@ impl State {
     }
 
     pub fn abandon_in_flight(&mut self, now: Nanos) {
+        self.note_stall(now);
         self.lanes.give_up(now, |due| self.tally.abandon(now - due));
     }
 
@@ -163,6 +171,20 @@ impl State {
         Poll::Pending
     }
 
+    fn count_offer(&mut self, now: Nanos) {
+        self.tally.counts.offered += 1;
+        if self.outstanding() == 0 {
+            self.silent_since = now;
+        }
+    }
+
+    fn note_stall(&mut self, now: Nanos) {
+        if self.outstanding() > 0 {
+            let stall = now.saturating_sub(self.silent_since);
+            self.tally.longest_stall = self.tally.longest_stall.max(stall);
+        }
+    }
+
     fn is_settled(&self) -> bool {
         self.outstanding() == 0 && self.pace.next_due().is_none()
     }
@@ -171,7 +193,7 @@ impl State {
     fn advance(&mut self, now: Nanos) {
         if let (Load::Users { users }, true) = (self.load, self.pace.is_running()) {
             for _ in self.outstanding() + self.resting..users {
-                self.tally.counts.offered += 1;
+                self.count_offer(now);
                 self.backlog.push_back(now);
             }
         }

@@ -17,6 +17,15 @@ fn a_freeze_shows_in_the_open_loop_p99() {
 }
 
 #[test]
+fn a_freeze_is_a_stall_and_idle_time_is_not() {
+    let stall_ms = |path, load, ms| {
+        number(&run(&spec("http1", path, load, json!({})), ms)["longest_stall_ms"])
+    };
+    assert!(stall_ms("/freeze?after=100&ms=300", users(4), 500) >= 290.0);
+    assert!(stall_ms("/ok", bursts(1, 2000, 2), 0) < 1900.0);
+}
+
+#[test]
 fn wrong_replies_are_never_ok() {
     for (protocol, path, cause) in [
         ("http1", "/error", "status 500, expected 200"),
@@ -47,6 +56,7 @@ fn a_server_that_never_answers_gives_bounds() {
             assert_all(&result, "unfinished");
             assert_all(&result, "abandoned");
             assert!(number(&result["latency"]["max_ms"]) >= 300.0, "{result}");
+            assert!(number(&result["longest_stall_ms"]) >= 290.0, "{result}");
             assert_eq!(result["lower_bounds"].as_array().unwrap().len(), 8);
         }
     }
