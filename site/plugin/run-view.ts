@@ -76,6 +76,7 @@ export function runView(headline: Headline<StoredRun>, today: Plan, context: Cla
     caveats: caveatsFor(headline, today),
     resultsPath: servedPath(run, 'results.csv'),
     profiles: profileViews(run),
+    passes: run.passes ?? [],
     series: [...seriesIn(run, today), ...supplements],
     claims: today.claims.map((claim) => {
       // A verdict belongs to the claim as it was worded and tested then.

@@ -70,6 +70,7 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
       roundTripMs: roundTripOf(cells),
       cells: cells.map(({ variant, load }) => ({ variant, load })),
     })),
+    passes: (plan.passes ?? []).map((pass) => ({ ...pass, variants: pass.variants.map(({ name }) => name) })),
     metrics: context.metrics,
     ownMetrics: plan.metrics.map(({ name }) => name),
     claims: plan.claims.map((claim) => claimView(claim, context)),

@@ -13,6 +13,7 @@ import {
   STUDY,
   writeSyntheticData,
   writeSyntheticProfiles,
+  writeSyntheticSteps,
 } from './support/synthetic.ts';
 
 const dataDir = mkdtempSync(path.join(tmpdir(), 'loadbearing-data-'));
@@ -23,6 +24,7 @@ let browser: Browser;
 beforeAll(async () => {
   run = writeSyntheticData(dataDir);
   writeSyntheticProfiles(dataDir);
+  writeSyntheticSteps(dataDir, { mvc: 2000, meltdown: 500, 'meltdown-isolated': 1500 });
   site = await startSite(dataDir, 'test/fixture/docusaurus.config.ts');
   browser = await launchBrowser();
 });
@@ -232,4 +234,44 @@ describe('a study with profiles and distances', () => {
       expect(table).toMatch(/Round trip \(ms\)[^]*0\.3[^]*20[^]*170/);
       expect(table).toContain('58.8');
     }));
+});
+
+describe('a study of steps', () => {
+  const onSteps = (use: (page: Page) => Promise<void>) => visit(browser, `${site.url}steps/`, use);
+
+  test('a difference shows the lines that changed, and no file that both share', () =>
+    onSteps(async (page) => {
+      const blocks = await page.locator('pre.language-diff').allInnerTexts();
+      expect(blocks).toHaveLength(1);
+      expect(blocks[0]).toMatch(/^- +\.log\(\)/m);
+      expect(blocks[0]).not.toContain('import');
+    }));
+
+  test('an overview draws its first metric to scale, and labels the original', () =>
+    onSteps(async (page) => {
+      const row = (variant: string) => page.locator(`[data-overview] [data-variant="${variant}"]`);
+      const width = async (variant: string) => (await row(variant).locator('th span').boundingBox())!.width;
+      expect((await width('mvc')) / (await width('meltdown'))).toBeCloseTo(4, 1);
+      expect(await textOf(row('mvc'))).toMatch(/2,000 req\/s\s+original 123 req\/s/);
+      expect(await textOf(row('meltdown'))).not.toContain('original');
+    }));
+
+  test('a pass tells what was found from nothing found, and from no result', () =>
+    onSteps(async (page) => {
+      const found = (variant: string) => textOf(page.locator(`[data-pass] [data-variant="${variant}"] td`));
+      expect(await found('meltdown')).toBe('299 in 300 requests: Thread.sleep');
+      expect(await found('meltdown-isolated')).toBe('Nothing in 300 requests');
+      expect(await found('step1-log')).toBe('not measured');
+    }));
+
+  test('the highest load under a limit names the level that missed it', () =>
+    onSteps(async (page) => expect(await paragraph(page, 'Highest:')).toBe('Highest: 6,000 (not 8,000)')));
+
+  test('a checklist puts the largest gain first', () =>
+    onSteps(async (page) =>
+      expect(await page.locator('[data-checklist] li').allInnerTexts()).toEqual([
+        expect.stringMatching(/^Isolate: 3×/),
+        expect.stringMatching(/^Remove: 1×/),
+      ]),
+    ));
 });

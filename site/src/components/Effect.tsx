@@ -1,16 +1,19 @@
 import type { ReactNode } from 'react';
 import { claimOf } from '../data/lookup.ts';
-import type { ClaimView, TestView } from '../data/types.ts';
+import type { ClaimView, RunView, StudyData, TestView } from '../data/types.ts';
 import { NotMeasured } from './Figure.tsx';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
 
-interface EffectProps {
+export interface EffectPlace {
   claim: string;
   /** From 0, in the manifest's order. */
   test?: number;
   /** From 0: that control's repeat of the test. */
   control?: number;
+}
+
+interface EffectProps extends EffectPlace {
   interval?: boolean;
   /** The same effect in the original author's figures. */
   original?: boolean;
@@ -21,23 +24,26 @@ function testOf(claim: ClaimView, test: number, control: number | undefined): Te
   return claim.controls[control]?.tests.find(({ repeats }) => repeats === test);
 }
 
-/** The size of a claim's effect, inside a sentence. */
-export function Effect({
-  claim,
-  test = 0,
-  control,
-  interval = true,
-  original = false,
-}: EffectProps): ReactNode {
-  const { study, run } = useStudy();
+/** A test as today's manifest declares it, and as the run measured it. */
+export function testsAt(
+  study: StudyData,
+  run: RunView | undefined,
+  { claim, test = 0, control }: EffectPlace,
+): { declared: TestView; measured?: TestView } {
   const declared = testOf(claimOf(study, undefined, claim), test, control);
   if (!declared) {
     const place = control === undefined ? '' : ` in control ${control}`;
     throw new Error(`Claim "${claim}" has no test ${test}${place}. Tests and controls count from 0.`);
   }
-  if (original) return declared.originalEffect ?? <em className={shared.muted}>not published</em>;
   const measured = testOf(claimOf(study, run, claim), test, control);
   // A run made before the claim was edited may hold another test at this position.
-  if (measured?.label !== declared.label) return <NotMeasured />;
-  return (interval ? measured.effect : measured.shortEffect) ?? <NotMeasured />;
+  return measured?.label === declared.label ? { declared, measured } : { declared };
+}
+
+/** The size of a claim's effect, inside a sentence. */
+export function Effect({ interval = true, original = false, ...place }: EffectProps): ReactNode {
+  const { study, run } = useStudy();
+  const { declared, measured } = testsAt(study, run, place);
+  if (original) return declared.originalEffect ?? <em className={shared.muted}>not published</em>;
+  return (interval ? measured?.effect : measured?.shortEffect) ?? <NotMeasured />;
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { metricOf, requireCell, scenarioOf, seriesOf } from '../data/lookup.ts';
-import type { Amount } from '../data/types.ts';
+import type { Amount, Point, Series } from '../data/types.ts';
 import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval } from '../data/words.ts';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
@@ -23,6 +23,21 @@ export function InlineAmount({ amount, unit, interval = false }: InlineAmountPro
       <span className={shared.number}>{formatAmount(amount, unit)}</span>
       {interval && range && ` (${range})`}
     </span>
+  );
+}
+
+/** A dagger, where a figure that rests on these points needs care. */
+export function Cautions({ series, points }: { series: Series; points: Point[] }): ReactNode {
+  const cautions = [
+    ...new Set(points.flatMap(({ flags }) => flags).map((flag) => `${flag}: ${FLAG_REASONS[flag]}`)),
+    ...(series.supplement ? [`from a separate run of ${series.supplement}`] : []),
+  ].join('; ');
+  return (
+    cautions && (
+      <sup className={shared.caution} role="img" title={cautions} aria-label={cautions}>
+        †
+      </sup>
+    )
   );
 }
 
@@ -66,18 +81,10 @@ export function Figure({ scenario, variant, load, metric, interval, original }: 
   if (metric === 'ceiling') {
     return <InlineAmount amount={point.ceilingRps ? { value: point.ceilingRps } : undefined} unit={unit} />;
   }
-  const cautions = [
-    ...point.flags.map((flag) => `${flag}: ${FLAG_REASONS[flag]}`),
-    ...(series.supplement ? [`from a separate run of ${series.supplement}`] : []),
-  ].join('; ');
   return (
     <>
       <InlineAmount amount={point.metrics[metric]} unit={unit} interval={interval} />
-      {cautions && (
-        <sup className={shared.caution} role="img" title={cautions} aria-label={cautions}>
-          †
-        </sup>
-      )}
+      <Cautions series={series} points={[point]} />
     </>
   );
 }

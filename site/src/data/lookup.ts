@@ -1,6 +1,6 @@
 /** Finds what a page names. A name that today's manifest lacks throws, and so fails the build. */
 import { didYouMean } from '../../../experiments/lab/analysis/src/suggest.ts';
-import type { ClaimView, Metric, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
+import type { ClaimView, Metric, PassView, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
 
 export function requireName(owner: string, kind: string, name: string, valid: readonly string[]): void {
   if (!valid.includes(name)) throw new Error(`${owner} has no ${kind} "${name}". ${didYouMean(String(name), valid)}`);
@@ -20,6 +20,10 @@ export function scenarioOf(study: StudyData, name: string): ScenarioView {
 
 export function variantOf(study: StudyData, name: string): VariantView {
   return named(ownerOf(study), 'variant', name, study.variants);
+}
+
+export function passOf(study: StudyData, name: string): PassView {
+  return named(ownerOf(study), 'pass', name, study.passes);
 }
 
 export function metricOf(study: StudyData, name: string): Metric {

@@ -1,6 +1,6 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
 import type { Figure } from '../../../experiments/lab/analysis/src/calibration.ts';
-import type { Bound, Gap, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
+import type { Bound, Gap, PassResult, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
 import type {
   Control,
   LoadModel,
@@ -106,6 +106,7 @@ export interface RunView extends MachineView {
   resultsPath: string;
   series: Series[];
   profiles: ProfileView[];
+  passes: PassResult[];
   /** One for each claim of today's manifest. */
   claims: ClaimView[];
 }
@@ -124,6 +125,12 @@ export interface ScenarioView {
   cells: { variant: string; load: number }[];
 }
 
+export interface PassView {
+  name: string;
+  about: string;
+  variants: string[];
+}
+
 export interface OriginalPoint {
   scenario: string;
   variant: string;
@@ -139,6 +146,7 @@ export interface StudyData {
   originalPoints: OriginalPoint[];
   variants: VariantView[];
   scenarios: ScenarioView[];
+  passes: PassView[];
   metrics: Record<string, Metric>;
   /** The metrics that the manifest adds. */
   ownMetrics: string[];

@@ -3,11 +3,16 @@ import { Because } from '../components/Because.tsx';
 import { Calibration, CalibrationFigure, CalibrationMachine } from '../components/Calibration.tsx';
 import { Chart } from '../components/chart/Chart.tsx';
 import { DistanceChart } from '../components/chart/DistanceChart.tsx';
+import { Checklist } from '../components/Checklist.tsx';
 import { Claim } from '../components/Claim.tsx';
+import { Diff } from '../components/Diff.tsx';
 import { Effect } from '../components/Effect.tsx';
 import { Figure } from '../components/Figure.tsx';
+import { Findings } from '../components/Findings.tsx';
 import { FlameGraph } from '../components/flame/FlameGraph.tsx';
 import { Share } from '../components/flame/Share.tsx';
+import { HighestLoad } from '../components/HighestLoad.tsx';
+import { Overview } from '../components/Overview.tsx';
 import { RunBar } from '../components/RunBar.tsx';
 import { Verdicts } from '../components/Scoreboard.tsx';
 import { Source } from '../components/Source.tsx';
@@ -22,11 +27,16 @@ export default {
   CalibrationFigure,
   CalibrationMachine,
   Chart,
+  Checklist,
   Claim,
   DistanceChart,
+  Diff,
   Effect,
   Figure,
+  Findings,
   FlameGraph,
+  HighestLoad,
+  Overview,
   RunBar,
   Share,
   Source,

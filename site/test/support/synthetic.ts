@@ -84,6 +84,26 @@ export function writeSyntheticProfiles(dataDir: string): void {
   });
 }
 
+/** A run of a study of steps, in which `rates` are the variants' throughputs and one pass found something. */
+export function writeSyntheticSteps(dataDir: string, rates: Record<string, number>): void {
+  const run = runOf(planOf('webflux-tuning'), () => true, { id: 'steps' });
+  for (const { variant, values } of run.rows.filter(({ scenario }) => scenario === 'ad-lookup')) {
+    const ok = (rates[variant] ?? 1000) * values.duration_s!;
+    Object.assign(values, { ok, offered: ok, throughput_rps: ok / values.duration_s! });
+  }
+  const files = filesOf(run);
+  const findings = [{ what: 'Thread.sleep', count: 299, stack: ['FraudCheck.await'] }];
+  writeFiles(dataDir, {
+    ...files,
+    [path.join(path.dirname(Object.keys(files)[0]!), 'passes.json')]: JSON.stringify([
+      { pass: 'blockhound', variant: 'meltdown', requests: 300, findings },
+      { pass: 'blockhound', variant: 'meltdown-isolated', requests: 300, findings: [] },
+    ]),
+    'original/webflux-tuning.csv':
+      'scenario,variant,load_model,load,metric,value,source\nad-lookup,mvc,users,750,throughput_rps,123,invented\n',
+  });
+}
+
 /** Returns the headline run, which is on 2-vcpu. There is also a quick local run, and none on 4-core. */
 export function writeSyntheticData(dataDir: string): Run {
   const plan = planOf(STUDY);

@@ -3,6 +3,7 @@ import { type ReactNode, Suspense, lazy, useState } from 'react';
 import { requireVariantIn, scenarioOf } from '../../data/lookup.ts';
 import type { ProfileView } from '../../data/types.ts';
 import { formatLoad, formatShare } from '../../data/words.ts';
+import shared from '../shared.module.css';
 import { useStudy } from '../Study.tsx';
 import styles from './FlameGraph.module.css';
 
@@ -17,7 +18,7 @@ function ShareTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
     .filter((library) => most(library) >= LEAST_SHARE)
     .sort((a, b) => most(b) - most(a));
   return (
-    <table className={styles.table} tabIndex={0} aria-label="Share of CPU samples by library">
+    <table className={shared.figures} tabIndex={0} aria-label="Share of CPU samples by library">
       <thead>
         <tr>
           <th scope="col">Share of CPU samples</th>
@@ -60,20 +61,32 @@ function Graph({ profile }: { profile: ProfileView }): ReactNode {
   );
 }
 
+interface FlameGraphProps {
+  scenario: string;
+  /** The one shown first. */
+  variant?: string;
+  /** By default, all that were profiled. */
+  variants?: string[];
+}
+
 /** Where a scenario's CPU time went: a table in the page, and graphs that load when it is opened. */
-export function FlameGraph({ scenario, variant }: { scenario: string; variant?: string }): ReactNode {
+export function FlameGraph({ scenario, variant, variants }: FlameGraphProps): ReactNode {
   const { study, run } = useStudy();
   const declared = scenarioOf(study, scenario);
   if (variant) requireVariantIn(declared, variant);
+  variants?.forEach((each) => requireVariantIn(declared, each));
   const [opened, setOpened] = useState(false);
   const [chosen, setChosen] = useState(variant);
-  const profiles = run?.profiles.filter((each) => each.scenario === scenario) ?? [];
+  const profiles =
+    run?.profiles.filter(
+      (each) => each.scenario === scenario && (variants?.includes(each.variant) ?? true),
+    ) ?? [];
   const shown = profiles.find((each) => each.variant === chosen) ?? profiles[0];
 
   return (
     <details className={styles.flames} data-flames={scenario} onToggle={() => setOpened(true)}>
       <summary>
-        Flame graphs of <code>{scenario}</code>
+        Flame graphs of <code>{variants?.join(', ') ?? scenario}</code>
       </summary>
       {shown ? (
         <>
