@@ -23,6 +23,9 @@
     <module>experiments/spring-concurrency/webflux-jdbc</module>
     <module>experiments/spring-concurrency/webflux-offloaded</module>
     <module>experiments/spring-concurrency/webflux-r2dbc</module>
+    <module>experiments/webflux-tuning/common</module>
+    <module>experiments/webflux-tuning/mvc</module>
+    <module>experiments/webflux-tuning/webflux</module>
   </modules>
 
   <properties>

@@ -62,7 +62,7 @@ export const config: Config = {
     prism: {
       theme: themes.github,
       darkTheme: themes.vsDark,
-      additionalLanguages: ['bash', 'java', 'properties', 'protobuf', 'toml'],
+      additionalLanguages: ['bash', 'diff', 'java', 'properties', 'protobuf', 'toml'],
     },
   } satisfies ThemeConfig,
 };

@@ -1,0 +1,3 @@
+package tuning;
+
+public record Ad(String code, String headline, String link, int bidCents) {}

@@ -1,0 +1,219 @@
+title: Why WebFlux was slow
+question: Which of the changes that made a slow WebFlux service fast really mattered?
+original:
+  author: 김병부 (NHN Global)
+  title: 내가 만든 WebFlux가 느렸던 이유
+  date: NHN FORWARD 2020
+  hardware: hardware that the talk does not name
+
+shareProcesses: true
+
+services:
+  redis: { redis: { init: ads.redis } }
+
+defaults:
+  maven: webflux
+  services: { redis: {} }
+  metricsPath: /metrics
+  check: sh check-log.sh
+  request: { path: /ads, headers: { content-type: application/json }, expect: { status: 200 } }
+  requests:
+    - body: '{"code":"a7"}'
+      expect:
+        { body: '{"code":"a7","headline":"Offer 7","link":"https://shop.example/offers/7","bidCents":7}' }
+    - body: '{"code":"a412"}'
+      expect:
+        body: '{"code":"a412","headline":"Offer 412","link":"https://shop.example/offers/412","bidCents":412}'
+    - body: '{"code":"a958"}'
+      expect:
+        body: '{"code":"a958","headline":"Offer 958","link":"https://shop.example/offers/958","bidCents":958}'
+
+variants:
+  mvc:
+    about: Spring MVC on 200 Tomcat threads.
+    maven: mvc
+    source: [mvc/src/main/java/tuning/mvc/Lookup.java, &plain common/src/main/resources/logback-plain.xml]
+  step1-log:
+    about: WebFlux with log() in the chain, and four calls of map.
+    env: { SPRING_PROFILES_ACTIVE: step1 }
+    source: [&step1 webflux/src/main/java/tuning/webflux/steps/Step1.java, *plain]
+  step2-async-appender:
+    about: Step 1 with Logback's AsyncAppender in front of the file.
+    role: original
+    from: step1-log
+    env: { LOGGING_CONFIG: 'classpath:logback-async.xml' }
+    source: [*step1, common/src/main/resources/logback-async.xml]
+  step3-no-log:
+    about: Step 1 without log().
+    role: original
+    from: step1-log
+    env: { SPRING_PROFILES_ACTIVE: step3 }
+    source: [webflux/src/main/java/tuning/webflux/steps/Step3.java, *plain]
+  step4-flatmap:
+    about: Step 3 with its maps merged, and flatMap for the lookup.
+    role: original
+    from: step3-no-log
+    env: { SPRING_PROFILES_ACTIVE: step4 }
+    source: [&step4 webflux/src/main/java/tuning/webflux/steps/Step4.java, *plain]
+  validate-connection:
+    about: Step 4 with a blocking PING before each command.
+    role: original
+    from: step4-flatmap
+    env: { SPRING_PROFILES_ACTIVE: 'step4,validate' }
+    source: [*step4, *plain, webflux/src/main/java/tuning/webflux/steps/ValidateConnection.java]
+  meltdown:
+    about: Step 4 with a 5 ms blocking call on its 4 event loops.
+    role: original
+    from: step4-flatmap
+    env: { SPRING_PROFILES_ACTIVE: meltdown }
+    warmup: { request: { path: /ads?warmup=on } }
+    ceiling: { workers: 4, heldMs: 5 }
+    source:
+      - webflux/src/main/java/tuning/webflux/steps/Meltdown.java
+      - *plain
+      - &fraud-check webflux/src/main/java/tuning/webflux/steps/FraudCheck.java
+  meltdown-isolated:
+    about: The same call on boundedElastic, which has 10 threads for each CPU.
+    role: original
+    from: meltdown
+    env: { SPRING_PROFILES_ACTIVE: isolated }
+    ceiling: { workersPerCpu: 10, heldMs: 5 }
+    source: [webflux/src/main/java/tuning/webflux/steps/Isolated.java, *plain, *fraud-check]
+
+  never-block:
+    about: Step 2 with an appender that drops any line rather than wait.
+    role: control
+    from: step2-async-appender
+    env: { LOGGING_CONFIG: 'classpath:logback-never-block.xml' }
+    source: [*step1, common/src/main/resources/logback-never-block.xml]
+  only-merged:
+    about: Step 3 with its maps merged, and nothing else of step 4.
+    role: control
+    from: step3-no-log
+    env: { SPRING_PROFILES_ACTIVE: only-merged }
+    source: [webflux/src/main/java/tuning/webflux/steps/OnlyMerged.java, *plain]
+  only-flatmap:
+    about: Step 3 with flatMap for the lookup, and nothing else of step 4.
+    role: control
+    from: step3-no-log
+    env: { SPRING_PROFILES_ACTIVE: only-flatmap }
+    source: [webflux/src/main/java/tuning/webflux/steps/OnlyFlatMap.java, *plain]
+  step4-elastic:
+    about: Step 4 moved to boundedElastic, with no call that blocks.
+    role: control
+    from: step4-flatmap
+    env: { SPRING_PROFILES_ACTIVE: elastic }
+    source: [webflux/src/main/java/tuning/webflux/steps/Elastic.java, *plain]
+
+scenarios:
+  # The two meltdown variants wait, and are interleaved all the same: a 5 ms timer that ran out while its server
+  # was frozen is spent in the next slice's uncounted lead-in.
+  ad-lookup:
+    about: Posting a code, logging one warning, and reading its ad from Redis.
+    load: { users: [750] }
+    bound: cpu
+    smoke: { level: 10 }
+    original: { windowS: 120 }
+    variants:
+      - mvc
+      - step1-log
+      - step2-async-appender
+      - step3-no-log
+      - step4-flatmap
+      - validate-connection
+      - meltdown
+      - meltdown-isolated
+      - never-block
+      - only-merged
+      - only-flatmap
+      - step4-elastic
+  latency-target:
+    about: The same lookup at rising rates, against the talk's aim of 100 ms.
+    load: { rate: [1000, 2000, 4000, 6000, 8000, 10000, 12000, 16000, 20000, 24000] }
+    windowS: 5
+    smoke: { level: 100 }
+    quick: { levels: [4000, 16000] }
+    variants: [mvc, step1-log, step4-flatmap]
+
+passes:
+  blockhound:
+    about: BlockHound as it comes.
+    <<: &hound
+      env: { SPRING_PROFILES_INCLUDE: blockhound }
+      jvm: { flags: [-XX:+AllowRedefinitionToAddDeleteMethods, -XX:+EnableDynamicAgentLoading] }
+    variants:
+      - step1-log
+      - step2-async-appender
+      - step3-no-log
+      - step4-flatmap
+      - validate-connection
+      - meltdown
+      - meltdown-isolated
+      - never-block
+      - only-merged
+      - only-flatmap
+      - step4-elastic
+  blockhound-on-logging:
+    about: BlockHound without its exemption for Logback.
+    <<: *hound
+    env: { SPRING_PROFILES_INCLUDE: blockhound, HOUND_LOGGING: 'true' }
+    variants: [step1-log, step2-async-appender, step4-flatmap]
+  block-call:
+    about: A handler that calls block(), without BlockHound.
+    env: { SPRING_PROFILES_ACTIVE: block-call }
+    requests: [{ body: '{"code":"a7"}', expect: { status: 500 } }]
+    variants: [step4-flatmap]
+
+metrics:
+  written_lines_rps: { about: Log lines written, unit: lines/s, better: lower, counter: written }
+  dropped_lines_rps: { about: Log lines dropped, unit: lines/s, better: lower, counter: dropped }
+
+claims:
+  naive-webflux-is-slower:
+    statement: The first WebFlux version is slower than Spring MVC.
+    original: 706/s against 3,775/s.
+    scenario: ad-lookup
+    tests: [{ subject: mvc, beats: step1-log }]
+    controls:
+      - { role: context, about: Without log(), replace: { step1-log: step3-no-log } }
+  async-appender-changes-nothing:
+    statement: An asynchronous appender leaves the throughput as it was.
+    original: 693/s against 706/s, with occasional hangs.
+    scenario: ad-lookup
+    tests: [{ subject: step2-async-appender, equals: step1-log }]
+    controls:
+      - { role: context, about: If it never blocks, replace: { step2-async-appender: never-block } }
+  removing-log-helps:
+    statement: Taking log() out of the chain raises throughput.
+    original: 4,454/s against 706/s.
+    scenario: ad-lookup
+    tests: [{ subject: step3-no-log, beats: step1-log }]
+  flatmap-helps:
+    statement: Merging the maps and using flatMap for the lookup raises throughput.
+    original: 5,978/s against 4,454/s.
+    scenario: ad-lookup
+    tests: [{ subject: step4-flatmap, beats: step3-no-log }]
+    controls:
+      - { role: context, about: Only the maps merged, replace: { step4-flatmap: only-merged } }
+      - { role: context, about: Only flatMap, replace: { step4-flatmap: only-flatmap } }
+  tuned-webflux-beats-mvc:
+    statement: Once tuned, WebFlux beats Spring MVC in throughput and in p95 latency.
+    original: 5,978/s against 3,775/s, and 227 ms against 288 ms.
+    scenario: ad-lookup
+    tests:
+      - { subject: step4-flatmap, beats: mvc }
+      - { subject: step4-flatmap, beats: mvc, metric: p95_ms }
+  validation-hurts:
+    statement: Validating the Redis connection before each command lowers throughput.
+    original: Advice, without a figure.
+    scenario: ad-lookup
+    tests: [{ subject: step4-flatmap, beats: validate-connection }]
+  isolation-prevents-meltdown:
+    statement: A blocking call does less harm on its own scheduler than on the event loop.
+    original: Advice, without a figure.
+    scenario: ad-lookup
+    tests: [{ subject: meltdown-isolated, beats: meltdown }]
+    controls:
+      - role: context
+        about: The same move where nothing blocks
+        replace: { meltdown-isolated: step4-elastic, meltdown: step4-flatmap }

@@ -1,0 +1,71 @@
+/** The manifest's own variants, each with a real Redis. */
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { loadStudy, manifestOf } from '../../lab/harness/src/catalog.ts';
+import { type Lab, openLab, surveyVenue } from '../../lab/harness/src/lab.ts';
+import type { Settings } from '../../lab/harness/src/manifest/schema.ts';
+import { overlay } from '../../lab/harness/src/manifest/settings.ts';
+import { Deployment } from '../../lab/harness/src/measure/deployment.ts';
+import { inspect } from '../../lab/harness/src/measure/inspect.ts';
+import { resolve } from '../../lab/harness/src/plan/resolve.ts';
+
+const study = loadStudy(manifestOf('webflux-tuning'));
+const { scenarios, inspections } = resolve(study, { profile: 'standard' }, 2);
+const { cells } = scenarios[0]!;
+
+/** Nothing is measured here, and this shortens a start. */
+const quickToStart = (settings: Settings) =>
+  overlay(settings, { jvm: { flags: [...(settings.jvm?.flags ?? []), '-XX:TieredStopAtLevel=1'] } });
+
+let lab: Lab;
+beforeAll(async () => {
+  lab = await openLab(surveyVenue('local'), 'a test');
+  for (const { settings } of cells) await lab.builder.build(settings, study.dir);
+});
+
+const running: Deployment[] = [];
+afterAll(() => Promise.all(running.map((each) => each.stop())));
+
+test.each(cells)('$variant answers 404, 400 and, without Redis, 503', async ({ settings }) => {
+  const deployment = await Deployment.start(lab, study, quickToStart(settings), 1);
+  running.push(deployment);
+  const statusOf = async (body: string) => {
+    const headers = { 'content-type': 'application/json' };
+    const reply = await fetch(`http://${deployment.addresses[0]}/ads`, { method: 'POST', headers, body });
+    await reply.arrayBuffer();
+    return reply.status;
+  };
+
+  expect(await statusOf('{"code":"a1000"}')).toBe(200);
+  expect(await statusOf('{"code":"a1001"}')).toBe(404);
+  for (const body of ['{', '{}', '{"code":" "}', '[]', 'null', ''])
+    expect(await statusOf(body), body).toBe(400);
+  await deployment.services[0]!.stop();
+  expect(await statusOf('{"code":"a1"}')).toBe(503);
+  await deployment.stop();
+});
+
+/** All that a pass found, and what of it happened for every request. */
+async function found(pass: string, variant: string) {
+  const inspection = inspections.find((each) => each.pass === pass && each.variant === variant)!;
+  const { findings, requests } = await inspect(lab, study, {
+    ...inspection,
+    settings: quickToStart(inspection.settings),
+  });
+  return {
+    all: findings.map(({ what }) => what),
+    always: findings.filter(({ count }) => count >= requests).map(({ what }) => what),
+  };
+}
+
+test('BlockHound catches meltdown, and not meltdown-isolated', async () => {
+  const sleeps = expect.stringMatching(/^java\.lang\.Thread\.sleep.*FraudCheck\.await$/);
+  expect((await found('blockhound', 'meltdown')).always).toEqual([sleeps]);
+  const isolated = await found('blockhound', 'meltdown-isolated');
+  expect(isolated.always).toEqual([]);
+  expect(isolated.all).not.toContainEqual(sleeps);
+});
+
+test('Reactor refuses block() on an event loop by itself', async () => {
+  const { always } = await found('block-call', 'step4-flatmap');
+  expect(always).toEqual([expect.stringMatching(/IllegalStateException: block\(\)/)]);
+});

@@ -1,0 +1,21 @@
+package tuning.webflux.steps;
+
+import org.springframework.web.reactive.function.server.ServerRequest;
+import tuning.AdKey;
+
+/** Stands in for a library that has only a blocking client. */
+final class FraudCheck {
+  private static final long WAIT_MS = 5;
+
+  private FraudCheck() {}
+
+  /** The warm-up asks for no wait, so that it reaches this code often enough. */
+  static void await(AdKey key, ServerRequest request) {
+    try {
+      Thread.sleep(request.queryParam("warmup").isPresent() ? 0 : WAIT_MS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException("The check of " + key.code() + " was interrupted.", e);
+    }
+  }
+}

@@ -1,0 +1,26 @@
+package tuning.webflux.steps;
+
+import static org.springframework.http.MediaType.APPLICATION_JSON;
+import static org.springframework.web.reactive.function.server.ServerResponse.ok;
+
+import org.springframework.context.annotation.Profile;
+import org.springframework.stereotype.Component;
+import org.springframework.web.reactive.function.server.ServerRequest;
+import org.springframework.web.reactive.function.server.ServerResponse;
+import reactor.core.publisher.Mono;
+import tuning.Ad;
+import tuning.AdKey;
+import tuning.Audit;
+import tuning.webflux.Ads;
+import tuning.webflux.Lookup;
+
+@Component
+@Profile("step4")
+record Step4(Ads ads) implements Lookup {
+  @Override
+  public Mono<ServerResponse> handle(ServerRequest request) {
+    Mono<Ad> ad =
+        queryIn(request).map(query -> Audit.logged(new AdKey(query.code()))).flatMap(ads::find);
+    return ok().contentType(APPLICATION_JSON).body(ad, Ad.class);
+  }
+}
