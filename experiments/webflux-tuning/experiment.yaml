@@ -13,6 +13,8 @@ services:
 
 defaults:
   maven: webflux
+  # Every variant is in memory at once, and a small runner has little of it.
+  jvm: { heapMb: 256 }
   services: { redis: {} }
   metricsPath: /metrics
   check: sh check-log.sh
@@ -36,6 +38,7 @@ variants:
   step1-log:
     about: WebFlux with log() in the chain, and four calls of map.
     env: { SPRING_PROFILES_ACTIVE: step1 }
+    warmup: { request: { path: /ads?warmup=on } }
     source: [&step1 webflux/src/main/java/tuning/webflux/steps/Step1.java, *plain]
   step2-async-appender:
     about: Step 1 with Logback's AsyncAppender in front of the file.
@@ -48,6 +51,7 @@ variants:
     role: original
     from: step1-log
     env: { SPRING_PROFILES_ACTIVE: step3 }
+    warmup: &as-measured { request: { path: /ads } }
     source: [webflux/src/main/java/tuning/webflux/steps/Step3.java, *plain]
   step4-flatmap:
     about: Step 3 with its maps merged, and flatMap for the lookup.
@@ -80,6 +84,13 @@ variants:
     ceiling: { workersPerCpu: 10, heldMs: 5 }
     source: [webflux/src/main/java/tuning/webflux/steps/Isolated.java, *plain, *fraud-check]
 
+  log-named:
+    about: Step 1 with a name given to log(), so that it writes the same lines through one logger.
+    role: control
+    from: step1-log
+    env: { SPRING_PROFILES_ACTIVE: log-named }
+    warmup: *as-measured
+    source: [webflux/src/main/java/tuning/webflux/steps/LogNamed.java, *plain]
   never-block:
     about: Step 2 with an appender that drops any line rather than wait.
     role: control
@@ -123,6 +134,7 @@ scenarios:
       - validate-connection
       - meltdown
       - meltdown-isolated
+      - log-named
       - never-block
       - only-merged
       - only-flatmap
@@ -149,6 +161,7 @@ passes:
       - validate-connection
       - meltdown
       - meltdown-isolated
+      - log-named
       - never-block
       - only-merged
       - only-flatmap
@@ -167,6 +180,7 @@ passes:
 metrics:
   written_lines_rps: { about: Log lines written, unit: lines/s, better: lower, counter: written }
   dropped_lines_rps: { about: Log lines dropped, unit: lines/s, better: lower, counter: dropped }
+  loggers: { about: Loggers that Logback holds, unit: loggers, better: lower, gauge: loggers }
 
 claims:
   naive-webflux-is-slower:
@@ -188,6 +202,9 @@ claims:
     original: 4,454/s against 706/s.
     scenario: ad-lookup
     tests: [{ subject: step3-no-log, beats: step1-log }]
+    controls:
+      - { role: context, about: Only naming its logger, replace: { step3-no-log: log-named } }
+      - { role: context, about: Taking out a named log(), replace: { step1-log: log-named } }
   flatmap-helps:
     statement: Merging the maps and using flatMap for the lookup raises throughput.
     original: 5,978/s against 4,454/s.

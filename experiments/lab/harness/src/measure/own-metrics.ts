@@ -3,6 +3,9 @@ import { sum } from 'simple-statistics';
 import type { Manifest } from '../manifest/schema.ts';
 import type { Deployment } from './deployment.ts';
 
+/** The request queues behind the load's own. */
+const PATIENCE_MS = 5000;
+
 /** One object per server. Empty where there is nothing to read, or an overloaded server does not answer. */
 export type Reading = Record<string, unknown>[];
 
@@ -10,7 +13,7 @@ export async function readOwnMetrics({ settings, addresses }: Deployment): Promi
   if (!settings.metricsPath) return [];
   const read = async (address: string): Promise<Record<string, unknown>> => {
     const reply = await fetch(`http://${address}${settings.metricsPath}`, {
-      signal: AbortSignal.timeout(1000),
+      signal: AbortSignal.timeout(PATIENCE_MS),
     });
     return { ...((await reply.json()) as object) };
   };

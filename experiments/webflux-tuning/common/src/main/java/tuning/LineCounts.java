@@ -1,5 +1,6 @@
 package tuning;
 
+import ch.qos.logback.classic.LoggerContext;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AsyncAppenderBase;
 import ch.qos.logback.core.filter.Filter;
@@ -7,6 +8,7 @@ import ch.qos.logback.core.spi.FilterReply;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.LoggerFactory;
 
 /** An AsyncAppender drops lines without a word, so filters count them on both sides of it. */
 public final class LineCounts {
@@ -22,7 +24,11 @@ public final class LineCounts {
   /** Since the start. A line counts as dropped only once it cannot still be under way. */
   public static Map<String, Long> read() {
     long lost = offered.sum() - written.sum() - MOST_UNDER_WAY;
-    return Map.of("written", written.sum(), "dropped", dropped.accumulateAndGet(lost, Math::max));
+    long loggers = ((LoggerContext) LoggerFactory.getILoggerFactory()).getLoggerList().size();
+    return Map.of(
+        "written", written.sum(),
+        "dropped", dropped.accumulateAndGet(lost, Math::max),
+        "loggers", loggers);
   }
 
   public static final class Offered extends Filter<ILoggingEvent> {
