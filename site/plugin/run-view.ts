@@ -5,6 +5,8 @@ import {
   type MetricSummary,
   type Plan,
   type Run,
+  type Timeline,
+  cellKey,
   judge,
   summarize,
   whyNoVerdicts,
@@ -29,9 +31,24 @@ function amountOf({ value, low, high, lowerBound }: MetricSummary): Amount {
   };
 }
 
-function pointOf({ load, flags, ceilingRps, metrics }: CellSummary): Point {
+function timelineOf({ rows, timelines = [] }: Run, cell: CellSummary): Timeline | undefined {
+  const own = timelines.filter((each) => cellKey(each) === cellKey(cell));
+  const sound = rows.find((row) => cellKey(row) === cellKey(cell) && row.status === 'ok');
+  const chosen = own.find(({ repetition }) => repetition === sound?.repetition) ?? own[0];
+  return chosen && { time_s: chosen.time_s, metrics: chosen.metrics };
+}
+
+function pointOf(run: Run, cell: CellSummary): Point {
+  const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
   const amounts = Object.entries(metrics).map(([name, summary]) => [name, amountOf(summary)] as const);
-  return { load, flags, ceilingRps, metrics: Object.fromEntries(amounts) };
+  return {
+    load,
+    flags,
+    ceilingRps,
+    orderedWindowRps,
+    timeline: timelineOf(run, cell),
+    metrics: Object.fromEntries(amounts),
+  };
 }
 
 /** What today's manifest no longer has is left out: no page can name it. */
@@ -42,7 +59,14 @@ function seriesIn(run: Run, today: Plan): Series[] {
       const own = cells.filter((cell) => cell.scenario === scenario && cell.variant === variant);
       if (own.length === 0) return [];
       const changed = run.info.plan.variants.find(({ name }) => name === variant)?.hash !== hash;
-      return [{ scenario, variant, changed, points: own.map(pointOf).sort((a, b) => a.load - b.load) }];
+      return [
+        {
+          scenario,
+          variant,
+          changed,
+          points: own.map((cell) => pointOf(run, cell)).sort((a, b) => a.load - b.load),
+        },
+      ];
     }),
   );
 }

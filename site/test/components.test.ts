@@ -14,6 +14,7 @@ import {
   writeSyntheticData,
   writeSyntheticProfiles,
   writeSyntheticSteps,
+  writeSyntheticTimelines,
 } from './support/synthetic.ts';
 
 const dataDir = mkdtempSync(path.join(tmpdir(), 'loadbearing-data-'));
@@ -25,6 +26,7 @@ beforeAll(async () => {
   run = writeSyntheticData(dataDir);
   writeSyntheticProfiles(dataDir);
   writeSyntheticSteps(dataDir, { mvc: 2000, meltdown: 500, 'meltdown-isolated': 1500 });
+  writeSyntheticTimelines(dataDir);
   site = await startSite(dataDir, 'test/fixture/docusaurus.config.ts');
   browser = await launchBrowser();
 });
@@ -274,4 +276,42 @@ describe('a study of steps', () => {
         expect.stringMatching(/^Remove: 1×/),
       ]),
     ));
+});
+
+describe('a self-driving study', () => {
+  const onDriven = (use: (page: Page) => Promise<void>) => visit(browser, `${site.url}driven/`, use);
+
+  test('limits are marked to scale, and the lower of ceiling and source is what can be reached', () =>
+    onDriven(async (page) => {
+      const row = (variant: string) => page.locator(`[data-overview] [data-variant="${variant}"]`);
+      const mark = async (variant: string, limit: string) =>
+        parseFloat(
+          await row(variant)
+            .locator(`[data-limit="${limit}"]`)
+            .evaluate(({ style }) => style.left),
+        );
+      expect(await mark('custom-fan-out', 'ceiling')).toBe(100);
+      expect(await mark('no-fan-out', 'ceiling')).toBe(50);
+      expect(await mark('custom-fan-out', 'ordered_window')).toBeCloseTo(60, -1);
+      expect(await row('backpressured').locator('[data-limit="ordered_window"]').count()).toBe(0);
+      expect(await textOf(row('virtual-threads'))).toMatch(/10,000 items\/s.*none\s+100%/s);
+      expect(await textOf(row('no-fan-out'))).toMatch(/100%$/);
+    }));
+
+  test('a timeline draws counters as rates and gauges as they are', () =>
+    onDriven(async (page) => {
+      const cells = (panel: string) => page.locator(`[data-panel="${panel}"] td`).allTextContents();
+      await page.locator('[data-panel="Throughput"] [data-line="Final stage"]').waitFor();
+      expect(await cells('Throughput')).toEqual(['200', '400']);
+      expect(await cells('Backlog')).toEqual(['5', '7']);
+      await page.getByLabel('Variant').selectOption('no-fan-out');
+      expect(await page.getByText('Not measured on this class').count()).toBe(2);
+    }));
+
+  test('a balance gives the least and the most of its parts', () =>
+    onDriven(async (page) => {
+      const row = (variant: string) => textOf(page.locator(`[data-balance] [data-variant="${variant}"]`));
+      expect(await row('custom-fan-out')).toMatch(/20 items\/s\s+80 items\/s/);
+      expect(await row('no-fan-out')).toContain('not measured');
+    }));
 });

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { metricOf, requireCell, scenarioOf, seriesOf } from '../data/lookup.ts';
+import { amountAt, figureOf, isLimit } from '../data/limits.ts';
+import { requireCell, scenarioOf, seriesOf } from '../data/lookup.ts';
 import type { Amount, Point, Series } from '../data/types.ts';
 import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval } from '../data/words.ts';
 import shared from './shared.module.css';
@@ -45,7 +46,7 @@ interface FigureProps {
   scenario: string;
   variant: string;
   load: number;
-  /** A column of results.csv, or "ceiling" for the throughput that the manifest says cannot be passed. */
+  /** A column of results.csv, or one of the figures in limits.ts. */
   metric: string;
   interval?: boolean;
   /** The original author's figure instead of ours. */
@@ -57,7 +58,7 @@ export function Figure({ scenario, variant, load, metric, interval, original }: 
   const { study, run } = useStudy();
   const level = Number(load);
   requireCell(scenarioOf(study, scenario), variant, level);
-  const { unit } = metricOf(study, metric === 'ceiling' ? 'throughput_rps' : metric);
+  const { unit } = figureOf(study, metric);
 
   if (original) {
     const published = study.originalPoints.find(
@@ -78,12 +79,11 @@ export function Figure({ scenario, variant, load, metric, interval, original }: 
   const series = seriesOf(run, scenario, variant);
   const point = series?.points.find((candidate) => candidate.load === level);
   if (!series || !point) return <NotMeasured />;
-  if (metric === 'ceiling') {
-    return <InlineAmount amount={point.ceilingRps ? { value: point.ceilingRps } : undefined} unit={unit} />;
-  }
+  const amount = amountAt(point, metric, scenarioOf(study, scenario).loadModel);
+  if (isLimit(metric)) return amount ? <InlineAmount amount={amount} unit={unit} /> : 'none';
   return (
     <>
-      <InlineAmount amount={point.metrics[metric]} unit={unit} interval={interval} />
+      <InlineAmount amount={amount} unit={unit} interval={interval} />
       <Cautions series={series} points={[point]} />
     </>
   );

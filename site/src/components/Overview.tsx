@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { metricOf, requireCell, scenarioOf, seriesOf, variantOf } from '../data/lookup.ts';
+import { type Limit, amountAt, figureOf, isLimit } from '../data/limits.ts';
+import { pointOf, requireCell, scenarioOf, variantOf } from '../data/lookup.ts';
 import { colourOf } from '../data/palette.ts';
 import { Figure } from './Figure.tsx';
 import styles from './Overview.module.css';
@@ -9,7 +10,7 @@ import { useStudy } from './Study.tsx';
 interface OverviewProps {
   scenario: string;
   load: number;
-  /** The first is also drawn as a bar. */
+  /** The first is also drawn as a bar, and any limit as a mark on it. */
   metrics: string[];
   /** By default, all that run at this load. */
   variants?: string[];
@@ -24,10 +25,24 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
   if (variants.length === 0) throw new Error(`Scenario "${scenario}" runs no variant at load ${load}.`);
   for (const variant of variants) requireCell(declared, variant, load);
 
-  const drawn = (variant: string): number =>
-    seriesOf(run, scenario, variant)?.points.find((point) => point.load === load)?.metrics[metrics[0]!]
-      ?.value ?? 0;
-  const most = Math.max(...variants.map(drawn)) || 1;
+  const valueOf = (variant: string, metric: string): number => {
+    const point = pointOf(run, scenario, variant, load);
+    return (point && amountAt(point, metric, declared.loadModel)?.value) ?? 0;
+  };
+  const limits = metrics.filter(isLimit);
+  // A limit above the ceiling limits nothing, and would squeeze the bars.
+  const marksOf = (variant: string): Limit[] =>
+    limits.filter((limit) => {
+      const value = valueOf(variant, limit);
+      return value > 0 && value <= (valueOf(variant, 'ceiling') || Infinity);
+    });
+  const most =
+    Math.max(
+      ...variants.flatMap((variant) =>
+        [metrics[0]!, ...marksOf(variant)].map((metric) => valueOf(variant, metric)),
+      ),
+    ) || 1;
+  const along = (variant: string, metric: string): string => `${(100 * valueOf(variant, metric)) / most}%`;
   const published = study.originalPoints.filter(
     (point) => point.scenario === scenario && point.load === load,
   );
@@ -44,7 +59,8 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
           <th scope="col">Variant</th>
           {metrics.map((metric) => (
             <th key={metric} scope="col">
-              {metricOf(study, metric).about}
+              {isLimit(metric) && <i className={styles.mark} data-limit={metric} />}
+              {figureOf(study, metric).about}
             </th>
           ))}
         </tr>
@@ -54,13 +70,23 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
           <tr key={variant} data-variant={variant}>
             <th scope="row">
               {variant}
-              <span
-                className={styles.bar}
-                style={{
-                  width: `${(100 * drawn(variant)) / most}%`,
-                  background: colourOf(variantOf(study, variant).slot),
-                }}
-              />
+              <div className={styles.track}>
+                <span
+                  className={styles.bar}
+                  style={{
+                    width: along(variant, metrics[0]!),
+                    background: colourOf(variantOf(study, variant).slot),
+                  }}
+                />
+                {marksOf(variant).map((limit) => (
+                  <i
+                    key={limit}
+                    className={styles.mark}
+                    data-limit={limit}
+                    style={{ left: along(variant, limit) }}
+                  />
+                ))}
+              </div>
             </th>
             {metrics.map((metric) => (
               <td key={metric}>

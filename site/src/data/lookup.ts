@@ -1,6 +1,6 @@
 /** Finds what a page names. A name that today's manifest lacks throws, and so fails the build. */
 import { didYouMean } from '../../../experiments/lab/analysis/src/suggest.ts';
-import type { ClaimView, Metric, PassView, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
+import type { ClaimView, Metric, PassView, Point, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
 
 export function requireName(owner: string, kind: string, name: string, valid: readonly string[]): void {
   if (!valid.includes(name)) throw new Error(`${owner} has no ${kind} "${name}". ${didYouMean(String(name), valid)}`);
@@ -52,4 +52,8 @@ export function requireCell(scenario: ScenarioView, variant: string, load: numbe
 /** The headline run's series come first, so a supplement answers only for a variant that the headline lacks. */
 export function seriesOf(run: RunView | undefined, scenario: string, variant: string): Series | undefined {
   return run?.series.find((series) => series.scenario === scenario && series.variant === variant);
+}
+
+export function pointOf(run: RunView | undefined, scenario: string, variant: string, load: number): Point | undefined {
+  return seriesOf(run, scenario, variant)?.points.find((point) => point.load === load);
 }

@@ -10,6 +10,7 @@ import type {
   Runner,
 } from '../../../experiments/lab/analysis/src/plan.ts';
 import type { Metric, Status } from '../../../experiments/lab/analysis/src/row.ts';
+import type { Timeline } from '../../../experiments/lab/analysis/src/timeline.ts';
 
 export type { Gap, Metric, Runner, Status, Verdict };
 
@@ -26,6 +27,9 @@ export interface Point {
   load: number;
   flags: Status[];
   ceilingRps?: number;
+  orderedWindowRps?: number;
+  /** Of one repetition: the first that was not flagged, or else the first. */
+  timeline?: Timeline;
   metrics: Record<string, Amount | undefined>;
 }
 

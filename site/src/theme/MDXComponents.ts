@@ -1,8 +1,10 @@
 import defaults from '@theme-original/MDXComponents';
+import { Balance } from '../components/Balance.tsx';
 import { Because } from '../components/Because.tsx';
 import { Calibration, CalibrationFigure, CalibrationMachine } from '../components/Calibration.tsx';
 import { Chart } from '../components/chart/Chart.tsx';
 import { DistanceChart } from '../components/chart/DistanceChart.tsx';
+import { Timeline } from '../components/chart/Timeline.tsx';
 import { Checklist } from '../components/Checklist.tsx';
 import { Claim } from '../components/Claim.tsx';
 import { Diff } from '../components/Diff.tsx';
@@ -11,6 +13,7 @@ import { Figure } from '../components/Figure.tsx';
 import { Findings } from '../components/Findings.tsx';
 import { FlameGraph } from '../components/flame/FlameGraph.tsx';
 import { Share } from '../components/flame/Share.tsx';
+import { Flow } from '../components/Flow.tsx';
 import { HighestLoad } from '../components/HighestLoad.tsx';
 import { Overview } from '../components/Overview.tsx';
 import { RunBar } from '../components/RunBar.tsx';
@@ -22,6 +25,7 @@ import { Variants } from '../components/Variants.tsx';
 /** What an .mdx page can use without importing it. */
 export default {
   ...defaults,
+  Balance,
   Because,
   Calibration,
   CalibrationFigure,
@@ -35,12 +39,14 @@ export default {
   Figure,
   Findings,
   FlameGraph,
+  Flow,
   HighestLoad,
   Overview,
   RunBar,
   Share,
   Source,
   Study,
+  Timeline,
   Variants,
   Verdicts,
 };

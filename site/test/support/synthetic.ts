@@ -104,6 +104,22 @@ export function writeSyntheticSteps(dataDir: string, rates: Record<string, numbe
   });
 }
 
+/** A run of a self-driving study, in which one variant has a timeline. */
+export function writeSyntheticTimelines(dataDir: string): void {
+  const plan = planOf('reactor-pipelines');
+  const run = runOf(plan, () => true, { id: 'driven' });
+  run.info.plan.scenarios = plan.scenarios;
+  const files = filesOf(run);
+  const metrics = { final: [0, 100, 300], backlog: [5, null, 7], lane0: [0, 10, 20], lane1: [0, 40, 80] };
+  const cell = { scenario: 'as-run', variant: 'custom-fan-out', load: 10_000, repetition: 1 };
+  writeFiles(dataDir, {
+    ...files,
+    [path.join(path.dirname(Object.keys(files)[0]!), 'timelines.json')]: JSON.stringify([
+      { ...cell, time_s: [0, 0.5, 1], metrics },
+    ]),
+  });
+}
+
 /** Returns the headline run, which is on 2-vcpu. There is also a quick local run, and none on 4-core. */
 export function writeSyntheticData(dataDir: string): Run {
   const plan = planOf(STUDY);

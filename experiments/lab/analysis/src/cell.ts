@@ -27,7 +27,25 @@ export function rowsByCell(rows: readonly Row[]): Map<string, Row[]> {
   return cells;
 }
 
+/** Words about requests, as they apply to a plan: a self-driving program works on items. */
+export function wordedFor({ selfDriving }: Plan, text: string): string {
+  if (!selfDriving) return text;
+  return text
+    .replace('req/s', 'items/s')
+    .replace('Requests', 'Items')
+    .replace('replies', 'items')
+    .replace(/request|reply|req\b/, 'item')
+    .replace('Server', 'Program');
+}
+
 /** The lab's metrics and the study's own. */
 export function metricsOf(plan: Plan): Record<string, Metric> {
-  return { ...METRICS, ...Object.fromEntries(plan.metrics.map((metric) => [metric.name, metric])) };
+  const labs = Object.entries(METRICS).map(([name, { about, unit, better }]): [string, Metric] => [
+    name,
+    { about: wordedFor(plan, about), unit: wordedFor(plan, unit), better },
+  ]);
+  return Object.fromEntries([
+    ...labs,
+    ...plan.metrics.map((metric): [string, Metric] => [metric.name, metric]),
+  ]);
 }

@@ -27,7 +27,7 @@ export const QUANTILES: Record<string, number> = {
   p999_ms: 0.999,
 };
 
-function quantileOf(histograms: readonly Histogram[], quantile: number): number {
+export function quantileOf(histograms: readonly Histogram[], quantile: number): number {
   const buckets = histograms.flat().sort(([a], [b]) => a - b);
   let left = quantile * sum(buckets.map(([, count]) => count));
   return (buckets.find(([, count]) => (left -= count) <= 0) ?? buckets.at(-1)!)[0];

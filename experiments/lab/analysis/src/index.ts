@@ -1,6 +1,6 @@
 export type { Bound } from './bound.ts';
 export * from './calibration.ts';
-export { cellKey, describeCell, metricsOf, type CellName } from './cell.ts';
+export { cellKey, describeCell, metricsOf, wordedFor, type CellName } from './cell.ts';
 export * from './check-run.ts';
 export * from './compare.ts';
 export * from './coverage.ts';
@@ -23,3 +23,4 @@ export { geometricInterval, meanInterval, type Interval } from './statistics.ts'
 export * from './stacks.ts';
 export * from './suggest.ts';
 export * from './summarize.ts';
+export type { RowTimeline, Timeline } from './timeline.ts';

@@ -51,6 +51,8 @@ const cell = z.object({
   load: z.number(),
   repetitions: z.number().int().positive(),
   ceilingRps: z.number().optional(),
+  /** What a queue model lets through an ordered window. It is drawn, and flags nothing. */
+  orderedWindowRps: z.number().optional(),
   /** The resolved program, request and client: a record for people, which no verdict reads. */
   settings: z.unknown().optional(),
 });
@@ -98,6 +100,8 @@ export const planSchema = z.object({
   original: originalSchema.optional(),
   /** Set where a variant's process served all scenarios of a repetition. */
   shareProcesses: z.boolean().optional(),
+  /** Set where every variant makes its own load, so that its work is items and not requests. */
+  selfDriving: z.boolean().optional(),
   /** False when --variant or --scenario left part of the manifest out. Its claims may then name absent cells. */
   whole: z.boolean(),
   variants: z.array(variant),

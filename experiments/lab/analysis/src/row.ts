@@ -63,6 +63,7 @@ export const EXTRA_METRICS = {
   round_trips_per_op: lower('Round trips per request', ''),
   round_trip_ms: lower('Delay per round trip', 'ms'),
   longest_stall_ms: lower('Longest stall', 'ms'),
+  windows_taken: lower('Windows taken', ''),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

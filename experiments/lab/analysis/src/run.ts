@@ -4,6 +4,7 @@ import type { RowHistogram } from './histogram.ts';
 import type { PassResult } from './passes.ts';
 import { PROFILES, RUNNERS, planSchema } from './plan.ts';
 import type { Row } from './row.ts';
+import type { RowTimeline } from './timeline.ts';
 
 export const FORMAT_VERSION = 1;
 
@@ -63,4 +64,5 @@ export interface Run {
   /** Absent where only the CSV is at hand. */
   histograms?: RowHistogram[];
   passes?: PassResult[];
+  timelines?: RowTimeline[];
 }

@@ -16,6 +16,7 @@ export interface CellSummary {
   loadModel: LoadModel;
   load: number;
   ceilingRps?: number;
+  orderedWindowRps?: number;
   /** How many rows the figures come from: the unflagged ones, or else the flagged ones. */
   repetitions: number;
   flags: Status[];
@@ -61,7 +62,7 @@ function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, Metric
 export function summarize(run: Run): CellSummary[] {
   const byCell = rowsByCell(run.rows);
   return run.info.plan.scenarios.flatMap(({ name: scenario, loadModel, cells }) =>
-    cells.flatMap(({ variant, load, ceilingRps }): CellSummary[] => {
+    cells.flatMap(({ variant, load, ceilingRps, orderedWindowRps }): CellSummary[] => {
       const rows = byCell.get(cellKey({ scenario, variant, load }));
       if (!rows) return [];
       const unflagged = rows.filter(({ status }) => status === 'ok');
@@ -73,6 +74,7 @@ export function summarize(run: Run): CellSummary[] {
           loadModel,
           load,
           ...(ceilingRps === undefined ? {} : { ceilingRps }),
+          ...(orderedWindowRps === undefined ? {} : { orderedWindowRps }),
           repetitions: used.length,
           flags: STATUSES.filter((flag) => flag !== 'ok' && rows.some(({ status }) => status === flag)),
           metrics: summarizeMetrics(run, used),

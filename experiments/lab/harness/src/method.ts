@@ -27,3 +27,10 @@ export const MAX_FOREIGN_CPU_PCT = 10;
 export const CEILING_TOLERANCE = 1.05;
 /** Above this share of broken connections, the replies that did arrive no longer describe the server. */
 export const MAX_BROKEN_SHARE = 0.01;
+
+/** A self-driving program's window is taken again while the machine or the JIT disturbs it, so often in all. */
+export const MOST_WINDOWS = 3;
+/** A self-driving program's source may miss its rate by this share. */
+export const MAX_UNSENT_SHARE = 0.02;
+/** Where its queues grow by more than this share of the work offered, its latencies are lower bounds. */
+export const MAX_BACKLOG_GROWTH = 0.01;

@@ -4,10 +4,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { planCpus } from '../src/host/cpu-plan.ts';
 import { signalGroup } from '../src/host/leftovers.ts';
-import { describeMachine } from '../src/host/machine.ts';
 import { statusOf } from '../src/measure/status.ts';
 import { LAB_DIR } from '../src/paths.ts';
-import { PATIENT, childrenOf, makeStudy, start } from './support.ts';
+import { PATIENT, childrenOf, makeStudy, whileCpusAreHogged } from './support.ts';
 
 type Study = ReturnType<typeof makeStudy>;
 
@@ -64,13 +63,7 @@ test('crashed: the server dies half-way, and the counts still add up', async () 
 
 test('noisy: another program uses a CPU', async () => {
   const study = studyOf({});
-  const hogs = [1, 2].map(() =>
-    start(process.execPath, ['-e', 'for (const end = Date.now() + 1e5; Date.now() < end; );']),
-  );
-  // On a large machine the hogs must be sent to the CPUs that the run uses.
-  const cpus = planCpus('local', describeMachine().cores, null).server.join();
-  for (const { child } of hogs) await start('taskset', ['-a', '-c', '-p', cpus, String(child.pid)]).done;
-  await study.run().finally(() => hogs.forEach(({ child }) => child.kill()));
+  await whileCpusAreHogged(() => study.run());
   expect(rowOf(study).status).toBe('noisy');
   expect(rowOf(study).values.foreign_cpu_pct).toBeGreaterThan(10);
 });

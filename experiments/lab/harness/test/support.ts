@@ -12,6 +12,8 @@ import {
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { afterAll } from 'vitest';
+import { planCpus } from '../src/host/cpu-plan.ts';
+import { describeMachine } from '../src/host/machine.ts';
 import { stringify } from 'yaml';
 import { readOptional, readStat } from '../src/host/procfs.ts';
 import { ROOT } from '../src/paths.ts';
@@ -97,3 +99,13 @@ export function childrenOf(pid: number, name?: string) {
 
 /** Long enough for the lab to be built first. */
 export const PATIENT = { timeout: 110_000, interval: 20 };
+
+export async function whileCpusAreHogged(work: () => Promise<unknown>) {
+  const hogs = [1, 2].map(() =>
+    start(process.execPath, ['-e', 'for (const end = Date.now() + 1e5; Date.now() < end; );']),
+  );
+  // On a large machine the hogs must be sent to the CPUs that the run uses.
+  const cpus = planCpus('local', describeMachine().cores, null).server.join();
+  for (const { child } of hogs) await start('taskset', ['-a', '-c', '-p', cpus, String(child.pid)]).done;
+  await work().finally(() => hogs.forEach(({ child }) => child.kill()));
+}

@@ -1,5 +1,4 @@
-import useIsBrowser from '@docusaurus/useIsBrowser';
-import { type ReactNode, Suspense, lazy, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { metricOf, variantOf } from '../../data/lookup.ts';
 import { titleWithUnit } from '../../data/words.ts';
 import { useStudy } from '../Study.tsx';
@@ -7,12 +6,10 @@ import { spansWidely } from './axis.ts';
 import styles from './Chart.module.css';
 import { ChartNotes } from './ChartNotes.tsx';
 import { ChartTable } from './ChartTable.tsx';
+import { LazyPlot } from './LazyPlot.tsx';
 import { LineName } from './LineName.tsx';
 import { type ChartLine, valuesOf } from './lines.ts';
 import { Toggle } from './Toggle.tsx';
-
-// Recharts weighs nearly as much as the rest of the site, and draws nothing at build time.
-const Plot = lazy(() => import('./Plot.tsx'));
 
 /** What a page may say of any chart. */
 export interface ChartOptions {
@@ -47,7 +44,6 @@ export function ChartFrame({
   const { study } = useStudy();
   const subjects = all.filter((variant) => variantOf(study, variant).role !== 'control');
 
-  const isBrowser = useIsBrowser();
   const [metric, setMetric] = useState(props.metric);
   const [chosenLog, setLog] = useState(props.log);
   const [withOriginal, setWithOriginal] = useState(false);
@@ -64,18 +60,8 @@ export function ChartFrame({
     (line) => !line.isOriginal || !ours.some(({ variant }) => variant === line.variant),
   );
 
-  const placeholder = (text: string): ReactNode => <p className={styles.placeholder}>{text}</p>;
-  const waiting = placeholder('The chart needs JavaScript. Its figures are in the table below.');
-  const plot = (): ReactNode => {
-    if (valuesOf(lines).length === 0) return placeholder('Not measured on this class of machine.');
-    if (valuesOf(drawn).length === 0) return placeholder('No variant that is switched on has this metric.');
-    if (!isBrowser) return waiting;
-    return (
-      <Suspense fallback={placeholder('Loading the chart…')}>
-        <Plot lines={drawn} log={log} unit={unit} {...titles} />
-      </Suspense>
-    );
-  };
+  const missing =
+    valuesOf(lines).length === 0 ? undefined : 'No variant that is switched on has this metric.';
 
   return (
     <figure className={styles.chart} data-scenario={name}>
@@ -105,7 +91,7 @@ export function ChartFrame({
           </Toggle>
         )}
       </div>
-      <div className={styles.plot}>{plot()}</div>
+      <LazyPlot lines={drawn} log={log} unit={unit} missing={missing} {...titles} />
       <div className={styles.legend} role="group" aria-label="Variants shown">
         {legend.map((line) => (
           <Toggle

@@ -36,7 +36,11 @@ export function ChartTable({ lines, valueTitle, loadTitle }: ChartTableProps): R
       <ul className={styles.notes}>
         <li>{valueTitle}, with the 95% interval below where there is one. A dash was not measured.</li>
       </ul>
-      <table className={shared.figures} tabIndex={0} aria-label={`${valueTitle} by variant and load`}>
+      <table
+        className={shared.figures}
+        tabIndex={0}
+        aria-label={`${valueTitle} against ${loadTitle.toLowerCase()}`}
+      >
         <thead>
           <tr>
             <th scope="col">{loadTitle}</th>

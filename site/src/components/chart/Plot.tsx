@@ -13,12 +13,14 @@ const REACH = 2;
 const MARKS_LAYER = 600;
 const AXIS_STYLE = { stroke: 'var(--lb-rule)', tick: { fill: 'var(--lb-muted)' }, tickFormatter: tickLabel };
 
-interface PlotProps {
+export interface PlotProps {
   lines: ChartLine[];
   log: boolean;
   unit: string;
   valueTitle: string;
   loadTitle: string;
+  /** By default, the load's axis is logarithmic where the loads span a wide range. */
+  logLoad?: boolean;
 }
 
 function extent(lines: ChartLine[]): number[] {
@@ -33,9 +35,9 @@ function extent(lines: ChartLine[]): number[] {
   return [...values, ...near, Math.min(...values) / 1.1, Math.max(...values) * 1.02];
 }
 
-export default function Plot({ lines, log, unit, valueTitle, loadTitle }: PlotProps): ReactNode {
+export default function Plot({ lines, log, unit, valueTitle, loadTitle, logLoad }: PlotProps): ReactNode {
   const loads = loadsOf(lines);
-  const x = axisFor(loads, spansWidely(loads));
+  const x = axisFor(loads, logLoad ?? spansWidely(loads));
   const y = axisFor(extent(lines), log);
   const valueAt = (line: ChartLine, load: number): number | null => {
     const value = pointAt(line, load)?.amount?.value;

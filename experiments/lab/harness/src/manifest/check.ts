@@ -10,7 +10,8 @@ import { requestsOf } from '../measure/traffic.ts';
 import { STORE_KEYS } from '../services/store.ts';
 import type { Place, Study } from './read.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
-import { entriesOf, entrySettings, loadModelOf } from './settings.ts';
+import { selfDrivingMisfit } from './self-driving.ts';
+import { entriesOf, entrySettings, loadModelOf, variantSettings } from './settings.ts';
 
 const KEY_COLUMNS = 'experiment scenario variant load_model load repetition status lower_bounds'.split(' ');
 
@@ -121,7 +122,9 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
     ];
     checkOneOf(study, at, what, settings, ['cargo', 'maven', 'start']);
     const { ceiling } = settings;
-    if (model !== 'users' && ceiling && !(ceiling.workers ?? ceiling.workersPerCpu))
+    const misfit = selfDrivingMisfit(scenario, settings);
+    if (misfit) throw study.error(at, `${what} ${misfit}`);
+    if ((model !== 'users' || settings.selfDriving) && ceiling && !(ceiling.workers ?? ceiling.workersPerCpu))
       throw study.error(
         at,
         `the ceiling of ${what} needs "workers" or "workersPerCpu", since it has no users.`,
@@ -162,9 +165,19 @@ export function checkManifest(study: Study): void {
   for (const [name, pass] of Object.entries(manifest.passes)) {
     checkVariantNames(study, ['passes', name, 'variants'], `pass "${name}"`, pass.variants);
     checkLayer(study, ['passes', name], `pass "${name}"`, pass);
+    const driven = (pass.variants ?? Object.keys(manifest.variants)).find(
+      (each) => variantSettings(manifest, each).selfDriving,
+    );
+    if (driven)
+      throw study.error(
+        ['passes', name],
+        `pass "${name}" sends requests, which self-driving "${driven}" does not take.`,
+      );
   }
   for (const [name, metric] of Object.entries(manifest.metrics)) {
     checkOneOf(study, ['metrics', name], `metric "${name}"`, metric, ['counter', 'gauge']);
+    if (metric.per && !metric.counter)
+      throw study.error(['metrics', name, 'per'], `metric "${name}" has "per", which needs a "counter".`);
     if (name in METRICS || KEY_COLUMNS.includes(name)) {
       throw study.error(
         ['metrics', name],

@@ -64,6 +64,7 @@ const settings = {
   metricsPath: urlPath.optional(),
   check: text.optional(),
   flameGraph: z.boolean().optional(),
+  repeated: z.boolean().optional(),
   request: request.optional(),
   requests: z.array(request).min(1).optional(),
   warmup: object({
@@ -91,6 +92,14 @@ const settings = {
       ({ workers, workersPerCpu }) => workers === undefined || workersPerCpu === undefined,
       'give either "workers" or "workersPerCpu"',
     )
+    .nullable()
+    .optional(),
+  orderedWindow: object({
+    size: count.max(10_000),
+    delaysMs: z
+      .array(z.number().nonnegative())
+      .refine((delays) => delays.some((ms) => ms > 0), 'give at least one delay above 0'),
+  })
     .nullable()
     .optional(),
 };
@@ -132,6 +141,7 @@ const scenario = object({
   quick: object({ levels: levels.optional() }).optional(),
   original: object({
     windowS: seconds.optional(),
+    items: count.optional(),
     levels: levels.optional(),
     env: strings.optional(),
   }).optional(),
@@ -149,6 +159,7 @@ const metric = object({
   unit: z.string(),
   better: z.enum(['higher', 'lower']),
   counter: text.optional(),
+  per: text.optional(),
   gauge: text.optional(),
 });
 

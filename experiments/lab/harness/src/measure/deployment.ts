@@ -105,9 +105,11 @@ export class Deployment {
       PORT: address.split(':').at(-1)!,
     };
     const inherit = [...INHERITED, ...(program.passEnv ?? [])];
-    const child = host.start({ argv, cwd: this.study.dir, env, inherit }, { cpus: allCpus(cpuSets) });
+    const talk = program.selfDriving;
+    const child = host.start({ argv, cwd: this.study.dir, env, inherit }, { cpus: allCpus(cpuSets), talk });
     party.push(child);
     this.names.set(child, name);
+    if (talk) return;
 
     const deadline = performance.now() + START_TIMEOUT_S * 1000;
     while (!(await answers(address, program.readyPath))) {

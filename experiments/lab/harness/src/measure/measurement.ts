@@ -1,16 +1,18 @@
 /** Makes a row of what was observed. */
 import type { Histogram } from '../../../analysis/src/histogram.ts';
 import type { Row } from '../../../analysis/src/row.ts';
+import type { Timeline } from '../../../analysis/src/timeline.ts';
 import { JIT_QUIET_PCT } from '../method.ts';
 import type { Cell } from '../plan/resolve.ts';
 import type { Sliced } from './slices.ts';
 import { gravest, statusOf } from './status.ts';
 import type { Repetition, Subject } from './subject.ts';
-import { type Observation, valuesOf } from './values.ts';
+import { type Observation, type Outcome, valuesOf } from './values.ts';
 
 export interface Measurement {
   row: Row;
   histogram: Histogram;
+  timeline?: Timeline;
   /** Why the variant failed, for the person running it. It may hold paths, so it is never stored with a run. */
   problem?: string;
 }
@@ -42,12 +44,12 @@ export function measured(
   repetition: Repetition,
   cell: Cell,
   subject: Subject,
-  whole: Observation,
+  whole: Observation<Outcome>,
   sliced?: Sliced,
 ): Measurement {
   const { cpuSets } = repetition.lab;
   const { latency, longest_stall_ms, lower_bounds, histogram } = whole.result;
-  const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
+  const judged = (observation: Observation<Outcome>): Pick<Row, 'values' | 'status'> => {
     const { jitS = 0, wallS } = observation.cpu;
     const warm = subject.warmUp.warm && (100 * jitS) / wallS < JIT_QUIET_PCT;
     const values = valuesOf(observation, cpuSets);

@@ -25,16 +25,17 @@ function total(reading: Reading, key: string): number {
   return values.length && values.every((value) => typeof value === 'number') ? sum(values) : NaN;
 }
 
-/** A counter becomes its rise per second; a gauge is its value at the end. */
+/** A counter becomes its rise per second, or `per` another counter's; a gauge is its value at the end. */
 export function ownMetricValues(
   metrics: Manifest['metrics'],
   before: Reading,
   after: Reading,
   seconds: number,
 ): Record<string, number> {
-  const values = Object.entries(metrics).map(([name, { counter, gauge }]): [string, number] => [
+  const rise = (key: string): number => total(after, key) - total(before, key);
+  const values = Object.entries(metrics).map(([name, { counter, per, gauge }]): [string, number] => [
     name,
-    counter ? (total(after, counter) - total(before, counter)) / seconds : total(after, gauge!),
+    counter ? rise(counter) / (per ? rise(per) : seconds) : total(after, gauge!),
   ]);
   return Object.fromEntries(values.filter(([, value]) => value >= 0));
 }

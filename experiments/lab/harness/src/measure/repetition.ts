@@ -2,6 +2,7 @@
 import { shuffle } from 'simple-statistics';
 import { Failure, problemOf } from '../errors.ts';
 import type { Cell, Scenario } from '../plan/resolve.ts';
+import { measureSelfDriven } from '../self-driving/measure.ts';
 import { type Measurement, crashed, measured } from './measurement.ts';
 import { type Sliced, measureSlices } from './slices.ts';
 import { type Repetition, type Subject, shedsBacklog } from './subject.ts';
@@ -41,6 +42,10 @@ class Session {
     for (const cell of shuffle(cells)) {
       this.observer.measuring(cell);
       try {
+        if (cell.settings.selfDriving) {
+          await this.record(cell, await measureSelfDriven(this.repetition, cell), false);
+          continue;
+        }
         const subject = await this.subjects.thawed(this.repetition, cell);
         const whole = await measureWindow(this.repetition, cell, subject, wholeWindowS(scenario, cell));
         await subject.deployment.freeze();

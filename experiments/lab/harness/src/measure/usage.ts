@@ -6,13 +6,13 @@ import type { Lab } from '../lab.ts';
 import type { Deployment } from './deployment.ts';
 import { jitCpuS } from './warm-up.ts';
 
-/** Running totals, in seconds. Server, services and JIT are absent where there is none to sample. */
+/** Running totals, in seconds. Server, services, JIT and generator are absent where there is none to sample. */
 export interface CpuUse {
   wallS: number;
   serverS?: number;
   servicesS?: number;
   jitS?: number;
-  generatorS: number;
+  generatorS?: number;
   harnessS: number;
   busyS: number;
   stealS: number;
@@ -21,13 +21,18 @@ export interface CpuUse {
 const cpuOf = (processes: Process[] = []): number | undefined =>
   processes.length ? sum(processes.map((each) => each.sample().cpuS)) : undefined;
 
-export function sampleCpu(lab: Lab, generator: Process, deployment?: Deployment, hasJit = false): CpuUse {
+export function sampleCpu(
+  lab: Lab,
+  generator: Process | undefined,
+  deployment?: Deployment,
+  hasJit = false,
+): CpuUse {
   return {
     wallS: performance.now() / 1000,
     serverS: cpuOf(deployment?.servers),
     servicesS: cpuOf(deployment?.services),
     jitS: deployment && hasJit ? jitCpuS(deployment) : undefined,
-    generatorS: generator.sample().cpuS,
+    generatorS: generator?.sample().cpuS,
     harnessS: lab.host.ownCpuS(),
     ...lab.host.cpuTimes(allCpus(lab.cpuSets)),
   };
@@ -58,7 +63,7 @@ export interface Noise {
 export function noiseOf(lab: Lab, parties: CpuUse[]): Noise {
   const { wallS, busyS, stealS, harnessS, serverS } = parties[0]!;
   const oursS =
-    harnessS + sum(parties.map((use) => use.generatorS + (use.serverS ?? 0) + (use.servicesS ?? 0)));
+    harnessS + sum(parties.map((use) => (use.generatorS ?? 0) + (use.serverS ?? 0) + (use.servicesS ?? 0)));
   return {
     stealPct: (100 * stealS) / wallS / allCpus(lab.cpuSets).length,
     foreignPct: serverS === undefined ? undefined : (100 * Math.max(0, busyS - oursS)) / wallS,

@@ -5,8 +5,14 @@ import { TICK_S } from '../host/procfs.ts';
 import type { Result } from './generator.ts';
 import type { CpuUse, Noise } from './usage.ts';
 
-export interface Observation {
-  result: Result;
+type AlwaysKnown =
+  'duration_s' | 'offered' | 'ok' | 'failed' | 'unfinished' | 'latency' | 'lower_bounds' | 'histogram';
+
+/** The rest is known only where our generator made the load. */
+export type Outcome = Pick<Result, AlwaysKnown> & Partial<Result>;
+
+export interface Observation<Seen extends Outcome = Result> {
+  result: Seen;
   /** `wallS` is the time for which this variant was allowed to run. */
   cpu: CpuUse;
   noise: Noise;
@@ -19,7 +25,10 @@ const MIN_CPU_S = 10 * TICK_S;
 
 const round = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
-export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets): Row['values'] {
+export function valuesOf(
+  { result, cpu, noise, gauges }: Observation<Outcome>,
+  cpuSets: CpuSets,
+): Row['values'] {
   const { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened } = result;
   const durationS = round(result.duration_s, 6);
   const share = (seconds: number | undefined, cpus: number[]): number | undefined =>
@@ -30,7 +39,7 @@ export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: C
     longest_stall_ms: result.longest_stall_ms,
     throughput_rps: ok / durationS,
     cpu_us_per_op: (cpu.serverS ?? 0) >= MIN_CPU_S ? (cpu.serverS! * 1e6) / ok : undefined,
-    bytes_per_op: result.bytes / ok,
+    bytes_per_op: (result.bytes ?? NaN) / ok,
     server_cpu_pct: share(cpu.serverS, cpuSets.server),
     services_cpu_pct: share(cpu.servicesS, cpuSets.services),
     generator_cpu_pct: share(cpu.generatorS, cpuSets.generator),

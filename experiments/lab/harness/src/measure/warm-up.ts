@@ -29,12 +29,17 @@ export function minimumWarmUpS({ warmup, start }: Settings): number {
 }
 
 /** Waits, while load runs, for `quietS` quiet seconds in a row. False if they do not come in time. */
-export async function untilJitQuiet(deployment: Deployment, quietS: number): Promise<boolean> {
+export async function untilJitQuiet(
+  deployment: Deployment,
+  quietS: number,
+  eachSecond?: () => Promise<unknown>,
+): Promise<boolean> {
   const deadline = performance.now() + (deployment.settings.warmup?.maxS ?? DEFAULT_MAX_S) * 1000;
   let last = jitCpuS(deployment);
   for (let quiet = 0; last !== undefined && quiet < quietS;) {
     if (performance.now() > deadline) return false;
     await sleep(1000);
+    await eachSecond?.();
     deployment.assertAlive();
     const now = jitCpuS(deployment)!;
     quiet = Math.round((now - last) * 100) < JIT_QUIET_PCT ? quiet + 1 : 0;

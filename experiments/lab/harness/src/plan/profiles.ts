@@ -6,6 +6,8 @@ import { DEFAULT_REPETITIONS, DEFAULT_SLICE_MS, IDLE_TO_IDLE_SLICE_MS } from '..
 
 export interface Timing {
   windowS: number;
+  /** Set where a self-driving program's window lasts until it has done this many. */
+  items?: number;
   settleS: number;
   drainS: number;
   warm: boolean;
@@ -34,6 +36,7 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile): Timing {
   const interleaved = loadModelOf(scenario) === 'users' && scenario.bound === 'cpu';
   return {
     windowS,
+    items: profile === 'original' ? scenario.original?.items : undefined,
     settleS: smoke ? 0.1 : settleS,
     drainS: smoke ? 0.5 : (scenario.drainS ?? 1),
     warm: !smoke,

@@ -15,6 +15,7 @@ import {
 import { isJvm } from '../measure/programs.ts';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { hashFiles, hashOf } from './hash.ts';
+import { orderedWindowRps } from './ordered-window.ts';
 import { type Inspection, inspectionsOf } from './passes.ts';
 import { type Timing, levelsOf, repetitionsOf, timingOf } from './profiles.ts';
 import { redact } from './redact.ts';
@@ -106,8 +107,17 @@ function resolveScenario(
       variant: entry.variant,
       load,
       // A study without claims has nothing but its figures, so they all get intervals.
-      repetitions: repetitionsOf(spec, profile, tests.length === 0 || claimed.includes(load)),
-      ceilingRps: ceilingOf(settings, cpuCount, loadModelOf(spec) === 'users' ? load : Infinity),
+      repetitions: repetitionsOf(
+        spec,
+        profile,
+        tests.length === 0 || claimed.includes(load) || !!settings.repeated,
+      ),
+      ceilingRps: ceilingOf(
+        settings,
+        cpuCount,
+        loadModelOf(spec) === 'users' && !settings.selfDriving ? load : Infinity,
+      ),
+      orderedWindowRps: settings.orderedWindow ? orderedWindowRps(settings.orderedWindow) : undefined,
       settings,
       profiled: load === profiled || undefined,
     }));
@@ -156,6 +166,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     question: manifest.question,
     original: manifest.original,
     shareProcesses: manifest.shareProcesses,
+    selfDriving: cells.every(({ settings }) => settings.selfDriving) || undefined,
     whole: cells.length === all.flatMap((each) => each.cells).length,
     variants: describeVariants(study).filter(({ name }) => cells.some(({ variant }) => variant === name)),
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {

@@ -1,5 +1,11 @@
 /** A run's figures: one table for each scenario. */
-import { formatNumber, summarize, type CellSummary, type Run } from '../../../analysis/src/index.ts';
+import {
+  formatNumber,
+  summarize,
+  wordedFor,
+  type CellSummary,
+  type Run,
+} from '../../../analysis/src/index.ts';
 import { heading, left, paragraphs, right, table, type Format } from './blocks.ts';
 
 const LOAD_TITLES = { users: 'users', rate: 'rate/s', burst: 'burst' };
@@ -34,7 +40,7 @@ export function renderCells(run: Run, format: Format, variants?: readonly string
         left('variant'),
         right(LOAD_TITLES[loadModel]),
         right('reps'),
-        ...figures.map(([, title]) => right(title)),
+        ...figures.map(([, title]) => right(wordedFor(plan, title))),
         left('flags'),
       ];
       const rows = cells.map((cell) => [

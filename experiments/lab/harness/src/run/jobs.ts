@@ -58,13 +58,6 @@ function checkNames(studies: Study[], kind: 'variant' | 'scenario', names: strin
   throw new UsageError(`There is no ${kind} "${unknown}" in ${where}. ${didYouMean(unknown, valid)}`);
 }
 
-/** The schema already describes it, so that manifests keep their shape when the harness learns it. */
-function refuseUnsupported({ study, scenarios }: Resolved): void {
-  const cell = scenarios.flatMap(({ cells }) => cells).find(({ settings }) => settings.selfDriving);
-  if (cell)
-    throw study.error(['variants', cell.variant], 'this version of the harness cannot run "selfDriving".');
-}
-
 function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs: Job[] } {
   const venue = surveyVenue(options.runner ?? 'local');
   const selection = {
@@ -122,7 +115,5 @@ export function planJobs(targets: string[], options: RunOptions): { venue: Venue
   const studies = findStudies(targets);
   checkNames(studies, 'variant', options.variant);
   checkNames(studies, 'scenario', options.scenario);
-  const planned = (options.resume ? resumedJobs : freshJobs)(studies, options);
-  for (const { resolved } of planned.jobs) refuseUnsupported(resolved);
-  return planned;
+  return (options.resume ? resumedJobs : freshJobs)(studies, options);
 }

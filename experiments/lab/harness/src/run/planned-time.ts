@@ -21,13 +21,13 @@ export function planTimes(group: Repetition[]): Map<Cell, Planned> {
   const planned = new Map<Cell, Planned>();
   const started = new Set<string>();
   for (const { scenario, number } of group) {
-    const { windowS, settleS, sliceMs, burst, warm } = scenario.timing;
+    const { windowS, settleS, sliceMs, burst, warm, items } = scenario.timing;
     for (const cell of cellsOf(scenario, number)) {
-      const jvmS = started.has(cell.variant) ? JVM_AGAIN_S : JVM_FIRST_S;
+      const jvmS = started.has(cell.variant) || cell.settings.selfDriving ? JVM_AGAIN_S : JVM_FIRST_S;
       const loadS =
         scenario.loadModel === 'burst'
           ? ((burst.trains + 1) * burst.bursts * burst.everyMs) / 1000
-          : settleS + wholeWindowS(scenario, cell);
+          : settleS + (items ? items / (cell.ceilingRps ?? cell.load) : wholeWindowS(scenario, cell));
       const wholeS = (cell.settings.maven && warm ? jvmS : OTHER_START_S) + loadS;
       planned.set(cell, { wholeS, slicesS: sliceMs ? settleS + windowS : 0 });
       started.add(cell.variant);

@@ -8,6 +8,7 @@ import type { Subjects } from '../measure/subjects.ts';
 import type { Inspection } from '../plan/passes.ts';
 import type { Cell, Resolved } from '../plan/resolve.ts';
 import type { Progress } from '../progress.ts';
+import { recordSelfDrivenStacks } from '../self-driving/flame-graph.ts';
 import type { Journal } from '../store/journal.ts';
 import { stacksFile } from '../store/stacks.ts';
 import { INSPECTING_S, PROFILING_S } from './planned-time.ts';
@@ -34,6 +35,15 @@ export function openInspections({ inspections }: Resolved, { passes = [] }: Jour
   );
 }
 
+async function stacksOf({ repetition, cell }: Profiling, subjects: Subjects): Promise<string> {
+  if (cell.settings.selfDriving) return recordSelfDrivenStacks(repetition, cell);
+  const subject = await subjects.thawed(repetition, cell);
+  const stacks = await recordStacks(repetition, cell, subject);
+  await subject.deployment.setFar(false);
+  await subject.deployment.freeze();
+  return stacks;
+}
+
 export class Unmeasured {
   /** Such as "mvc (my-study, flame graph)". */
   readonly failed = new Set<string>();
@@ -48,10 +58,7 @@ export class Unmeasured {
     const what = `"${cell.variant}" in scenario "${repetition.scenario.name}"`;
     this.progress.begin(`profiling ${what}`);
     try {
-      const subject = await subjects.thawed(repetition, cell);
-      (this.journal.stacks ??= {})[fileOf(profiling)] = await recordStacks(repetition, cell, subject);
-      await subject.deployment.setFar(false);
-      await subject.deployment.freeze();
+      (this.journal.stacks ??= {})[fileOf(profiling)] = await stacksOf(profiling, subjects);
     } catch (error) {
       this.progress.note(`There is no flame graph of ${what}. ${problemOf(error)}`);
       this.failed.add(`${cell.variant} (${this.journal.study}, flame graph)`);

@@ -2,10 +2,20 @@
 import path from 'node:path';
 import { type Plan, type Row, type Run, cellKey, formatResults } from '../../../analysis/src/index.ts';
 import type { Journal } from '../store/journal.ts';
-import { HISTOGRAMS_FILE, PASSES_FILE, RESULTS_FILE, RUN_FILE } from '../store/read-files.ts';
+import { HISTOGRAMS_FILE, PASSES_FILE, RESULTS_FILE, RUN_FILE, TIMELINES_FILE } from '../store/read-files.ts';
 import { readRun } from '../store/read-run.ts';
 import { packStacks } from '../store/stacks.ts';
 import { toJson, writeFolderWhole } from '../store/write.ts';
+
+const nameOf = ({ scenario, variant, load, repetition }: Row): object => ({
+  scenario,
+  variant,
+  load,
+  repetition,
+});
+
+const onePerLine = (items: object[]): string =>
+  `[\n${items.map((each) => JSON.stringify(each)).join(',\n')}\n]\n`;
 
 export function writeRun(
   dataDir: string,
@@ -22,8 +32,9 @@ export function writeRun(
     .flat()
     .sort((a, b) => byPlan(a.row, b.row));
   const rows = measurements.map(({ row }) => row);
-  const histograms = measurements.map(({ row: { scenario, variant, load, repetition }, histogram }) =>
-    JSON.stringify({ scenario, variant, load, repetition, histogram }),
+  const histograms = measurements.map(({ row, histogram }) => ({ ...nameOf(row), histogram }));
+  const timelines = measurements.flatMap(({ row, timeline }) =>
+    timeline ? { ...nameOf(row), ...timeline } : [],
   );
 
   const { provenance, selection } = journal;
@@ -39,7 +50,8 @@ export function writeRun(
   writeFolderWhole(dir, {
     [RESULTS_FILE]: formatResults(rows, ownMetrics),
     [RUN_FILE]: toJson(info),
-    [HISTOGRAMS_FILE]: `[\n${histograms.join(',\n')}\n]\n`,
+    [HISTOGRAMS_FILE]: onePerLine(histograms),
+    ...(timelines.length && { [TIMELINES_FILE]: onePerLine(timelines) }),
     ...(journal.passes?.length && { [PASSES_FILE]: toJson(journal.passes) }),
     ...Object.fromEntries(
       Object.entries(journal.stacks ?? {}).map(([file, folded]) => [file, packStacks(folded)]),

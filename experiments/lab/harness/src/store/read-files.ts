@@ -7,6 +7,7 @@ import { shown } from '../paths.ts';
 export const RUN_FILE = 'run.json';
 export const RESULTS_FILE = 'results.csv';
 export const HISTOGRAMS_FILE = 'histograms.json';
+export const TIMELINES_FILE = 'timelines.json';
 export const PASSES_FILE = 'passes.json';
 export const CALIBRATION_FILE = 'calibration.json';
 

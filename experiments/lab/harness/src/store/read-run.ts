@@ -8,10 +8,18 @@ import {
   parsePasses,
   parseResults,
   parseRunInfo,
+  parseTimelines,
   type Run,
 } from '../../../analysis/src/index.ts';
 import { shown } from '../paths.ts';
-import { HISTOGRAMS_FILE, PASSES_FILE, RESULTS_FILE, RUN_FILE, parseFile } from './read-files.ts';
+import {
+  HISTOGRAMS_FILE,
+  PASSES_FILE,
+  RESULTS_FILE,
+  RUN_FILE,
+  TIMELINES_FILE,
+  parseFile,
+} from './read-files.ts';
 
 /** A run whose files read, and every way in which its rows and its plan disagree. */
 export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
@@ -22,6 +30,8 @@ export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
   if (existsSync(histograms)) run.histograms = parseFile(histograms, parseHistograms);
   const passes = path.join(dir, PASSES_FILE);
   if (existsSync(passes)) run.passes = parseFile(passes, parsePasses);
+  const timelines = path.join(dir, TIMELINES_FILE);
+  if (existsSync(timelines)) run.timelines = parseFile(timelines, parseTimelines);
   return {
     run,
     problems: checkRun(run).map((cause) => new DataError(shown(results), undefined, cause, RESTORE)),
