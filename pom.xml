@@ -18,6 +18,7 @@
 
   <modules>
     <module>experiments/lab/jvm-specimen</module>
+    <module>experiments/reactor-pipelines/app</module>
     <module>experiments/spring-concurrency/common</module>
     <module>experiments/spring-concurrency/mvc</module>
     <module>experiments/spring-concurrency/webflux-jdbc</module>

@@ -196,7 +196,6 @@ describe('the schema expresses the studies that are drafted', () => {
     ]);
     expect(Object.fromEntries(counts)).toEqual({
       'grpc-vs-http.yaml': 7,
-      'reactor-pipelines.yaml': 5,
     });
   });
 

@@ -26,14 +26,6 @@ describe('a wrong call gets one message and status 2, before anything is built',
     expect(stderr).toContain(message);
     expect(stderr).not.toMatch(/Building|\n\s+at /);
   });
-
-  test('a key that the harness cannot run yet', async () => {
-    const study = makeStudy({ variants: { plain: { about: 'Plain.', selfDriving: true } } });
-    expect(await study.run()).toMatchObject({
-      status: 2,
-      stderr: expect.stringContaining('cannot run "selfDriving"'),
-    });
-  });
 });
 
 test('variants that fail to build, start or answer are reported with their logs, and the others run', async () => {
