@@ -14,6 +14,7 @@ public final class Source {
   private final Load load;
   private final Ledger ledger;
   private final SplittableRandom random;
+  private final Scheduler ownThread = Schedulers.newBoundedElastic(1, Integer.MAX_VALUE, "source");
   private long nextId;
   private volatile long beganNanos;
   private volatile @Nullable Thread emitter;
@@ -59,7 +60,7 @@ public final class Source {
                 sink.next(item);
               }
             });
-    return onItsOwnThread(items, true);
+    return items.subscribeOn(ownThread);
   }
 
   /** Emits each item when it is due, and buffers without bound what has not been asked for. */
@@ -77,15 +78,12 @@ public final class Source {
               sink.complete();
             });
     // A request must not queue behind the loop above.
-    return onItsOwnThread(items, false);
+    return items.subscribeOn(ownThread, false);
   }
 
-  private static Flux<Item> onItsOwnThread(Flux<Item> items, boolean requestsToo) {
-    return Flux.using(
-        () -> Schedulers.newBoundedElastic(1, Integer.MAX_VALUE, "source"),
-        thread -> items.subscribeOn(thread, requestsToo),
-        Scheduler::dispose,
-        false);
+  /** Only once the pipeline has ended: until then a request may come, even after the last item. */
+  void close() {
+    ownThread.dispose();
   }
 
   void stop() {

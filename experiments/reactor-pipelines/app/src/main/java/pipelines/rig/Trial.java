@@ -31,6 +31,8 @@ public final class Trial {
       pipeline.run(source, work, shape);
     } catch (Exception e) {
       ledger.fault("the pipeline threw " + e);
+    } finally {
+      source.close();
     }
   }
 

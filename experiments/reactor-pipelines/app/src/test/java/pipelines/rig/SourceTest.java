@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import reactor.test.StepVerifier;
@@ -12,6 +13,11 @@ import reactor.test.StepVerifier;
 class SourceTest {
   private final Ledger ledger = new Ledger(false);
   private final Source source = new Source(new Load(10_000, 100, List.of(0, 4, 9), 1), ledger);
+
+  @AfterEach
+  void close() {
+    source.close();
+  }
 
   @Test
   void pulledEmitsOnlyWhatIsAskedFor() {
