@@ -56,7 +56,7 @@ describe('a chart', () => {
       const chart = chartOf(page, 'fast');
       await lineOf(chart, 'health').waitFor();
       expect(await chart.locator('.recharts-line-curve').count()).toBe(3);
-      await chart.getByLabel('Mean latency (ms) against offered load').hover();
+      await chart.getByRole('application', { name: 'Mean latency (ms) against offered load' }).hover();
       await chart.getByText(/Offered load \(req\/s\): [\d,]+/).waitFor();
     }));
 
