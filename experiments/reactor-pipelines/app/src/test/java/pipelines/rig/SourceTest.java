@@ -4,9 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import reactor.core.scheduler.Schedulers;
 import reactor.test.StepVerifier;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -30,6 +34,26 @@ class SourceTest {
         .thenRequest(Long.MAX_VALUE)
         .expectNextCount(97)
         .verifyComplete();
+  }
+
+  /** A worker may still ask for more just after the last item, and must not be rejected. */
+  @Test
+  void itsThreadTakesRequestsUntilItIsClosed() throws InterruptedException {
+    AtomicReference<ExecutorService> thread = new AtomicReference<>();
+    Schedulers.addExecutorServiceDecorator(
+        "watch",
+        (scheduler, executor) -> {
+          thread.set(executor);
+          return executor;
+        });
+    try {
+      source.pulled().blockLast();
+    } finally {
+      Schedulers.removeExecutorServiceDecorator("watch");
+    }
+    assertThat(thread.get().awaitTermination(500, TimeUnit.MILLISECONDS)).isFalse();
+    source.close();
+    assertThat(thread.get().isShutdown()).isTrue();
   }
 
   @Test

@@ -47,15 +47,6 @@ class PipelinesTest {
     }
   }
 
-  /** A worker may still ask for more just as the source completes. */
-  @Test
-  void endsCleanlyHoweverTheLastRequestFalls() {
-    for (int seed = 0; seed < 1000; seed++) {
-      Load load = new Load(Load.ON_DEMAND, 40, List.of(0, 0, 0), seed);
-      assertThat(new Trial(new Backpressured(), new Shape(4, 4), load).awaitEnd()).isEmpty();
-    }
-  }
-
   /** Passes 100 items on one thread, with a fault before the handover and one after it. */
   private static Optional<String> problemOf(
       boolean promise, UnaryOperator<Flux<Item>> before, UnaryOperator<Flux<Item>> after) {
