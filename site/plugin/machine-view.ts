@@ -19,8 +19,13 @@ function describeMachine({ cpuModel, cores, cpuQuota, memoryMb, kernel }: Proven
   ].join(', ');
 }
 
-function describeSplit({ server, generator, services, sharedCore }: Provenance['cpuSets']): string {
+function describeSplit(
+  { server, generator, services, sharedCore }: Provenance['cpuSets'],
+  selfDriving: boolean,
+): string {
   const on = (cpus: number[]): string => `on CPU\u00a0${cpus.join(', ')}`;
+  if (selfDriving)
+    return `The program, which makes its own load, ${on([...new Set([...generator, ...server])])}`;
   const others =
     on(generator) === on(services)
       ? `load generator and services ${on(generator)}`
@@ -28,7 +33,7 @@ function describeSplit({ server, generator, services, sharedCore }: Provenance['
   return `Server ${on(server)}; ${others}${sharedCore ? '. The server shares a physical core' : ''}`;
 }
 
-export function machineView(provenance: Provenance): MachineView {
+export function machineView(provenance: Provenance, selfDriving = false): MachineView {
   const { repository, commit } = provenance.source;
   return {
     date: dateOf(provenance),
@@ -36,7 +41,7 @@ export function machineView(provenance: Provenance): MachineView {
     commit: commit?.slice(0, 7),
     commitUrl: repository && commit ? `https://github.com/${repository}/commit/${commit}` : undefined,
     machine: describeMachine(provenance.machine),
-    cpuSplit: describeSplit(provenance.cpuSets),
+    cpuSplit: describeSplit(provenance.cpuSets, selfDriving),
     versions: Object.entries(provenance.versions)
       .map(([name, version]) => `${name} ${version}`)
       .join(', '),

@@ -93,7 +93,7 @@ export function runView(headline: Headline<StoredRun>, today: Plan, context: Cla
       .map((series) => ({ ...series, supplement: dateOf(partial.info) })),
   );
   return {
-    ...machineView(run.info),
+    ...machineView(run.info, run.info.plan.selfDriving),
     id: run.info.id,
     profile: run.info.profile,
     provisional,

@@ -281,6 +281,13 @@ describe('a study of steps', () => {
 describe('a self-driving study', () => {
   const onDriven = (use: (page: Page) => Promise<void>) => visit(browser, `${site.url}driven/`, use);
 
+  test('the run bar names no load generator', () =>
+    onDriven(async (page) => {
+      expect(await textOf(page.locator('dt:text-is("CPU split") + dd'))).toBe(
+        'The program, which makes its own load, on CPU 0, 1',
+      );
+    }));
+
   test('limits are marked to scale, and the lower of ceiling and source is what can be reached', () =>
     onDriven(async (page) => {
       const row = (variant: string) => page.locator(`[data-overview] [data-variant="${variant}"]`);
