@@ -25,7 +25,7 @@ function describeSplit(
 ): string {
   const on = (cpus: number[]): string => `on CPU\u00a0${cpus.join(', ')}`;
   if (selfDriving)
-    return `The program, which makes its own load, ${on([...new Set([...generator, ...server])])}`;
+    return `The program, which makes its own load, ${on([...new Set([...generator, ...server])].sort((a, b) => a - b))}`;
   const others =
     on(generator) === on(services)
       ? `load generator and services ${on(generator)}`

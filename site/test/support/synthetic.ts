@@ -107,7 +107,7 @@ export function writeSyntheticSteps(dataDir: string, rates: Record<string, numbe
 /** A run of a self-driving study, in which one variant has a timeline. */
 export function writeSyntheticTimelines(dataDir: string): void {
   const plan = planOf('reactor-pipelines');
-  const run = runOf(plan, () => true, { id: 'driven' });
+  const run = runOf(plan, () => true, { id: 'driven', plan: { selfDriving: true } });
   run.info.plan.scenarios = plan.scenarios;
   const files = filesOf(run);
   const metrics = { final: [0, 100, 300], backlog: [5, null, 7], lane0: [0, 10, 20], lane1: [0, 40, 80] };
