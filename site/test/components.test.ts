@@ -214,8 +214,12 @@ describe('a study with profiles and distances', () => {
 
       await page.getByText('Flame graphs of').click();
       const send = frameOf(page, 'Client.send');
-      const whole = await widthOf(frameOf(page, 'run'));
-      expect(await widthOf(send)).toBeCloseTo(whole / 4, 0);
+      // Frames grow to their widths after they appear, so the measure is the box that holds them.
+      const whole = await page
+        .getByRole('img', { name: 'Flame graph of' })
+        .evaluate((box) => box.clientWidth);
+      await expect.poll(() => widthOf(frameOf(page, 'run'))).toBeCloseTo(whole, 0);
+      await expect.poll(() => widthOf(send)).toBeCloseTo(whole / 4, 0);
       await send.click();
       await expect.poll(() => widthOf(send)).toBeCloseTo(whole, 0);
       await page.getByText('Zoom out').click();
