@@ -123,6 +123,8 @@ scenarios:
     about: Posting a code, logging one warning, and reading its ad from Redis.
     load: { users: [750] }
     bound: cpu
+    # The slowest variants need over a second to answer all their users.
+    drainS: 3
     smoke: { level: 10 }
     original: { windowS: 120 }
     variants:
@@ -141,7 +143,7 @@ scenarios:
       - step4-elastic
   latency-target:
     about: The same lookup at rising rates, against the talk's aim of 100 ms.
-    load: { rate: [1000, 2000, 4000, 6000, 8000, 10000, 12000, 16000, 20000, 24000] }
+    load: { rate: [500, 1000, 2000, 3000, 4000, 5000, 6000, 8000, 10000, 12000, 16000, 20000, 24000] }
     windowS: 5
     smoke: { level: 100 }
     quick: { levels: [4000, 16000] }

@@ -1,7 +1,7 @@
 /** The constants of the measuring method. site/docs/method/measuring.md gives the reasons. */
 
 /** Raise this with any change that can move a figure. */
-export const METHOD_VERSION = 3;
+export const METHOD_VERSION = 4;
 
 /** Shorter slices may charge a server for its idle threads: see `calibrate`. */
 export const DEFAULT_SLICE_MS = 200;
@@ -14,6 +14,8 @@ export const DEFAULT_TURN_MS = 200;
 export const DEFAULT_REPETITIONS = 5;
 
 export const WARMUP_CONNECTIONS = 4;
+/** The crowd that joins a JVM's warm-up again and again: more users than a usual pool has threads. */
+export const WARMUP_CROWD = { users: 256, stayMs: 300 };
 /** The JIT compiler is quiet below this share of one CPU. */
 export const JIT_QUIET_PCT = 5;
 
@@ -28,8 +30,10 @@ export const CEILING_TOLERANCE = 1.05;
 /** Above this share of broken connections, the replies that did arrive no longer describe the server. */
 export const MAX_BROKEN_SHARE = 0.01;
 
-/** A self-driving program's window is taken again while the machine or the JIT disturbs it, so often in all. */
+/** A window is taken again while the machine or the JIT disturbs it, so often in all. */
 export const MOST_WINDOWS = 3;
+/** Noise during slices flags every variant at once, so that load level is measured again, so often in all. */
+export const MOST_INTERLEAVINGS = 2;
 /** A self-driving program's source may miss its rate by this share. */
 export const MAX_UNSENT_SHARE = 0.02;
 /** Where its queues grow by more than this share of the work offered, its latencies are lower bounds. */

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { LocalHost } from '../src/host/local.ts';
 import { pinProcess } from '../src/host/pin.ts';
-import { allowedCpus, parseCpuList, readOptional } from '../src/host/procfs.ts';
+import { allowedCpus, compilerThreads, parseCpuList, readOptional } from '../src/host/procfs.ts';
 import { needTool } from '../src/setup/install.ts';
 
 /** As a pool whose idle threads expire: among hundreds that stay, some are always ending. */
@@ -44,6 +44,25 @@ test('every thread is pinned, while threads start and end', async () => {
     expect(threads.length).toBeGreaterThan(300);
     expect(new Set(threads)).toEqual(new Set([String(cpu)]));
   }
+});
+
+test('a JVM’s compilers can have other CPUs than its other threads, until it is pinned again', async () => {
+  const host = new LocalHost();
+  const cwd = host.scratchDir();
+  writeFileSync(path.join(cwd, 'Churn.java'), CHURN);
+  const java = path.join((await needTool('jdk')).file, '../java');
+  const argv = [java, '-XX:-UseDynamicNumberOfCompilerThreads', 'Churn.java'];
+  const churn = host.start({ argv, cwd }, { talk: true });
+  onTestFinished(() => churn.stop());
+  await once(churn.stdout!, 'data');
+  const [pid, first, last] = [churn.jvmPid()!, allowedCpus()[0]!, allowedCpus().at(-1)!];
+
+  churn.pin([first], [last]);
+  const compilers = compilerThreads(pid).map((dir) => Number(path.basename(dir)));
+  expect(compilers.map((thread) => allowedCpus(thread))).toEqual(compilers.map(() => [last]));
+  expect(allowedCpus(pid)).toEqual([first]);
+  churn.pin([first]);
+  expect(new Set(cpusOfThreads(pid))).toEqual(new Set([String(first)]));
 });
 
 test('a CPU that does not exist is refused', () => {

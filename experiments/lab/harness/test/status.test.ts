@@ -66,6 +66,15 @@ test('noisy: another program uses a CPU', async () => {
   await whileCpusAreHogged(() => study.run());
   expect(rowOf(study).status).toBe('noisy');
   expect(rowOf(study).values.foreign_cpu_pct).toBeGreaterThan(10);
+  expect(rowOf(study).values.windows_taken).toBe(3);
+});
+
+test('noisy slices are taken once more, with their windows, by the same process', async () => {
+  const steady = { about: 'Steady.', load: { users: [2] }, bound: 'cpu', windowS: 1, settleS: 0.1 };
+  const study = makeStudy({ scenarios: { steady } });
+  await whileCpusAreHogged(() => study.run());
+  expect(rowOf(study)).toMatchObject({ status: 'noisy', values: { windows_taken: 6 } });
+  expect(study.pids()).toHaveLength(1);
 });
 
 test('service-bound: a service fills its CPU while the server has room', async () => {

@@ -30,7 +30,8 @@ export interface Process {
   readonly ended: Promise<string>;
   /** Such as "status 1" or "signal SIGKILL"; undefined while it runs. */
   readonly exit: string | undefined;
-  pin(cpus: number[]): void;
+  /** A JVM's compiler threads go to `compilerCpus`, if given. */
+  pin(cpus: number[], compilerCpus?: number[]): void;
   /** Settles once it does no more work, which can take a while if it has many busy threads. */
   freeze(): Promise<void>;
   thaw(): void;

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import getPort from 'get-port';
 import type { Command, CpuTimes, Host, Process, Sample, StartOptions } from './host.ts';
 import { clearAway, signalGroup } from './leftovers.ts';
-import { pinProcess } from './pin.ts';
+import { pinProcess, pinThread } from './pin.ts';
 import * as procfs from './procfs.ts';
 import { guard } from './watchdog.ts';
 
@@ -48,8 +48,13 @@ class LocalProcess implements Process {
     return this.members;
   }
 
-  pin(cpus: number[]): void {
-    for (const pid of this.findMembers()) if (this.exit === undefined) pinProcess(pid, cpus);
+  pin(cpus: number[], compilerCpus?: number[]): void {
+    for (const pid of this.findMembers()) {
+      if (this.exit !== undefined) return;
+      pinProcess(pid, cpus);
+      if (!compilerCpus) continue;
+      for (const dir of procfs.compilerThreads(pid)) pinThread(Number(path.basename(dir)), compilerCpus);
+    }
   }
 
   async freeze(): Promise<void> {

@@ -10,6 +10,11 @@ function taskset(flags: string, cpus: number[], id: number): string {
   return error?.message ?? stderr;
 }
 
+/** Gives one thread other CPUs than the rest of its process, until the process is pinned again. */
+export function pinThread(thread: number, cpus: number[]): void {
+  taskset('-cp', cpus, thread);
+}
+
 export function pinProcess(pid: number, cpus: number[]): void {
   // taskset gives up when a thread ends under it, and misses one that starts behind it. So /proc has the last word.
   let complaint = taskset('-acp', cpus, pid);

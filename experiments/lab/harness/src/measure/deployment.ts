@@ -158,6 +158,12 @@ export class Deployment {
     for (const service of this.services) service.pin(this.lab.cpuSets.services);
   }
 
+  /** Until the next `pin`, the servers keep to `cpus`, and their JIT compilers may use any CPU. */
+  freeCompilers(cpus: number[]): void {
+    for (const server of this.servers) server.pin(cpus, allCpus(this.lab.cpuSets));
+    for (const service of this.services) service.pin(this.lab.cpuSets.services);
+  }
+
   async freeze(): Promise<void> {
     await Promise.all(this.all.map((each) => each.freeze()));
   }

@@ -68,3 +68,8 @@ export function measured(
     problem: status === 'wrong-replies' ? `Some replies were wrong, such as: ${fault}.` : undefined,
   };
 }
+
+/** Neither flag depends on the result, so measuring again favours none. */
+export function disturbed({ row: { status } }: Measurement, { warmUp }: Subject): boolean {
+  return warmUp.warm && (status === 'noisy' || status === 'not-warm');
+}

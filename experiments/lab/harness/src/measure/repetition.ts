@@ -1,10 +1,13 @@
 /** One repetition of one scenario: its load levels in rising order, and at each its variants in shuffled order. */
 import { shuffle } from 'simple-statistics';
 import { Failure, problemOf } from '../errors.ts';
+import { MOST_INTERLEAVINGS, MOST_WINDOWS } from '../method.ts';
 import type { Cell, Scenario } from '../plan/resolve.ts';
 import { measureSelfDriven } from '../self-driving/measure.ts';
-import { type Measurement, crashed, measured } from './measurement.ts';
+import type { Result } from './generator.ts';
+import { type Measurement, crashed, disturbed, measured } from './measurement.ts';
 import { type Sliced, measureSlices } from './slices.ts';
+import { isNoisy } from './status.ts';
 import { type Repetition, type Subject, shedsBacklog } from './subject.ts';
 import type { Subjects } from './subjects.ts';
 import type { Observation } from './values.ts';
@@ -27,8 +30,11 @@ export function cellsOf(scenario: Scenario, repetition: number): Cell[] {
   return scenario.cells.filter(({ repetitions }) => repetitions >= repetition);
 }
 
+const leftBacklog = ({ abandoned, timeouts }: Result): boolean => abandoned + timeouts > 0;
+
 class Session {
   readonly measurements: Measurement[] = [];
+  private readonly windowsTaken = new Map<Cell, number>();
 
   constructor(
     private readonly repetition: Repetition,
@@ -36,7 +42,7 @@ class Session {
     private readonly observer: Observer,
   ) {}
 
-  async measureLevel(cells: Cell[]): Promise<void> {
+  async measureLevel(cells: Cell[], interleaving = 1): Promise<void> {
     const { scenario } = this.repetition;
     const waiting: Seen[] = [];
     for (const cell of shuffle(cells)) {
@@ -47,7 +53,7 @@ class Session {
           continue;
         }
         const subject = await this.subjects.thawed(this.repetition, cell);
-        const whole = await measureWindow(this.repetition, cell, subject, wholeWindowS(scenario, cell));
+        const whole = await this.calmWindow(cell, subject);
         await subject.deployment.freeze();
         this.observer.sawWhole(cell);
         if (scenario.timing.sliceMs) waiting.push({ cell, subject, whole });
@@ -60,13 +66,41 @@ class Session {
 
     const entrants = waiting.map(({ cell, subject }): [Cell, Subject] => [cell, subject]);
     const sliced = await measureSlices(this.repetition, entrants);
+    const spoilt = sliced.every(
+      (each, index) => isNoisy(each.noise) && !each.problem && this.mayRetake(waiting[index]!, each),
+    );
+    if (spoilt && interleaving < MOST_INTERLEAVINGS) {
+      return this.measureLevel(
+        waiting.map(({ cell }) => cell),
+        interleaving + 1,
+      );
+    }
     for (const [index, seen] of waiting.entries()) await this.conclude(seen, sliced[index]);
+  }
+
+  private async calmWindow(cell: Cell, subject: Subject): Promise<Observation> {
+    const windowS = wholeWindowS(this.repetition.scenario, cell);
+    for (let attempt = 1; ; attempt++) {
+      const whole = await measureWindow(this.repetition, cell, subject, windowS);
+      this.windowsTaken.set(cell, (this.windowsTaken.get(cell) ?? 0) + 1);
+      if (attempt === MOST_WINDOWS || !this.mayRetake({ cell, subject, whole })) return whole;
+    }
+  }
+
+  private mayRetake({ cell, subject, whole }: Seen, sliced?: Sliced): boolean {
+    const measurement = measured(this.repetition, cell, subject, whole, sliced);
+    return (
+      this.repetition.scenario.timing.warm &&
+      disturbed(measurement, subject) &&
+      !leftBacklog((sliced ?? whole).result)
+    );
   }
 
   private async conclude({ cell, subject, whole }: Seen, sliced?: Sliced): Promise<void> {
     const { deployment } = subject;
     const { result } = sliced ?? whole;
     const measurement = measured(this.repetition, cell, subject, whole, sliced);
+    measurement.row.values.windows_taken = this.windowsTaken.get(cell);
     let fault: 'crashed' | 'wrong-replies' = 'crashed';
     try {
       if (sliced?.problem) throw new Failure(sliced.problem);
@@ -81,8 +115,7 @@ class Session {
     }
     // A backlog would spill into the next window, and can take minutes to clear: restart instead.
     const reusable =
-      !measurement.problem &&
-      (result.abandoned + result.timeouts === 0 || (await shedsBacklog(this.repetition, deployment)));
+      !measurement.problem && (!leftBacklog(result) || (await shedsBacklog(this.repetition, deployment)));
     await deployment.freeze();
     await this.record(cell, measurement, reusable);
   }

@@ -42,7 +42,9 @@ export async function settle(
 
   // The real load reaches code that the warm-up's few connections did not.
   if (hasJit && warmUp.warm) {
+    deployment.freeCompilers(repetition.lab.cpuSets.server);
     await untilJitQuiet(deployment, 1);
+    deployment.pin();
     // That took a varying time, over which an overloaded variant's queue grew. All must start from an empty one.
     if (loadModel === 'rate') await generator.pause().then(() => generator.start());
   }

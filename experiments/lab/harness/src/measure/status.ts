@@ -2,6 +2,7 @@
 import type { Row, Status } from '../../../analysis/src/row.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import * as method from '../method.ts';
+import type { Noise } from './usage.ts';
 
 export interface Conditions {
   cpuSets: CpuSets;
@@ -35,6 +36,10 @@ function bottleneck(values: Row['values'], { generator, services }: CpuSets): St
   return sentLate(values) ? 'generator-bound' : 'ok';
 }
 
+export function isNoisy({ stealPct, foreignPct = 0 }: Noise): boolean {
+  return stealPct > method.MAX_STEAL_PCT || foreignPct > method.MAX_FOREIGN_CPU_PCT;
+}
+
 /** The gravest reason wins. A bottleneck comes last, since a "beats" test may overlook it. */
 export function statusOf(
   values: Row['values'],
@@ -51,7 +56,7 @@ export function statusOf(
   if (wrong > 0 || broken > offered * method.MAX_BROKEN_SHARE) return 'wrong-replies';
   if (throughput_rps > ceilingRps * method.CEILING_TOLERANCE) return 'above-ceiling';
   if (!warm) return 'not-warm';
-  if (steal_pct > method.MAX_STEAL_PCT || foreign_cpu_pct > method.MAX_FOREIGN_CPU_PCT) return 'noisy';
+  if (isNoisy({ stealPct: steal_pct, foreignPct: foreign_cpu_pct })) return 'noisy';
   return bottleneck(values, cpuSets);
 }
 

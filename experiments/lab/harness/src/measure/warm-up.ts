@@ -1,13 +1,13 @@
 /** A flat throughput curve proves nothing about a JVM: it is warm when its compiler threads have gone quiet. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
-import { allCpus } from '../host/cpu-plan.ts';
 import type { Lab } from '../lab.ts';
 import type { Settings } from '../manifest/schema.ts';
 import { overlay } from '../manifest/settings.ts';
-import { JIT_QUIET_PCT, WARMUP_CONNECTIONS } from '../method.ts';
+import { JIT_QUIET_PCT, WARMUP_CONNECTIONS, WARMUP_CROWD } from '../method.ts';
 import type { Deployment } from './deployment.ts';
 import { Generator } from './generator.ts';
+import { readOwnMetrics } from './own-metrics.ts';
 import { DEFAULT_TIMEOUT_S, type Traffic, requestsOf, trafficOf } from './traffic.ts';
 
 const DEFAULT_MAX_S = 120;
@@ -37,39 +37,57 @@ export async function untilJitQuiet(
   const deadline = performance.now() + (deployment.settings.warmup?.maxS ?? DEFAULT_MAX_S) * 1000;
   let last = jitCpuS(deployment);
   for (let quiet = 0; last !== undefined && quiet < quietS;) {
-    if (performance.now() > deadline) return false;
+    const began = performance.now();
+    if (began > deadline) return false;
     await sleep(1000);
     await eachSecond?.();
     deployment.assertAlive();
     const now = jitCpuS(deployment)!;
-    quiet = Math.round((now - last) * 100) < JIT_QUIET_PCT ? quiet + 1 : 0;
+    const elapsedS = (performance.now() - began) / 1000;
+    quiet = Math.round((100 * (now - last)) / elapsedS) < JIT_QUIET_PCT ? quiet + 1 : 0;
     last = now;
   }
   return true;
 }
 
-export function warmUpTraffic({ settings, addresses }: Deployment): Traffic {
+export function warmUpTraffic({ settings, addresses }: Deployment, users = WARMUP_CONNECTIONS): Traffic {
   const requests = requestsOf(settings).map((request) => overlay(request, settings.warmup?.request ?? {}));
-  const load = { model: 'users', users: WARMUP_CONNECTIONS } as const;
+  const load = { model: 'users', users } as const;
   return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S);
 }
 
-/** Few connections and no pinning, so that request threads cannot starve the compiler. `enabled` is off in smoke. */
+function underLoad<T>(lab: Lab, deployment: Deployment, users: number, work: () => Promise<T>): Promise<T> {
+  return Generator.using(lab, warmUpTraffic(deployment, users), async (generator) => {
+    await generator.start();
+    const outcome = await work();
+    const { ok_ever } = await generator.pause();
+    deployment.acknowledged += ok_ever;
+    return outcome;
+  });
+}
+
+/**
+ * Compiled code is thrown away when it meets a case that it has never seen. So the warm-up shows it all that
+ * measuring will: sockets that open and close, queues, and the request for the server's own metrics.
+ */
+async function rehearse(lab: Lab, deployment: Deployment): Promise<void> {
+  await underLoad(lab, deployment, WARMUP_CROWD.users, () => sleep(WARMUP_CROWD.stayMs));
+  await readOwnMetrics(deployment);
+}
+
+/** `enabled` is off in smoke. */
 export async function warmUp(lab: Lab, deployment: Deployment, enabled: boolean): Promise<WarmUp> {
   const minimumS = minimumWarmUpS(deployment.settings);
-  const needed = minimumS > 0 || jitCpuS(deployment) !== undefined;
+  const hasJit = jitCpuS(deployment) !== undefined;
+  const needed = minimumS > 0 || hasJit;
   if (!needed || !enabled) return { warm: !needed, seconds: 0 };
 
   const began = performance.now();
-  const generator = await Generator.launch(lab, warmUpTraffic(deployment), allCpus(lab.cpuSets));
-  try {
-    await generator.start();
+  // Request threads would starve the compiler, so they leave the server's CPUs to it.
+  if (hasJit) deployment.freeCompilers([...lab.cpuSets.generator, ...lab.cpuSets.services]);
+  const warm = await underLoad(lab, deployment, WARMUP_CONNECTIONS, async () => {
     await sleep(minimumS * 1000);
-    const warm = await untilJitQuiet(deployment, 2);
-    const { ok_ever } = await generator.pause();
-    deployment.acknowledged += ok_ever;
-    return { warm, seconds: (performance.now() - began) / 1000 };
-  } finally {
-    await generator.process.stop();
-  }
+    return untilJitQuiet(deployment, 2, () => rehearse(lab, deployment));
+  });
+  return { warm, seconds: (performance.now() - began) / 1000 };
 }

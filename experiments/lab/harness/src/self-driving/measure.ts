@@ -1,7 +1,7 @@
 /** One row from a self-driving program. It counts its own work, and the harness watches the machine. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { problemOf } from '../errors.ts';
-import { type Measurement, measured } from '../measure/measurement.ts';
+import { type Measurement, disturbed, measured } from '../measure/measurement.ts';
 import { ownMetricValues } from '../measure/own-metrics.ts';
 import { gravest } from '../measure/status.ts';
 import { type Repetition, footprintOf } from '../measure/subject.ts';
@@ -81,18 +81,13 @@ async function takeWindow(cell: Cell, driven: Driven): Promise<Measurement> {
   return { ...measurement, row: { ...row, status }, problem, timeline: timelineOf(samples) };
 }
 
-/** Neither flag depends on the result, so taking another window favours none. */
-function disturbed({ row: { status } }: Measurement, { subject }: Driven): boolean {
-  return subject.warmUp.warm && (status === 'noisy' || status === 'not-warm');
-}
-
 export function measureSelfDriven(repetition: Repetition, cell: Cell): Promise<Measurement> {
   const most = repetition.scenario.timing.items ? 1 : MOST_WINDOWS;
   return whileDriven(repetition, cell, async (driven) => {
     for (let taken = 1; ; taken++) {
       const measurement = await takeWindow(cell, driven);
       measurement.row.values.windows_taken = taken;
-      if (taken === most || !disturbed(measurement, driven)) return measurement;
+      if (taken === most || !disturbed(measurement, driven.subject)) return measurement;
     }
   });
 }
