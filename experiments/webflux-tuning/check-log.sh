@@ -6,8 +6,8 @@ if ! grep -qs 'Looking up ad:' ads.log ads.1.log; then
   exit 1
 fi
 kb=$(du -sk --apparent-size . | cut -f1)
-# Each file can pass 10 MB by what is written in 100 ms: 5 MB would take 50 MB a second.
-if [ "$kb" -gt 30720 ]; then
-  echo "The log takes $kb kB, and its cap is two files of 10 MB."
+# Each file can pass 2 MB by what is written in 100 ms: 5 MB would take 50 MB a second.
+if [ "$kb" -gt 14336 ]; then
+  echo "The log takes $kb kB, and its cap is two files of 2 MB."
   exit 1
 fi

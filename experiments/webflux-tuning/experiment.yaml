@@ -125,6 +125,7 @@ scenarios:
     bound: cpu
     # The slowest variants need over a second to answer all their users.
     drainS: 3
+    settleS: 1.5
     smoke: { level: 10 }
     original: { windowS: 120 }
     variants:

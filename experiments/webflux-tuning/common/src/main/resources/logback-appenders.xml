@@ -5,9 +5,10 @@
     <encoder>
       <pattern>%d %-5level [%thread] %logger{36} - %msg%n</pattern>
     </encoder>
-    <!-- Two files of about 10 MB. Left alone, Logback looks at the size only once a minute. -->
+    <!-- Two files of about 2 MB, so that the first rollover comes in the warm-up.
+         Left alone, Logback looks at the size only once a minute. -->
     <triggeringPolicy class="ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy">
-      <maxFileSize>10MB</maxFileSize>
+      <maxFileSize>2MB</maxFileSize>
       <checkIncrement>100 milliseconds</checkIncrement>
     </triggeringPolicy>
     <rollingPolicy class="ch.qos.logback.core.rolling.FixedWindowRollingPolicy">
