@@ -129,6 +129,6 @@ test('a JVM that is given time is warmed until its compiler is quiet', async () 
   const { info } = study.runs()[0]!;
   expect(quietStatus(study)).toBe('ok');
   expect(rowOf(study).values.warmup_s).toBeGreaterThan(2);
-  expect(info.jvmFlags.plain).toEqual(expect.arrayContaining(['-Xmx512m', '-XX:+UseG1GC']));
+  expect(info.jvmFlags.plain).toEqual(expect.arrayContaining(['-Xmx512m', '-Xmn308m', '-XX:+UseG1GC']));
   expect(info.versions).toHaveProperty('spring-webflux');
 }, 300_000);

@@ -9,18 +9,23 @@ export interface Measurable {
   manifest: Pick<Manifest, 'services' | 'metrics' | 'shareProcesses'>;
 }
 
+/** The most that G1 would choose by itself. */
+const YOUNG_SHARE = 0.6;
+
 export function isJvm({ jvm, maven }: Program): boolean {
   return jvm !== undefined || maven !== undefined;
 }
 
 /** Fixed, since a JVM otherwise picks its collector and pool sizes from the CPUs that it happens to see. */
-export function jvmFlagsOf(program: Program, cpuCount: number): string[] | undefined {
+export function jvmFlagsOf(program: Settings, cpuCount: number): string[] | undefined {
   if (!isJvm(program)) return undefined;
   const { heapMb = 512, collector = 'G1', flags = [] } = program.jvm ?? {};
   return [
     `-Xms${heapMb}m`,
     `-Xmx${heapMb}m`,
     `-XX:+Use${collector}GC`,
+    // A collector that is frozen in mid-pause would take the pause for its own, and shrink this to almost nothing.
+    ...(program.selfDriving ? [] : [`-Xmn${Math.ceil(heapMb * YOUNG_SHARE)}m`]),
     `-XX:ActiveProcessorCount=${cpuCount}`,
     // Compiler threads that come and go would take their CPU time with them.
     '-XX:-UseDynamicNumberOfCompilerThreads',
