@@ -64,6 +64,7 @@ export const EXTRA_METRICS = {
   round_trip_ms: lower('Delay per round trip', 'ms'),
   longest_stall_ms: lower('Longest stall', 'ms'),
   windows_taken: lower('Windows taken', ''),
+  slices_retaken: lower('Slices taken again', ''),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

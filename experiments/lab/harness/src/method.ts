@@ -1,7 +1,7 @@
 /** The constants of the measuring method. site/docs/method/measuring.md gives the reasons. */
 
 /** Raise this with any change that can move a figure. */
-export const METHOD_VERSION = 4;
+export const METHOD_VERSION = 5;
 
 /** Shorter slices may charge a server for its idle threads: see `calibrate`. */
 export const DEFAULT_SLICE_MS = 200;
@@ -32,6 +32,8 @@ export const MAX_BROKEN_SHARE = 0.01;
 
 /** A window is taken again while the machine or the JIT disturbs it, so often in all. */
 export const MOST_WINDOWS = 3;
+/** A slice that the JIT disturbs is taken again, until a variant has had this share of its slices over. */
+export const SPARE_SLICE_SHARE = 0.5;
 /** Noise during slices flags every variant at once, so that load level is measured again, so often in all. */
 export const MOST_INTERLEAVINGS = 2;
 /** A self-driving program's source may miss its rate by this share. */

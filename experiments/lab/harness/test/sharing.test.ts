@@ -3,7 +3,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { formatStacks } from '../../analysis/src/index.ts';
+import { readManifest } from '../src/manifest/read.ts';
+import { wholeWindowS } from '../src/measure/window.ts';
 import { LAB_DIR } from '../src/paths.ts';
+import { resolve } from '../src/plan/resolve.ts';
 import { readStacks, stacksFile, stacksIn } from '../src/store/stacks.ts';
 import { cli, isGone, makeStudy } from './support.ts';
 
@@ -96,4 +99,27 @@ test('a closed loop with a ceiling is measured for a whole number of holds', asy
   const study = makeStudy({ variants, scenarios });
   await study.run('--profile', 'smoke');
   expect(study.runs()[0]!.rows[0]!.values.duration_s).toBeGreaterThan(0.79);
+});
+
+describe('the windows of one load level', () => {
+  const variants = { a: { about: 'x' }, b: { about: 'x' }, c: { about: 'x' } };
+  const tests = [{ subject: 'a', beats: 'b', metric: 'p95_ms' }];
+  const manifest = {
+    variants,
+    scenarios: { s: { about: 'x', load: { users: [2] }, bound: 'cpu' } },
+    claims: { sooner: { statement: 'x', original: 'x', scenario: 's', tests } },
+  };
+
+  test('are as long as the slices where a claim compares latencies', () => {
+    const [scenario] = resolve(readManifest(makeStudy(manifest).file), { profile: 'standard' }, 2).scenarios;
+    expect(scenario!.cells.map((cell) => wholeWindowS(scenario!, cell))).toEqual([10, 10, 3]);
+  });
+
+  test('begin only when every variant is running', async () => {
+    const check = 'test "$(wc -l < "$PIDS")" -eq 3';
+    const checked = { about: 'x', check };
+    const study = makeStudy({ variants: { a: checked, b: checked, c: checked } });
+    expect(await study.run('--profile', 'smoke')).toMatchObject({ status: 0 });
+    expect(study.runs()[0]!.rows).toHaveLength(3);
+  });
 });

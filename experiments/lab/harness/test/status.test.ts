@@ -6,6 +6,7 @@ import { planCpus } from '../src/host/cpu-plan.ts';
 import { signalGroup } from '../src/host/leftovers.ts';
 import { statusOf } from '../src/measure/status.ts';
 import { LAB_DIR } from '../src/paths.ts';
+import { needTool } from '../src/setup/install.ts';
 import { PATIENT, childrenOf, makeStudy, whileCpusAreHogged } from './support.ts';
 
 type Study = ReturnType<typeof makeStudy>;
@@ -131,4 +132,17 @@ test('a JVM that is given time is warmed until its compiler is quiet', async () 
   expect(rowOf(study).values.warmup_s).toBeGreaterThan(2);
   expect(info.jvmFlags.plain).toEqual(expect.arrayContaining(['-Xmx512m', '-Xmn308m', '-XX:+UseG1GC']));
   expect(info.versions).toHaveProperty('spring-webflux');
+}, 300_000);
+
+test('a slice that the compiler works in is taken again, and flags nothing', async () => {
+  const source = path.join(LAB_DIR, 'jvm-specimen/src/test/java/loadbearing/specimen/LateCompiler.java');
+  await needTool('jdk');
+  const late = { about: 'x', start: `"$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 "${source}"` };
+  const steady = { about: 'x', load: { users: [2] }, bound: 'cpu', windowS: 8, settleS: 0.1 };
+  const study = makeStudy({ variants: { late, plain: { about: 'x' } }, scenarios: { steady } });
+  expect((await study.run()).status).toBe(0);
+  const row = (name: string) => study.runs()[0]!.rows.find(({ variant }) => variant === name)!;
+  expect(row('late').status).not.toBe('not-warm');
+  expect(row('late').values.slices_retaken).toBeGreaterThan(0);
+  expect(row('plain').values.slices_retaken).toBe(0);
 }, 300_000);

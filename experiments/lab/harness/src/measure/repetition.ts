@@ -15,6 +15,7 @@ import { measureWindow, wholeWindowS } from './window.ts';
 
 export interface Observer {
   measuring(cell: Cell): void;
+  readied(cell: Cell): void;
   /** Its unfrozen window is over. Slices may follow. */
   sawWhole(cell: Cell): void;
   measured(cell: Cell, measurement: Measurement): void;
@@ -30,6 +31,11 @@ export function cellsOf(scenario: Scenario, repetition: number): Cell[] {
   return scenario.cells.filter(({ repetitions }) => repetitions >= repetition);
 }
 
+/** Shuffled, with those whose latencies a claim compares next to each other. */
+function inTurn(cells: Cell[]): Cell[] {
+  return shuffle(cells).sort((a, b) => Number(!!a.latencyClaimed) - Number(!!b.latencyClaimed));
+}
+
 const leftBacklog = ({ abandoned, timeouts }: Result): boolean => abandoned + timeouts > 0;
 
 class Session {
@@ -42,10 +48,20 @@ class Session {
     private readonly observer: Observer,
   ) {}
 
+  /** All are warmed before any is measured, so that the host has little time to drift between their windows. */
+  private async readyAll(cells: Cell[]): Promise<void> {
+    for (const cell of cells) {
+      this.observer.measuring(cell);
+      if (!cell.settings.selfDriving) await this.subjects.prepare(this.repetition, cell);
+      this.observer.readied(cell);
+    }
+  }
+
   async measureLevel(cells: Cell[], interleaving = 1): Promise<void> {
     const { scenario } = this.repetition;
     const waiting: Seen[] = [];
-    for (const cell of shuffle(cells)) {
+    await this.readyAll(shuffle(cells));
+    for (const cell of inTurn(cells)) {
       this.observer.measuring(cell);
       try {
         if (cell.settings.selfDriving) {
@@ -101,6 +117,7 @@ class Session {
     const { result } = sliced ?? whole;
     const measurement = measured(this.repetition, cell, subject, whole, sliced);
     measurement.row.values.windows_taken = this.windowsTaken.get(cell);
+    measurement.row.values.slices_retaken = sliced?.retaken;
     let fault: 'crashed' | 'wrong-replies' = 'crashed';
     try {
       if (sliced?.problem) throw new Failure(sliced.problem);

@@ -16,6 +16,12 @@ export class Subjects {
   /** By variant and scenario. */
   private readonly cannotStart = new Map<string, string>();
 
+  /** Starts and warms a variant ahead of its turn. A failure is kept for `thawed` to report. */
+  async prepare(repetition: Repetition, cell: Cell): Promise<void> {
+    const subject = await this.thawed(repetition, cell).catch(() => undefined);
+    await subject?.deployment.freeze();
+  }
+
   /** Running, warm for this scenario, pinned, and with its services at their distance. */
   async thawed(repetition: Repetition, cell: Cell): Promise<Subject> {
     const key = `${cell.variant} ${repetition.scenario.name}`;

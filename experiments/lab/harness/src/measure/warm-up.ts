@@ -68,10 +68,15 @@ function underLoad<T>(lab: Lab, deployment: Deployment, users: number, work: () 
 
 /**
  * Compiled code is thrown away when it meets a case that it has never seen. So the warm-up shows it all that
- * measuring will: sockets that open and close, queues, and the request for the server's own metrics.
+ * measuring will: sockets that open and close, queues, a freeze, and the request for the server's own metrics.
  */
 async function rehearse(lab: Lab, deployment: Deployment): Promise<void> {
-  await underLoad(lab, deployment, WARMUP_CROWD.users, () => sleep(WARMUP_CROWD.stayMs));
+  await underLoad(lab, deployment, WARMUP_CROWD.users, async () => {
+    await sleep(WARMUP_CROWD.stayMs / 2);
+    await deployment.freeze();
+    deployment.thaw();
+    await sleep(WARMUP_CROWD.stayMs / 2);
+  });
   await readOwnMetrics(deployment);
 }
 

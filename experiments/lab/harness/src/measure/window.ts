@@ -13,8 +13,11 @@ import type { Observation } from './values.ts';
  * Workers that are all held equally long can finish in step. A closed loop's window is therefore lengthened to a
  * whole number of holds: any other length counts a wave too many or too few.
  */
-export function wholeWindowS({ loadModel, timing }: Scenario, { settings: { ceiling } }: Cell): number {
-  if (timing.sliceMs) return timing.latencyWindowS;
+export function wholeWindowS(
+  { loadModel, timing }: Scenario,
+  { settings: { ceiling }, latencyClaimed }: Cell,
+): number {
+  if (timing.sliceMs) return latencyClaimed ? timing.windowS : timing.latencyWindowS;
   if (loadModel !== 'users' || !ceiling) return timing.windowS;
   return (Math.ceil((timing.windowS * 1000) / ceiling.heldMs) * ceiling.heldMs) / 1000;
 }

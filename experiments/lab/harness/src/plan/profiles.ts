@@ -15,7 +15,7 @@ export interface Timing {
   sliceMs?: number;
   /** The slices begin with the first request and end with the last reply. */
   idleToIdle?: boolean;
-  /** The unfrozen window that gives latency to an interleaved scenario. */
+  /** The unfrozen window that gives latency to an interleaved scenario, where no claim rests on it. */
   latencyWindowS: number;
   arrivals: 'even' | 'poisson';
   burst: { everyMs: number; bursts: number; trains: number };

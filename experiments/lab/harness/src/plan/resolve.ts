@@ -34,6 +34,8 @@ export interface Cell extends PlanCell {
   settings: Settings;
   /** Gets a flame graph. */
   profiled?: true;
+  /** A claim tests its latency. */
+  latencyClaimed?: true;
 }
 
 export interface Scenario {
@@ -94,11 +96,16 @@ function resolveScenario(
   const { profile } = selection;
   const spec = manifest.scenarios[name]!;
   checkRepetitions(study, name, spec, tests);
-  const terms = tests.flatMap((test) => test.terms).filter((term) => term.scenario === name);
+  const loadsIn = (some: Test[], variant: string): number[] =>
+    some
+      .flatMap((test) => test.terms)
+      .filter((term) => term.scenario === name && term.variant === variant)
+      .map((term) => term.load);
+  const latencyTests = tests.filter(({ metric }) => metric.endsWith('_ms'));
   const cells = entriesOf(manifest, spec).flatMap((entry) => {
     const env = profile === 'original' ? spec.original?.env : undefined;
     const settings = overlay(entrySettings(manifest, entry), env ? { env } : {});
-    const claimed = terms.filter((term) => term.variant === entry.variant).map((term) => term.load);
+    const claimed = loadsIn(tests, entry.variant);
     const levels = levelsOf(spec, profile, entry.levels, claimed);
     const profiled =
       (settings.flameGraph ?? (isJvm(settings) && spec.bound === 'cpu')) &&
@@ -120,6 +127,7 @@ function resolveScenario(
       orderedWindowRps: settings.orderedWindow ? orderedWindowRps(settings.orderedWindow) : undefined,
       settings,
       profiled: load === profiled || undefined,
+      latencyClaimed: loadsIn(latencyTests, entry.variant).includes(load) || undefined,
     }));
   });
   return { name, loadModel: loadModelOf(spec), timing: timingOf(spec, profile), cells };

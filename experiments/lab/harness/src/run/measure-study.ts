@@ -41,6 +41,7 @@ function observerOf(
       progress.begin(
         `${variant}, ${scenario.loadModel} ${load} (${study.name}, ${scenario.name}, repetition ${number})`,
       ),
+    readied: (cell) => advance(cell, 'readyS'),
     sawWhole: (cell) => advance(cell, 'wholeS'),
     measured: (cell, { problem }) => {
       advance(cell, 'wholeS');
@@ -68,7 +69,7 @@ export async function measureStudy(
     toInspect.length * INSPECTING_S +
       sum(
         work.flatMap(({ planned, toProfile }) => [
-          ...[...planned.values()].map(({ wholeS, slicesS }) => wholeS + slicesS),
+          ...[...planned.values()].map(({ readyS, wholeS, slicesS }) => readyS + wholeS + slicesS),
           toProfile.length * PROFILING_S,
         ]),
       ),

@@ -11,7 +11,8 @@ const JVM_AGAIN_S = 6;
 const OTHER_START_S = 0.4;
 
 export interface Planned {
-  /** Up to the end of the unfrozen window. */
+  readyS: number;
+  /** The unfrozen window. */
   wholeS: number;
   slicesS: number;
 }
@@ -28,8 +29,13 @@ export function planTimes(group: Repetition[]): Map<Cell, Planned> {
         scenario.loadModel === 'burst'
           ? ((burst.trains + 1) * burst.bursts * burst.everyMs) / 1000
           : settleS + (items ? items / (cell.ceilingRps ?? cell.load) : wholeWindowS(scenario, cell));
-      const wholeS = (cell.settings.maven && warm ? jvmS : OTHER_START_S) + loadS;
-      planned.set(cell, { wholeS, slicesS: sliceMs ? settleS + windowS : 0 });
+      const startS = cell.settings.maven && warm ? jvmS : OTHER_START_S;
+      const readyS = cell.settings.selfDriving ? 0 : startS;
+      planned.set(cell, {
+        readyS,
+        wholeS: startS - readyS + loadS,
+        slicesS: sliceMs ? settleS + windowS : 0,
+      });
       started.add(cell.variant);
     }
   }
