@@ -17,6 +17,12 @@
   <packaging>pom</packaging>
 
   <modules>
+    <module>experiments/grpc-vs-http/client</module>
+    <module>experiments/grpc-vs-http/common</module>
+    <module>experiments/grpc-vs-http/grpc-jdbc</module>
+    <module>experiments/grpc-vs-http/grpc-r2dbc</module>
+    <module>experiments/grpc-vs-http/netty</module>
+    <module>experiments/grpc-vs-http/tomcat</module>
     <module>experiments/lab/jvm-specimen</module>
     <module>experiments/reactor-pipelines/app</module>
     <module>experiments/spring-concurrency/common</module>

@@ -65,6 +65,7 @@ export const EXTRA_METRICS = {
   longest_stall_ms: lower('Longest stall', 'ms'),
   windows_taken: lower('Windows taken', ''),
   slices_retaken: lower('Slices taken again', ''),
+  train_ms: lower('Total time', 'ms'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

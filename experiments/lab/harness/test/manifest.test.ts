@@ -1,9 +1,9 @@
-import { readdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { loadStudy, manifestOf, standardPlan } from '../src/catalog.ts';
 import { resolve } from '../src/plan/resolve.ts';
-import { FIXTURES, makeStudy } from './support.ts';
+import { makeStudy } from './support.ts';
 
 const MANIFEST = `title: Demo
 question: Which?
@@ -186,19 +186,7 @@ test("a variant's hash follows its code and settings, but not prose or another v
   expect(changedBy(() => write('server.mjs', ''))).toEqual([true, true]);
 });
 
-describe('the schema expresses the studies that are drafted', () => {
-  const draft = (name: string) => standardPlan(loadStudy(path.join(FIXTURES, 'drafts', name)));
-
-  test('each with all its claims', () => {
-    const counts = readdirSync(path.join(FIXTURES, 'drafts')).map((name) => [
-      name,
-      draft(name).claims.length,
-    ]);
-    expect(Object.fromEntries(counts)).toEqual({
-      'grpc-vs-http.yaml': 7,
-    });
-  });
-
+describe('a study’s claims compile', () => {
   test('tests that differ only in their scenario say so', () => {
     const { claims } = standardPlan(loadStudy(manifestOf('spring-concurrency')));
     expect(claims.find(({ name }) => name === 'r2dbc-wins-far')!.tests.map(({ label }) => label)).toEqual([

@@ -30,6 +30,7 @@ const USUAL_METRICS = [
   'p99_ms',
   'p999_ms',
   'max_ms',
+  'train_ms',
   'cpu_us_per_op',
   'rss_mb',
   'threads',

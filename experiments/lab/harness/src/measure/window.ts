@@ -56,6 +56,7 @@ export function measureWindow(
     const result = await generator.result();
     deployment.acknowledged += result.ok_ever;
     const trips = relayedBefore && relayed && roundTripValues(relayedBefore, relayed, result.ok);
-    return { result, cpu, noise: noiseOf(lab, [cpu]), gauges: { ...footprint, ...own, ...trips } };
+    const train_ms = isBurst ? (1000 * result.duration_s) / burst.trains : undefined;
+    return { result, cpu, noise: noiseOf(lab, [cpu]), gauges: { ...footprint, ...own, ...trips, train_ms } };
   });
 }

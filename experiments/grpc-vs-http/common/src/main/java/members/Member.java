@@ -1,0 +1,3 @@
+package members;
+
+public record Member(String id) {}

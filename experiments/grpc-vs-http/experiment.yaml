@@ -1,0 +1,210 @@
+title: gRPC against HTTP
+question: When gRPC is faster, is it the protocol, the server or the database driver?
+original:
+  author: sushistack
+  title: a note on gRPC and HTTP/1.1 under load
+  url: https://github.com/sushistack/obsidian.vault
+  date: August 2024
+  hardware: a laptop calling two servers on a shared database, with Spring Boot 2.7 and 3.3
+
+shareProcesses: true
+
+services:
+  db: { mariadb: { init: schema.sql } }
+
+defaults:
+  jvm: { heapMb: 384 }
+  services: { db: {} }
+  request: { expect: { status: 200 } }
+  requests:
+    - { path: /members/10000007, expect: { body: '{"id":"member-7"}' } }
+    - { path: /members/10000412, expect: { body: '{"id":"member-412"}' } }
+    - { path: /members/10000958, expect: { body: '{"id":"member-958"}' } }
+
+variants:
+  tomcat-http1:
+    about: Spring MVC on 200 Tomcat threads, with JPA. The client keeps up to 500 connections.
+    maven: tomcat
+    client: { connections: 500 }
+    source:
+      [tomcat/src/main/java/members/tomcat/Routes.java, &jpa common/src/main/java/members/jpa/JpaMembers.java]
+  netty-http1:
+    about: WebFlux on Netty, with the same JPA on 13 threads.
+    role: original
+    from: tomcat-http1
+    maven: netty
+    source:
+      - netty/src/main/java/members/netty/Routes.java
+      - &offloaded common/src/main/java/members/jpa/OffloadedMembers.java
+      - *jpa
+  netty-h2c:
+    about: The same app and JSON, over one HTTP/2 connection.
+    role: control
+    from: netty-http1
+    env: { SERVER_HTTP2_ENABLED: 'true' }
+    client: { protocol: h2c, connections: 1 }
+  grpc-jdbc:
+    about: Spring gRPC on Netty over one connection, with the same JPA on 13 threads.
+    maven: grpc-jdbc
+    client: { protocol: grpc }
+    request: { path: /members.Members/Find }
+    # The same three numbers and ids, in protobuf.
+    requests:
+      - { bodyHex: '0a083130303030303037', expect: { bodyHex: '0a086d656d6265722d37' } }
+      - { bodyHex: '0a083130303030343132', expect: { bodyHex: '0a0a6d656d6265722d343132' } }
+      - { bodyHex: '0a083130303030393538', expect: { bodyHex: '0a0a6d656d6265722d393538' } }
+    source: [&service common/src/main/java/members/grpc/MemberService.java, *offloaded, *jpa]
+  grpc-r2dbc:
+    about: The same gRPC service, with R2DBC.
+    role: original
+    from: grpc-jdbc
+    maven: grpc-r2dbc
+    source: [*service, grpc-r2dbc/src/main/java/members/r2dbc/ReactiveMembers.java]
+
+  tomcat-virtual:
+    about: As tomcat-http1, on virtual threads.
+    role: control
+    from: tomcat-http1
+    args: [--spring.threads.virtual.enabled=true]
+  tomcat-no-reuse:
+    about: As tomcat-http1, with a new connection for every request.
+    role: control
+    from: tomcat-http1
+    client: { reuse: false }
+  tomcat-pool-20:
+    about: As tomcat-http1, with 20 database connections in place of 13.
+    role: control
+    from: tomcat-http1
+    args: [--members.pool-size=20]
+
+scenarios:
+  burst:
+    about: Looking up a member's id, in 100 bursts that are 10 ms apart.
+    load: { burst: [10, 30, 50, 100], everyMs: 10, bursts: 100, trains: 3 }
+    quick: { levels: [100] }
+    variants:
+      [
+        tomcat-http1,
+        netty-http1,
+        netty-h2c,
+        grpc-jdbc,
+        grpc-r2dbc,
+        tomcat-virtual,
+        tomcat-no-reuse,
+        tomcat-pool-20,
+      ]
+  saturation:
+    about: The same lookup, as fast as the server answers.
+    load: { users: [500] }
+    bound: cpu
+    smoke: { level: 10 }
+    variants: [tomcat-http1, netty-http1, netty-h2c, grpc-jdbc, grpc-r2dbc, tomcat-virtual, tomcat-pool-20]
+  slow-query:
+    about: A lookup that takes 20 ms in the database.
+    load: { users: [100] }
+    bound: wait
+    windowS: 5
+    ceiling: { workers: 13, heldMs: 20 }
+    variants:
+      tomcat-http1: &slow-http
+        requests:
+          - { path: /members/20000007, expect: { body: '{"id":"slow-7"}' } }
+          - { path: /members/20000412, expect: { body: '{"id":"slow-412"}' } }
+          - { path: /members/20000958, expect: { body: '{"id":"slow-958"}' } }
+        warmup: { request: { path: /members/10000007, expect: { contains: member-7 } } }
+      netty-http1: *slow-http
+      grpc-jdbc: &slow-grpc
+        requests:
+          - { bodyHex: '0a083230303030303037', expect: { bodyHex: '0a06736c6f772d37' } }
+          - { bodyHex: '0a083230303030343132', expect: { bodyHex: '0a08736c6f772d343132' } }
+          - { bodyHex: '0a083230303030393538', expect: { bodyHex: '0a08736c6f772d393538' } }
+        warmup: { request: { bodyHex: '0a083130303030303037', expect: { contains: member-7 } } }
+      grpc-r2dbc: *slow-grpc
+      tomcat-pool-20: { <<: *slow-http, ceiling: { workers: 20, heldMs: 20 } }
+  two-instances:
+    about: Bursts of 100, shared between two servers with a pool of 13 each.
+    load: { burst: [100], everyMs: 10, bursts: 100, trains: 3 }
+    instances: 2
+    warmup: { maxS: 240 }
+    smoke: { level: 10 }
+    variants: [tomcat-http1, netty-http1, grpc-jdbc, grpc-r2dbc]
+
+claims:
+  grpc-beats-tomcat:
+    statement: gRPC with R2DBC answers sooner than Tomcat with JPA, in small bursts and in large ones.
+    original: A mean of 31 ms against 527 ms in bursts of 10, and 608 ms against 4,926 ms in bursts of 100.
+    scenario: burst
+    metric: mean_ms
+    tests:
+      - { subject: grpc-r2dbc, beats: tomcat-http1, load: 10 }
+      - { subject: grpc-r2dbc, beats: tomcat-http1, load: 100 }
+    # The four steps from one to the other, whose ratios multiply to the whole.
+    controls:
+      - { role: context, about: The server, test: 2, replace: { grpc-r2dbc: netty-http1 } }
+      - {
+          role: context,
+          about: HTTP/2,
+          test: 2,
+          replace: { grpc-r2dbc: netty-h2c, tomcat-http1: netty-http1 },
+        }
+      - {
+          role: context,
+          about: The gRPC stack,
+          test: 2,
+          replace: { grpc-r2dbc: grpc-jdbc, tomcat-http1: netty-h2c },
+        }
+      - { role: context, about: The driver, test: 2, replace: { tomcat-http1: grpc-jdbc } }
+  client-pool-changes-nothing:
+    statement: A pool of HTTP/1.1 connections in the client changes nothing.
+    original: 11,103 ms in all with a pool of 500, against 12,057 ms with the client's default.
+    scenario: burst
+    load: 100
+    metric: train_ms
+    tests: [{ subject: tomcat-http1, equals: tomcat-no-reuse }]
+  jdbc-is-as-good:
+    statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC, or faster.
+    original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
+    tests:
+      - { subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: burst, load: 100, metric: train_ms }
+      - { subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: saturation }
+  grpc-is-fastest:
+    statement: gRPC beats HTTP/1.1 on the same Netty and JPA, thanks to HTTP/2.
+    original: A mean of 724 ms against 2,352 ms in bursts of 100.
+    tests:
+      - { subject: grpc-jdbc, beats: netty-http1, scenario: burst, load: 100, metric: mean_ms }
+      - { subject: grpc-jdbc, beats: netty-http1, scenario: saturation }
+    controls: &both-on-http2
+      - { role: confirms, about: With HTTP/2 on both sides, replace: { netty-http1: netty-h2c } }
+  server-matters-more:
+    statement: Going from Tomcat to Netty gains more than going on from there to gRPC.
+    original: Its conclusion. Its total times agree in bursts of 50, and disagree in bursts of 100.
+    scenario: saturation
+    tests:
+      - { subject: { gain: netty-http1, from: tomcat-http1 }, beats: { gain: grpc-jdbc, from: netty-http1 } }
+    controls:
+      - { role: context, about: In bursts of 50, scenario: burst, load: 50, metric: train_ms }
+      - { role: context, about: In bursts of 100, scenario: burst, load: 100, metric: train_ms }
+      - { role: context, about: The server, tests: [{ subject: netty-http1, beats: tomcat-http1 }] }
+      - { role: context, about: HTTP/2, tests: [{ subject: netty-h2c, beats: netty-http1 }] }
+      - { role: context, about: The gRPC stack, tests: [{ subject: grpc-jdbc, beats: netty-h2c }] }
+      - { role: context, about: The driver, tests: [{ subject: grpc-r2dbc, beats: grpc-jdbc }] }
+      - { role: context, about: All four steps, tests: [{ subject: grpc-r2dbc, beats: tomcat-http1 }] }
+      - {
+          role: context,
+          about: Tomcat on virtual threads,
+          tests: [{ subject: tomcat-virtual, beats: tomcat-http1 }],
+        }
+  http2-uses-less-network:
+    statement: gRPC opens fewer sockets and sends fewer bytes than HTTP/1.1, thanks to HTTP/2.
+    original: Reasoned, without a figure.
+    scenario: burst
+    load: 100
+    tests:
+      - { subject: grpc-jdbc, beats: netty-http1, metric: sockets_opened }
+      - { subject: grpc-jdbc, beats: netty-http1, metric: bytes_per_op }
+    controls: *both-on-http2
+  slow-queries-level-it:
+    statement: With a slow query, gRPC on Netty serves no more than Tomcat does.
+    original: A caution, without a figure.
+    scenario: slow-query
+    tests: [{ subject: grpc-jdbc, equals: tomcat-http1 }]
