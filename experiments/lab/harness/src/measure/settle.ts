@@ -37,17 +37,18 @@ export async function settle(
     await startStaggered(generator, cell.load, meanMs);
   } else await generator.start();
   const loadedAt = performance.now();
-  // One whole train has now come and gone.
-  if (loadModel === 'burst') return;
 
   // The real load reaches code that the warm-up's few connections did not.
   if (hasJit && warmUp.warm) {
     deployment.freeCompilers(repetition.lab.cpuSets.server);
-    await untilJitQuiet(deployment, 1);
+    await untilJitQuiet(deployment, 1, loadModel === 'burst' ? () => generator.start() : undefined);
     deployment.pin();
     // That took a varying time, over which an overloaded variant's queue grew. All must start from an empty one.
     if (loadModel === 'rate') await generator.pause().then(() => generator.start());
   }
+  // At least one whole train has now come and gone.
+  if (loadModel === 'burst') return;
+
   // The first requests met a shorter queue than all later ones. A queue longer than the window is not waited for.
   const fillingMs = fillS <= timing.windowS ? loadedAt + fillS * 1000 - performance.now() : 0;
   await sleep(Math.max(timing.settleS * 1000, fillingMs));

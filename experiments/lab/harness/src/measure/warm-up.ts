@@ -28,19 +28,21 @@ export function minimumWarmUpS({ warmup, start }: Settings): number {
   return warmup?.minS ?? (start ? DEFAULT_BLIND_S : 0);
 }
 
-/** Waits, while load runs, for `quietS` quiet seconds in a row. False if they do not come in time. */
+/**
+ * Waits, while load runs, for `readings` quiet ones in a row. `between` fills the time from one to the next.
+ * False if they do not come in time.
+ */
 export async function untilJitQuiet(
   deployment: Deployment,
-  quietS: number,
-  eachSecond?: () => Promise<unknown>,
+  readings: number,
+  between: () => Promise<unknown> = () => sleep(1000),
 ): Promise<boolean> {
   const deadline = performance.now() + (deployment.settings.warmup?.maxS ?? DEFAULT_MAX_S) * 1000;
   let last = jitCpuS(deployment);
-  for (let quiet = 0; last !== undefined && quiet < quietS;) {
+  for (let quiet = 0; last !== undefined && quiet < readings;) {
     const began = performance.now();
     if (began > deadline) return false;
-    await sleep(1000);
-    await eachSecond?.();
+    await between();
     deployment.assertAlive();
     const now = jitCpuS(deployment)!;
     const elapsedS = (performance.now() - began) / 1000;
@@ -71,6 +73,7 @@ function underLoad<T>(lab: Lab, deployment: Deployment, users: number, work: () 
  * measuring will: sockets that open and close, queues, a freeze, and the request for the server's own metrics.
  */
 async function rehearse(lab: Lab, deployment: Deployment): Promise<void> {
+  await sleep(1000);
   await underLoad(lab, deployment, WARMUP_CROWD.users, async () => {
     await sleep(WARMUP_CROWD.stayMs / 2);
     await deployment.freeze();

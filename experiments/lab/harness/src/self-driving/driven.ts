@@ -42,6 +42,7 @@ async function warmUp(repetition: Repetition, cell: Cell, deployment: Deployment
     await sleep(minimumS * 1000);
     // Finishing and starting take branches that steady work does not, and a JIT then discards its code.
     warm = await untilJitQuiet(deployment, 2, async () => {
+      await sleep(1000);
       await driver.sample();
       await finish();
       await driver.start(order);
