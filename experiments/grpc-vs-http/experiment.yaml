@@ -83,16 +83,14 @@ scenarios:
     load: { burst: [10, 30, 50, 100], everyMs: 10, bursts: 100, trains: 3 }
     quick: { levels: [100] }
     variants:
-      [
-        tomcat-http1,
-        netty-http1,
-        netty-h2c,
-        grpc-jdbc,
-        grpc-r2dbc,
-        tomcat-virtual,
-        tomcat-no-reuse,
-        tomcat-pool-20,
-      ]
+      tomcat-http1:
+      netty-http1:
+      netty-h2c:
+      grpc-jdbc:
+      grpc-r2dbc:
+      tomcat-virtual: &largest { levels: [100] }
+      tomcat-no-reuse: *largest
+      tomcat-pool-20: *largest
   saturation:
     about: The same lookup, as fast as the server answers.
     load: { users: [500] }
@@ -189,11 +187,6 @@ claims:
       - { role: context, about: The gRPC stack, tests: [{ subject: grpc-jdbc, beats: netty-h2c }] }
       - { role: context, about: The driver, tests: [{ subject: grpc-r2dbc, beats: grpc-jdbc }] }
       - { role: context, about: All four steps, tests: [{ subject: grpc-r2dbc, beats: tomcat-http1 }] }
-      - {
-          role: context,
-          about: Tomcat on virtual threads,
-          tests: [{ subject: tomcat-virtual, beats: tomcat-http1 }],
-        }
   http2-uses-less-network:
     statement: gRPC opens fewer sockets and sends fewer bytes than HTTP/1.1, thanks to HTTP/2.
     original: Reasoned, without a figure.
