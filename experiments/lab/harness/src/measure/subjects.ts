@@ -19,7 +19,7 @@ export class Subjects {
   /** Starts and warms a variant ahead of its turn. A failure is kept for `thawed` to report. */
   async prepare(repetition: Repetition, cell: Cell): Promise<void> {
     const subject = await this.thawed(repetition, cell).catch(() => undefined);
-    await subject?.deployment.freeze();
+    await (subject ? subject.deployment.freeze() : this.discard(cell.variant));
   }
 
   /** Running, warm for this scenario, pinned, and with its services at their distance. */
