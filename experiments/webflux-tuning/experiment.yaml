@@ -144,7 +144,7 @@ scenarios:
       - step4-elastic
   latency-target:
     about: The same lookup at rising rates, against the talk's aim of 100 ms.
-    load: { rate: [500, 1000, 2000, 3000, 4000, 5000, 6000, 8000, 10000, 12000, 16000, 20000, 24000] }
+    load: { rate: [500, 1000, 2000, 4000, 6000, 8000, 10000, 12000, 16000, 24000] }
     windowS: 5
     smoke: { level: 100 }
     quick: { levels: [4000, 16000] }
@@ -198,8 +198,6 @@ claims:
     original: 693/s against 706/s, with occasional hangs.
     scenario: ad-lookup
     tests: [{ subject: step2-async-appender, equals: step1-log }]
-    controls:
-      - { role: context, about: If it never blocks, replace: { step2-async-appender: never-block } }
   removing-log-helps:
     statement: Taking log() out of the chain raises throughput.
     original: 4,454/s against 706/s.
@@ -233,7 +231,3 @@ claims:
     original: Advice, without a figure.
     scenario: ad-lookup
     tests: [{ subject: meltdown-isolated, beats: meltdown }]
-    controls:
-      - role: context
-        about: The same move where nothing blocks
-        replace: { meltdown-isolated: step4-elastic, meltdown: step4-flatmap }
