@@ -15,6 +15,8 @@ services:
 defaults:
   jvm: { heapMb: 384 }
   services: { db: {} }
+  # A request's wait for a database connection runs on while its server is frozen.
+  env: { MEMBERS_POOL_WAIT_MS: '600000' }
   request: { expect: { status: 200 } }
   requests:
     - { path: /members/10000007, expect: { body: '{"id":"member-7"}' } }

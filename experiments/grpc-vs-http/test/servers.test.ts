@@ -28,7 +28,7 @@ async function deploy(name: string) {
   const deployment = await Deployment.start(
     lab,
     study,
-    overlay(settings, { jvm: { flags: [QUICK_START] } }),
+    overlay(settings, { jvm: { flags: [QUICK_START] }, env: { MEMBERS_POOL_WAIT_MS: '2000' } }),
     1,
   );
   onTestFinished(() => deployment.stop());
