@@ -66,6 +66,8 @@ export const EXTRA_METRICS = {
   windows_taken: lower('Windows taken', ''),
   slices_retaken: lower('Slices taken again', ''),
   train_ms: lower('Total time', 'ms'),
+  window_steal_pct: lower('Steal time in the latency window', '%'),
+  window_foreign_cpu_pct: lower('Foreign CPU in the latency window', '%'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

@@ -145,4 +145,7 @@ test('a slice that the compiler works in is taken again, and flags nothing', asy
   expect(row('late').status).not.toBe('not-warm');
   expect(row('late').values.slices_retaken).toBeGreaterThan(0);
   expect(row('plain').values.slices_retaken).toBe(0);
+  expect(Object.keys(row('plain').values)).toEqual(
+    expect.arrayContaining(['window_steal_pct', 'window_foreign_cpu_pct']),
+  );
 }, 300_000);

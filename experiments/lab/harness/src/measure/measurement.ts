@@ -60,6 +60,10 @@ export function measured(
   const main = sliced
     ? judged({ ...sliced, result: { ...sliced.result, latency, longest_stall_ms }, gauges: whole.gauges })
     : unfrozen;
+  if (sliced) {
+    main.values.window_steal_pct = unfrozen.values.steal_pct;
+    main.values.window_foreign_cpu_pct = unfrozen.values.foreign_cpu_pct;
+  }
   const status = gravest(main.status, unfrozen.status);
   const fault = whole.result.first_failure ?? sliced?.result.first_failure;
   return {
