@@ -2,7 +2,7 @@ import type { Options, ThemeConfig } from '@docusaurus/preset-classic';
 import type { Config } from '@docusaurus/types';
 import { themes } from 'prism-react-renderer';
 import { repositoryName } from '../experiments/lab/harness/src/source.ts';
-import { siteAddress } from './plugin/address.ts';
+import { siteAddress } from '../experiments/lab/harness/src/workflow/site-address.ts';
 import { attachData } from './plugin/attach-data.ts';
 import { resultsPlugin } from './plugin/index.ts';
 
@@ -50,6 +50,7 @@ export const config: Config = {
         { to: '/docs/quick-start/', label: 'Quick start' },
         { to: '/docs/studies/', label: 'Studies', activeBasePath: 'docs/studies' },
         { to: '/docs/method/', label: 'Method', activeBasePath: 'docs/method' },
+        { to: '/docs/guides/', label: 'Guides', activeBasePath: 'docs/guides' },
         { to: '/docs/reference/', label: 'Reference', activeBasePath: 'docs/reference' },
         ...(repository
           ? [{ href: `https://github.com/${repository}`, label: 'GitHub', position: 'right' as const }]

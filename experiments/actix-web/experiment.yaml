@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../experiment.schema.json
 title: 'actix-web: blocking, actors and gRPC clients'
 question: What does a handler pay for blocking, for asking an actor, and for sharing one gRPC client?
 original:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../experiment.schema.json
 title: gRPC against HTTP
 question: When gRPC is faster, is it the protocol, the server or the database driver?
 original:

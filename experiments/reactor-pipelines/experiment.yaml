@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../experiment.schema.json
 title: Six ways to fan out
 question: What limits a Reactor pipeline that fans blocking work out over 16 lanes?
 original:

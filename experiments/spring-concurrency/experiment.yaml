@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../experiment.schema.json
 title: 'Spring: threads, virtual threads or WebFlux'
 question: Which concurrency model suits my service, and when does R2DBC beat JDBC?
 original:

@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../experiment.schema.json
 title: Why WebFlux was slow
 question: Which of the changes that made a slow WebFlux service fast really mattered?
 original:

@@ -21,7 +21,13 @@ interface Content {
 
 function readContent({ all, published }: Folders): Content {
   const chosen = headlines(readRuns(all));
-  const studies = currentPlans().map(({ dir, plan }) => ({
+  const known: Pick<StudyInput, 'dir' | 'plan'>[] = currentPlans();
+  // A reader's own study has its manifest elsewhere. The plan that its run stores stands in for it.
+  for (const { run } of chosen) {
+    const { plan } = run.info;
+    if (known.every((each) => each.plan.experiment !== plan.experiment)) known.unshift({ plan });
+  }
+  const studies = known.map(({ dir, plan }) => ({
     dir,
     plan,
     original:
@@ -64,7 +70,15 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
       for (const input of content.studies) {
         const study = studyView(input);
         await createData(studyFile(study.name), JSON.stringify(study));
-        home.studies.push(scoreboardView(input.plan, study, writeUpOf(study.name)));
+        const writeUp = writeUpOf(study.name);
+        home.studies.push(scoreboardView(study, writeUp ?? `/results/${study.name}/`));
+        if (writeUp) continue;
+        addRoute({
+          path: `${baseUrl}results/${study.name}/`,
+          exact: true,
+          component: '@site/src/components/Results.tsx',
+          modules: { data: moduleOf(studyFile(study.name)) },
+        });
       }
       await createData(CALIBRATION_FILE, JSON.stringify(calibrationView(content.calibrations)));
       await createData(HOME_FILE, JSON.stringify(home));

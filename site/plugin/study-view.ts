@@ -19,7 +19,8 @@ import { runView } from './run-view.ts';
 import { assignSlots } from './slots.ts';
 
 export interface StudyInput {
-  dir: string;
+  /** Absent for a study that is known from its runs alone. */
+  dir?: string;
   plan: Plan;
   original: OriginalFigure[];
   headlines: Headline<StoredRun>[];
@@ -38,16 +39,22 @@ function bestRunner(headlines: Headline[]): Runner {
 }
 
 function roundTripOf(cells: PlanCell[]): number | undefined {
-  const distances = new Set(cells.flatMap(({ settings }) => [...distancesOf(settings as Settings).values()]));
+  const distances = new Set(
+    cells.flatMap(({ settings }) => [...distancesOf((settings ?? {}) as Settings).values()]),
+  );
   return distances.size === 1 ? [...distances][0] : undefined;
 }
 
 export function studyView({ dir, plan, original, headlines }: StudyInput): StudyData {
   const context = { metrics: metricsOf(plan), original };
   const slots = assignSlots(plan);
-  const files = plan.variants.flatMap(({ sources }) => sources);
+  const files = plan.variants.flatMap(({ sources }) =>
+    dir ? sources.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')] as const) : [],
+  );
   return {
     name: plan.experiment,
+    title: plan.title,
+    question: plan.question,
     original: plan.original,
     originalPoints: original.map(({ scenario, variant, load, metric, value }) => ({
       scenario,
@@ -56,10 +63,11 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
       metric,
       value,
     })),
-    variants: plan.variants.map(({ name, about, role, sources }) => ({
+    variants: plan.variants.map(({ name, about, role, baseline, sources }) => ({
       name,
       about,
       role,
+      baseline,
       sources,
       slot: slots.get(name)!,
     })),
@@ -74,25 +82,21 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
     metrics: context.metrics,
     ownMetrics: plan.metrics.map(({ name }) => name),
     claims: plan.claims.map((claim) => claimView(claim, context)),
-    files: Object.fromEntries(files.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')])),
+    files: Object.fromEntries(files),
     defaultRunner: bestRunner(headlines),
     runs: Object.fromEntries(headlines.map((each) => [each.run.info.runner, runView(each, plan, context)])),
   };
 }
 
 /** The little of a study that the home page needs. */
-export function scoreboardView(
-  { title, question }: Plan,
-  study: StudyData,
-  writeUp: string | undefined,
-): ScoreboardStudy {
+export function scoreboardView(study: StudyData, page: string): ScoreboardStudy {
   const run = study.runs[study.defaultRunner];
   return {
     name: study.name,
-    title,
-    question,
+    title: study.title,
+    question: study.question,
     original: study.original,
-    path: writeUp,
+    path: page,
     run: run && { runner: run.runner, profile: run.profile, date: run.date, caveats: run.caveats },
     claims: (run ?? study).claims.map((claim) => ({ ...claim, controls: [] })),
   };

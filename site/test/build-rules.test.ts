@@ -1,7 +1,7 @@
 /** What the build decides before a browser is involved. */
 import { expect, test } from 'vitest';
 import { currentPlans } from '../../experiments/lab/harness/src/catalog.ts';
-import { siteAddress } from '../plugin/address.ts';
+import { siteAddress } from '../../experiments/lab/harness/src/workflow/site-address.ts';
 import { studyModule } from '../plugin/modules.ts';
 import { studyView } from '../plugin/study-view.ts';
 import { axisFor } from '../src/components/chart/axis.ts';

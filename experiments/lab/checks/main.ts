@@ -20,6 +20,8 @@ const BENCH = 'node bin/loadbearing.mjs';
 const CHECKS: Step[] = [
   { command: 'prettier --check --log-level warn .' },
   { command: 'eslint --max-warnings 0 .' },
+  { command: 'actionlint' },
+  { command: 'zizmor --offline --quiet .github' },
   { command: 'tsc -p .' },
   { command: 'tsc -p site' },
   { command: 'cargo fmt --all --check' },
@@ -51,7 +53,10 @@ async function passes({ command, measures }: Step): Promise<boolean> {
 
 async function main(fix: boolean): Promise<number> {
   for (const tool of ['cc', 'cargo', 'jdk', 'maven'] as const) await needTool(tool);
-  if (!fix) process.env.CHROMIUM = (await needTool('chromium')).file;
+  if (!fix) {
+    for (const tool of ['actionlint', 'zizmor'] as const) await needTool(tool);
+    process.env.CHROMIUM = (await needTool('chromium')).file;
+  }
   const failed: string[] = [];
   for (const step of fix ? FIXES : CHECKS) if (!(await passes(step))) failed.push(step.command);
   if (failed.length) console.log(`\nFailed:\n  ${failed.join('\n  ')}`);

@@ -18,7 +18,9 @@ function StudySection({ study }: { study: ScoreboardStudy }): ReactNode {
   const { title, question, original, path, run, claims } = study;
   return (
     <section data-study={study.name} data-runner={run?.runner}>
-      <h2>{path ? <Link to={path}>{title}</Link> : title}</h2>
+      <h2>
+        <Link to={path}>{title}</Link>
+      </h2>
       <p className={styles.question}>{question}</p>
       <p className={styles.small}>
         {original && `Original: ${original.author}, ${original.date}, on their hardware. `}

@@ -24,8 +24,8 @@ function Effects({ test }: { test: TestView }): ReactNode {
 
 interface ScoreboardProps {
   claims: ClaimView[];
-  /** The write-up that the claims link into: empty for this page, absent where there is none. */
-  path?: string;
+  /** The write-up that the claims link into: empty for this page. */
+  path: string;
 }
 
 export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
@@ -46,11 +46,7 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
         {claims.map((claim) => (
           <tr key={claim.name} data-claim={claim.name}>
             <th scope="row">
-              {path === undefined ? (
-                claim.statement
-              ) : (
-                <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
-              )}
+              <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
             </th>
             <td className={styles.verdict}>
               <VerdictBadge claim={claim} />

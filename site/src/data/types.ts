@@ -115,7 +115,7 @@ export interface RunView extends MachineView {
   claims: ClaimView[];
 }
 
-export interface VariantView extends Omit<PlanVariant, 'hash' | 'baseline'> {
+export interface VariantView extends Omit<PlanVariant, 'hash'> {
   /** Picks the variant's colour, marker and dash. */
   slot: number;
 }
@@ -146,6 +146,8 @@ export interface OriginalPoint {
 /** Today's manifest, with the headline run of each runner class that has one. */
 export interface StudyData {
   name: string;
+  title: string;
+  question: string;
   original: Plan['original'];
   originalPoints: OriginalPoint[];
   variants: VariantView[];
@@ -167,8 +169,8 @@ export interface ScoreboardStudy {
   title: string;
   question: string;
   original: Plan['original'];
-  /** Absent until the study has a write-up. */
-  path?: string;
+  /** Of its write-up, or else of its plain page of results. */
+  path: string;
   run?: Pick<RunView, 'runner' | 'profile' | 'date' | 'caveats'>;
   claims: ClaimView[];
 }

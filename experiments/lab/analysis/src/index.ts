@@ -1,3 +1,4 @@
+export * from './baselines.ts';
 export type { Bound } from './bound.ts';
 export * from './calibration.ts';
 export { cellKey, describeCell, metricsOf, wordedFor, type CellName } from './cell.ts';

@@ -34,3 +34,12 @@ export function names(text: string, earlier: string[] = []): string[] {
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
 }
+
+/** An action whose command gives the exit status. */
+export function exitWith<Args extends unknown[]>(
+  command: (...args: Args) => number | Promise<number>,
+): (...args: Args) => Promise<void> {
+  return async (...args) => {
+    process.exitCode = await command(...args);
+  };
+}

@@ -3,25 +3,23 @@ import { Command, CommanderError, Option } from 'commander';
 import { DataError, PROFILES, RUNNERS } from '../../analysis/src/index.ts';
 import { CHECK_NAMES } from './calibrate/checks.ts';
 import { studyNames } from './catalog.ts';
-import { choice, names, number, repeated } from './cli-options.ts';
+import { choice, exitWith, names, number, repeated } from './cli-options.ts';
 import { calibrate } from './commands/calibrate.ts';
 import { compare } from './commands/compare.ts';
 import { doctor } from './commands/doctor.ts';
 import { list } from './commands/list.ts';
 import { load } from './commands/load.ts';
+import { newVariant } from './commands/new.ts';
 import { report } from './commands/report.ts';
 import { run } from './commands/run.ts';
+import { schema } from './commands/schema.ts';
+import { site } from './commands/site.ts';
 import { validate } from './commands/validate.ts';
+import { addWorkflowCommands } from './commands/workflow.ts';
 import { Failure, UsageError, describeSystemError } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { METHODS } from './manifest/schema.ts';
 import { DEFAULT_TURN_MS } from './method.ts';
-
-function exitWith<Args extends unknown[]>(command: (...args: Args) => number | Promise<number>) {
-  return async (...args: Args): Promise<void> => {
-    process.exitCode = await command(...args);
-  };
-}
 
 const runner = (): Option => choice('--runner <class>', 'the class of machine (default: local)', RUNNERS);
 const out = (): Option =>
@@ -132,6 +130,28 @@ program
   )
   .action(exitWith(load));
 
+program
+  .command('new')
+  .description('add a variant that starts as a copy of another, its baseline')
+  .argument('<study>', "a study's name, or the path of an experiment.yaml")
+  .argument('<variant>', 'its name')
+  .requiredOption('--from <variant>', 'its baseline')
+  .option('--about <sentence>', 'what differs')
+  .option('--env <NAME=value>', 'a variable that differs; may be repeated', repeated)
+  .addOption(new Option('--code', "copy the baseline's source file too").conflicts(['build', 'start']))
+  .option('--build <command>', 'builds a program in any language')
+  .option('--start <command>', 'starts it, listening on $PORT')
+  .action(exitWith(newVariant));
+
+program
+  .command('site')
+  .description('serve the site, with your own results')
+  .option('--port <port>', 'on localhost', number(1, 65_535, 'whole number'), 3000)
+  .addOption(data())
+  .action(exitWith(site));
+
+program.command('schema').description("print the manifest's JSON Schema").action(exitWith(schema));
+
 program.command('doctor').description('check this machine and its tools').action(exitWith(doctor));
 
 program
@@ -142,6 +162,8 @@ program
   .addOption(runner())
   .addOption(out())
   .action(exitWith(calibrate));
+
+addWorkflowCommands(program.command('workflow').description('the steps of the GitHub workflows'));
 
 // A reader that has seen enough, such as `head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

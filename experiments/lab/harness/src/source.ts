@@ -1,7 +1,7 @@
 /** Which code a run came from. */
 import { spawnSync } from 'node:child_process';
 import type { Provenance } from '../../analysis/src/run.ts';
-import { ROOT } from './paths.ts';
+import { INSTALLED, ROOT, isInPackage } from './paths.ts';
 
 /** What git prints, or null where it fails or is not installed. */
 export function git(cwd: string, ...args: string[]): string | null {
@@ -18,12 +18,16 @@ export function repositoryName(dir: string = ROOT): string | null {
 }
 
 export function describeSource(dir: string): Provenance['source'] {
+  const workflow = process.env.GITHUB_ACTIONS === 'true';
+  // Whatever repository lies around an installed package's copy says nothing of its code.
+  if (INSTALLED && isInPackage(dir)) return { repository: null, commit: null, dirty: true, workflow };
   // Results are not code: one study's new run must not make the next one's tree dirty.
-  const isClean = (cwd: string): boolean => git(cwd, 'status', '--porcelain', '--', ':/', ':/!data') === '';
+  const isClean = (cwd: string): boolean =>
+    git(cwd, 'status', '--porcelain', '--', ':/', ':/!data', ':(top,exclude,glob)**/.loadbearing/**') === '';
   return {
     repository: repositoryName(dir),
     commit: git(dir, 'rev-parse', 'HEAD'),
     dirty: !isClean(dir),
-    workflow: process.env.GITHUB_ACTIONS === 'true',
+    workflow,
   };
 }

@@ -29,9 +29,9 @@ afterAll(() => {
   rmSync(scratch, { recursive: true, force: true });
 });
 
-export function start(program: string, args: string[], env = {}) {
+export function start(program: string, args: string[], env = {}, cwd = scratch) {
   const child = spawn(program, args, {
-    cwd: scratch,
+    cwd,
     env: { ...process.env, ...env },
     stdio: ['ignore', 'pipe', 'pipe'],
   });

@@ -14,7 +14,7 @@ import { Toggle } from './Toggle.tsx';
 /** What a page may say of any chart. */
 export interface ChartOptions {
   metric: string;
-  /** The variants that start switched on. By default, all but the controls. */
+  /** The variants that start switched on, with the alternatives that come from them. By default, all but the controls. */
   variants?: string[];
   /** By default, a log scale where the values span a wide range. */
   log?: boolean;
@@ -47,7 +47,12 @@ export function ChartFrame({
   const [metric, setMetric] = useState(props.metric);
   const [chosenLog, setLog] = useState(props.log);
   const [withOriginal, setWithOriginal] = useState(false);
-  const [on, setOn] = useState(props.variants ?? (subjects.length > 0 ? subjects : all));
+  const isChosen = (variant: string | undefined): boolean => {
+    if (variant === undefined) return false;
+    const { role, baseline } = variantOf(study, variant);
+    return props.variants?.includes(variant) || (role === 'alternative' && isChosen(baseline));
+  };
+  const [on, setOn] = useState(props.variants ? all.filter(isChosen) : subjects.length > 0 ? subjects : all);
 
   const { about, unit, better } = metricOf(study, metric);
   const ours = oursOf(metric);

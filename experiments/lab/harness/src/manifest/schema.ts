@@ -20,17 +20,19 @@ const text = z.string().trim().min(1);
 const positive = z.number().positive();
 const count = z.number().int().positive();
 const seconds = positive.max(LIMITS.durationS);
-const strings = z.record(z.string(), z.string());
-const hex = z.string().regex(/^([0-9a-fA-F]{2})*$/, 'expected pairs of hexadecimal digits');
+/** Tells an editor that a number or a boolean will do: read.ts takes it as the text that was typed. */
+const asTyped = (schema: z.ZodString): z.ZodString => schema.meta({ type: ['string', 'number', 'boolean'] });
+const strings = z.record(z.string(), asTyped(z.string()));
+const hex = asTyped(z.string().regex(/^([0-9a-fA-F]{2})*$/, 'expected pairs of hexadecimal digits'));
 const urlPath = z.string().regex(/^\/\S*$/, 'a path starts with "/" and has no spaces');
 const levels = z.array(positive).min(1);
 
 const program = {
   cargo: text.optional(),
   maven: text.optional(),
-  build: text.optional(),
+  build: asTyped(text).optional(),
   start: text.optional(),
-  args: z.array(z.string()).optional(),
+  args: z.array(asTyped(z.string())).optional(),
   env: strings.optional(),
   passEnv: z.array(text).optional(),
 };
@@ -39,13 +41,13 @@ const request = object({
   method: z.enum(METHODS).optional(),
   path: urlPath.optional(),
   headers: strings.optional(),
-  body: z.string().optional(),
+  body: asTyped(z.string()).optional(),
   bodyHex: hex.optional(),
   expect: object({
     status: count.min(100).max(599).optional(),
-    body: z.string().optional(),
+    body: asTyped(z.string()).optional(),
     bodyHex: hex.optional(),
-    contains: z.string().min(1).optional(),
+    contains: asTyped(z.string().min(1)).optional(),
     grpcStatus: z.number().int().min(0).max(16).optional(),
   }).optional(),
 });
@@ -62,7 +64,7 @@ const settings = {
   instances: count.max(16).optional(),
   readyPath: urlPath.optional(),
   metricsPath: urlPath.optional(),
-  check: text.optional(),
+  check: asTyped(text).optional(),
   flameGraph: z.boolean().optional(),
   repeated: z.boolean().optional(),
   request: request.optional(),
@@ -201,7 +203,7 @@ export const manifestSchema = object({
   name: name.optional(),
   title: text,
   question: text,
-  original: object(originalSchema.shape).optional(),
+  original: object({ ...originalSchema.shape, date: asTyped(z.string()) }).optional(),
   services: z.record(name, service).default({}),
   shareProcesses: z.boolean().optional(),
   defaults: settingsSchema.default({}),

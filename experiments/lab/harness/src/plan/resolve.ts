@@ -105,7 +105,10 @@ function resolveScenario(
   const cells = entriesOf(manifest, spec).flatMap((entry) => {
     const env = profile === 'original' ? spec.original?.env : undefined;
     const settings = overlay(entrySettings(manifest, entry), env ? { env } : {});
-    const claimed = loadsIn(tests, entry.variant);
+    // A variant that was asked for is measured as thoroughly as its baseline, so that their ratio has an interval.
+    const asked = selection.variants?.includes(entry.variant);
+    const peers = [entry.variant, (asked && manifest.variants[entry.variant]!.from) || entry.variant];
+    const claimed = peers.flatMap((variant) => loadsIn(tests, variant));
     const levels = levelsOf(spec, profile, entry.levels, claimed);
     const profiled =
       (settings.flameGraph ?? (isJvm(settings) && spec.bound === 'cpu')) &&

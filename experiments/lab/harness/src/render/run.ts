@@ -1,4 +1,5 @@
 import { caveatsOf, type Headline, type OriginalFigure, type Run } from '../../../analysis/src/index.ts';
+import { renderBaselines } from './baselines.ts';
 import { heading, paragraphs, type Format } from './blocks.ts';
 import { renderCells } from './cells.ts';
 import { renderPasses } from './passes.ts';
@@ -21,6 +22,7 @@ export function renderRun(run: Run, format: Format, figures: readonly OriginalFi
     `Run ${describeRun(run)}`,
     renderCells(run, format),
     hasBounds ? '≥ marks a lower bound: requests were still unfinished when the window closed.' : '',
+    renderBaselines(run, format),
     renderPasses(run, format),
     renderVerdicts(run, format, figures),
   ]);

@@ -7,7 +7,7 @@ import { findStudies } from '../catalog.ts';
 import { UsageError } from '../errors.ts';
 import { type Venue, cpuCountOf, surveyVenue } from '../lab.ts';
 import type { Study } from '../manifest/read.ts';
-import { DATA_DIR, LOCAL_DIR, fromCaller, shown } from '../paths.ts';
+import { DATA_DIR, INSTALLED, LOCAL_DIR, fromCaller, shown } from '../paths.ts';
 import { type Resolved, type Selection, resolve } from '../plan/resolve.ts';
 import { type Journal, readJournals } from '../store/journal.ts';
 import { fingerprintOf, refuseIfChanged } from './fingerprint.ts';
@@ -32,7 +32,7 @@ export interface Job {
 
 /** The data folder that results go to. Refused now if it cannot take them, not after an hour of measuring. */
 export function outputDir(runner: Runner, out: string | undefined): string {
-  const dir = out === undefined ? (runner === 'local' ? LOCAL_DIR : DATA_DIR) : fromCaller(out);
+  const dir = out === undefined ? (runner === 'local' || INSTALLED ? LOCAL_DIR : DATA_DIR) : fromCaller(out);
   let nearest = dir;
   while (!existsSync(nearest)) nearest = path.dirname(nearest);
   if (!statSync(nearest).isDirectory())

@@ -4,7 +4,7 @@ import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import which from 'which';
-import { LOCAL_DIR } from '../paths.ts';
+import { TOOLS_DIR } from '../paths.ts';
 
 export interface Tool {
   purpose: string;
@@ -26,7 +26,7 @@ export interface Found {
 
 /** Where a tool from conda-forge goes: one environment each, so that they cannot conflict. */
 export function condaPrefix(name: string): string {
-  return path.join(LOCAL_DIR, 'tools', name);
+  return path.join(TOOLS_DIR, name);
 }
 
 const onPath = (...names: string[]): string[] =>
@@ -51,6 +51,14 @@ const simple = (purpose: string, command: string, apt: string): Tool => ({
   candidates: () => onPath(command),
   versionArgs: ['--version'],
   apt: [[apt]],
+});
+
+const fromConda = (purpose: string, name: string): Tool => ({
+  purpose,
+  candidates: () => [...onPath(name), path.join(condaPrefix(name), 'bin', name)],
+  versionArgs: ['--version'],
+  apt: [],
+  conda: [name],
 });
 
 export const TOOLS = {
@@ -118,6 +126,9 @@ export const TOOLS = {
   },
   wrk: simple('is the HTTP/1.1 yardstick in calibrate', 'wrk', 'wrk'),
   h2load: simple('is the gRPC yardstick in calibrate', 'h2load', 'nghttp2-client'),
+  actionlint: fromConda('checks the workflows', 'actionlint'),
+  zizmor: fromConda('audits the workflows', 'zizmor'),
+  act: fromConda('rehearses the workflows', 'act'),
 } satisfies Record<string, Tool>;
 
 export type ToolName = keyof typeof TOOLS;
@@ -129,7 +140,7 @@ export function findTool(tool: Tool): Found | undefined {
   for (const file of new Set(tool.candidates().filter(existsSync))) {
     // The exit status is no guide: wrk prints its version and fails.
     const { stdout } = spawnSync(file, tool.versionArgs, { encoding: 'utf8', timeout: 60_000 });
-    const version = /(?<=[ /=])\d+(\.\d+)+|(?<= )\d+$/m.exec(stdout ?? '')?.[0];
+    const version = /(?<=^v?|[ /=])\d+(\.\d+)+|(?<= )\d+$/m.exec(stdout ?? '')?.[0];
     if (!version || compareVersions(version, tool.minimum ?? '0') < 0) continue;
     found.push({ file, version });
     if (!tool.newest) break;

@@ -1,0 +1,64 @@
+/** A dispatch's inputs -> a job for each study and runner class. Only names that the catalog has get through. */
+import { PROFILES, type Profile, type Runner, didYouMean } from '../../../analysis/src/index.ts';
+import { findStudies, studyNames } from '../catalog.ts';
+import { UsageError } from '../errors.ts';
+
+/** As typed. A scheduled run leaves all but `attached` empty. */
+export interface Dispatch {
+  studies: string;
+  variants: string;
+  profile: string;
+  runner: string;
+  /** The repository variable RUNNER_CLASSES. */
+  attached: string;
+}
+
+export interface MatrixJob {
+  runner: Runner;
+  labels: string[];
+  study: string;
+  /** With commas between them; empty for all. */
+  variants: string;
+  profile: Profile;
+}
+
+const SELF_HOSTED = ['4-core', '2-vcpu'] as const;
+
+const listOf = (text: string): string[] => [...new Set(text.split(/[\s,]+/).filter(Boolean))];
+
+function oneOf<T extends string>(kind: string, name: string, valid: readonly T[]): T {
+  const found = valid.find((each) => each === name);
+  if (found) return found;
+  throw new UsageError(`There is no ${kind} ${JSON.stringify(name)}. ${didYouMean(name, valid)}`);
+}
+
+/** A job for a runner that is not there would wait for a day. */
+function classesOf({ runner, attached }: Dispatch): Runner[] {
+  if (runner === 'hosted') return ['hosted'];
+  const present = listOf(attached).map((name) => oneOf('class in RUNNER_CLASSES called', name, SELF_HOSTED));
+  const choice = runner && oneOf('runner class', runner, [...SELF_HOSTED, 'both', 'hosted'] as const);
+  const wanted = choice === '' ? present : SELF_HOSTED.filter((each) => choice === 'both' || choice === each);
+  const missing = wanted.filter((each) => !present.includes(each));
+  if (wanted.length > 0 && missing.length === 0) return wanted;
+  throw new UsageError(
+    `No ${missing.join(' or ') || 'self-hosted'} runner is attached. Attach one and list its class in the ` +
+      'repository variable RUNNER_CLASSES, or choose "hosted".',
+  );
+}
+
+export function matrixOf(dispatch: Dispatch): MatrixJob[] {
+  const classes = classesOf(dispatch);
+  const profile = oneOf('profile', dispatch.profile || 'standard', PROFILES);
+  const names = listOf(dispatch.studies).map((name) => oneOf('study', name, ['all', ...studyNames()]));
+  const studies = findStudies(names.length > 0 ? names : ['all']);
+  const known = studies.flatMap(({ manifest }) => Object.keys(manifest.variants));
+  const asked = listOf(dispatch.variants).map((name) => oneOf('variant', name, known));
+  return classes.flatMap((runner) =>
+    studies.flatMap(({ name: study, manifest }) => {
+      const own = asked.filter((name) => Object.hasOwn(manifest.variants, name));
+      if (asked.length > 0 && own.length === 0) return [];
+      const labels = runner === 'hosted' ? ['ubuntu-latest'] : ['self-hosted', runner];
+      return [{ runner, labels, study, variants: own.join(), profile }];
+    }),
+  );
+}

@@ -1,0 +1,40 @@
+/** The checkout that a job stands in, and its remote. */
+import { spawnSync } from 'node:child_process';
+import { Failure } from '../errors.ts';
+import { fromCaller } from '../paths.ts';
+
+export const BOT = {
+  name: 'github-actions[bot]',
+  email: '41898282+github-actions[bot]@users.noreply.github.com',
+};
+
+/** A push that loses a race is made again on the winner, so often at most. */
+export const MOST_PUSHES = 10;
+
+/** Lends GITHUB_TOKEN to this process's git calls, so that it is never in a file or on a command line. */
+export function authorize(): void {
+  const { GITHUB_TOKEN, GITHUB_SERVER_URL = 'https://github.com', GIT_CONFIG_COUNT = '0' } = process.env;
+  if (!GITHUB_TOKEN) return;
+  const credentials = Buffer.from(`x-access-token:${GITHUB_TOKEN}`).toString('base64');
+  Object.assign(process.env, {
+    GIT_CONFIG_COUNT: String(Number(GIT_CONFIG_COUNT) + 1),
+    [`GIT_CONFIG_KEY_${GIT_CONFIG_COUNT}`]: `http.${GITHUB_SERVER_URL}/.extraheader`,
+    [`GIT_CONFIG_VALUE_${GIT_CONFIG_COUNT}`]: `AUTHORIZATION: basic ${credentials}`,
+  });
+}
+
+/** What git prints. Where it fails, the error has git's own words. */
+export function mustGit(args: string[], env: Record<string, string> = {}): string {
+  const { status, stdout, stderr, error } = spawnSync('git', args, {
+    cwd: fromCaller('.'),
+    env: { ...process.env, ...env },
+    encoding: 'utf8',
+  });
+  if (status !== 0) throw new Failure(`git ${args[0]} failed: ${error?.message ?? stderr.trim()}`);
+  return stdout.trim();
+}
+
+/** The commit that a branch of the remote is at; empty where there is no such branch. */
+export function remoteTip(branch: string): string {
+  return mustGit(['ls-remote', 'origin', `refs/heads/${branch}`]).slice(0, 40);
+}

@@ -1,0 +1,86 @@
+import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import path from 'node:path';
+import { Ajv } from 'ajv';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { studyView } from '../../../../site/plugin/study-view.ts';
+import { headlines } from '../../analysis/src/index.ts';
+import { loadStudy, standardPlan, studyNames } from '../src/catalog.ts';
+import { STUDIES_DIR } from '../src/paths.ts';
+import { dataFolder } from './data-folder.ts';
+import { cli, makeStudy } from './support.ts';
+
+const read = (...parts: string[]) => readFileSync(path.join(...parts), 'utf8');
+const filesIn = (dir: string) => readdirSync(dir, { recursive: true, encoding: 'utf8' });
+
+test('a variant of settings is a few lines, runs beside its baseline and reaches the charts', async () => {
+  const study = makeStudy({});
+  const before = read(study.file);
+  await cli('new', study.file, 'slow', '--from', 'plain', '--about', 'Waits.', '--env', 'DELAY_MS=50');
+  const added = /\n {2}slow:\n {4}about: Waits\.\n {4}from: plain\n {4}env: \{ DELAY_MS: '50' \}/;
+  expect(read(study.file)).toMatch(added);
+  expect(read(study.file).replace(added, '')).toBe(before);
+
+  const { status, stdout } = await study.run('--variant', 'slow', '--profile', 'smoke');
+  expect(status).toBe(0);
+  expect(stdout).toMatch(/Against baselines[^]*slow \/ plain/);
+  const plan = standardPlan(loadStudy(study.file));
+  const view = studyView({ dir: study.dir, plan, original: [], headlines: headlines(study.runs()) });
+  expect(view.variants.at(-1)).toMatchObject({ name: 'slow', role: 'alternative', baseline: 'plain' });
+  expect(
+    study
+      .runs()[0]!
+      .rows.map(({ variant }) => variant)
+      .sort(),
+  ).toEqual(['plain', 'slow']);
+});
+
+test('a variant in another language is built and started by its own commands', async () => {
+  const study = makeStudy({});
+  const server =
+    "require('node:http').createServer((_, reply) => reply.end('ok')).listen(process.env.PORT, '127.0.0.1');";
+  writeFileSync(path.join(study.dir, 'tiny.txt'), server);
+  const commands = ['--build', 'cp tiny.txt tiny.cjs', '--start', 'node tiny.cjs'];
+  await cli('new', study.file, 'tiny', '--from', 'plain', ...commands);
+  expect(await study.run('--variant', 'tiny', '--profile', 'smoke')).toMatchObject({ status: 0 });
+  expect(filesIn(study.dir)).toContain('tiny.cjs');
+  expect(study.runs()[0]!.rows.find(({ variant }) => variant === 'tiny')!.values.ok).toBeGreaterThan(0);
+});
+
+test('a variant with code adds one source file, which its settings select', async () => {
+  const dir = path.join(dataFolder(), 'actix-web');
+  cpSync(path.join(STUDIES_DIR, 'actix-web'), dir, { recursive: true });
+  const [file, before] = [path.join(dir, 'experiment.yaml'), filesIn(dir)];
+  expect(await cli('new', file, 'my-timer', '--from', 'sleep-timer', '--code')).toMatchObject({ status: 0 });
+  expect(filesIn(dir).filter((each) => !before.includes(each))).toEqual(['src/routes/my_timer.rs']);
+  expect(read(dir, 'src/routes/my_timer.rs')).toContain('/my_timer');
+  expect(read(dir, 'src/routes/mod.rs')).toContain('mod my_timer;');
+  expect(loadStudy(file).manifest.variants['my-timer']).toMatchObject({ request: { path: '/my_timer' } });
+});
+
+test.each([
+  [['plain', '--from', 'plain'], 'exists already'],
+  [['My Variant', '--from', 'plain'], 'cannot name a variant'],
+  [['mine', '--from', 'plane'], 'no variant "plane"'],
+  [['mine', '--from', 'plain', '--env', 'FAST'], 'NAME=value'],
+  [['mine', '--from', 'plain', '--code'], 'a copy would never run'],
+])('new %j is refused, and changes nothing', async (args, message) => {
+  const { file } = makeStudy({});
+  const before = read(file);
+  expect(await cli('new', file, ...args)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining(message),
+  });
+  expect(read(file)).toBe(before);
+});
+
+test('the JSON Schema is current, takes every manifest and refuses a misspelt key', async () => {
+  const schema = read(STUDIES_DIR, 'experiment.schema.json');
+  expect((await cli('schema')).stdout).toBe(schema);
+  const fits = new Ajv({ strict: false, validateFormats: false }).compile(JSON.parse(schema));
+  for (const name of studyNames()) {
+    const manifest = parse(read(STUDIES_DIR, name, 'experiment.yaml'), { merge: true });
+    expect(fits(manifest) || fits.errors, name).toBe(true);
+    expect(fits({ ...manifest, defaults: { strat: 'node server.mjs' } })).toBe(false);
+  }
+});
