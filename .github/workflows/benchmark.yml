@@ -1,0 +1,72 @@
+name: Benchmark
+
+on:
+  workflow_dispatch:
+    inputs:
+      studies:
+        description: Studies, with commas between them
+        default: all
+      variants:
+        description: Only these variants, each with its baseline
+        default: ''
+      profile:
+        description: Profile
+        type: choice
+        options: [standard, quick, smoke, original]
+        default: standard
+      runner:
+        description: Runner class
+        type: choice
+        options: [2-vcpu, 4-core, both, hosted]
+        default: 2-vcpu
+  schedule:
+    - cron: 17 2 1 * *
+
+permissions: {}
+
+# There is no concurrency group, since one would cancel a waiting dispatch. Runs take turns on a machine by its lock.
+jobs:
+  plan:
+    if: github.event_name != 'schedule' || vars.MONTHLY_RUN == 'true'
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions:
+      contents: read
+    outputs:
+      classes: ${{ steps.plan.outputs.classes }}
+      branch: ${{ steps.plan.outputs.branch }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 22
+          package-manager-cache: false
+      - id: plan
+        name: Check the inputs and make the matrix
+        env:
+          STUDIES: ${{ inputs.studies }}
+          VARIANTS: ${{ inputs.variants }}
+          PROFILE: ${{ inputs.profile }}
+          CLASS: ${{ inputs.runner }}
+          ATTACHED: ${{ vars.RUNNER_CLASSES }}
+          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
+        run: >-
+          npm run -s bench -- workflow plan --studies "$STUDIES" --variants "$VARIANTS" --profile "$PROFILE"
+          --runner "$CLASS" --attached "$ATTACHED" --default-branch "$DEFAULT_BRANCH" >> "$GITHUB_OUTPUT"
+
+  class:
+    name: ${{ matrix.runner }}
+    needs: plan
+    strategy:
+      fail-fast: false
+      matrix:
+        include: ${{ fromJSON(needs.plan.outputs.classes) }}
+    permissions:
+      contents: write # For its commit and deploy jobs, which run on hosted runners.
+    uses: ./.github/workflows/class.yml
+    with:
+      runner: ${{ matrix.runner }}
+      jobs: ${{ matrix.jobs }}
+      branch: ${{ needs.plan.outputs.branch }}

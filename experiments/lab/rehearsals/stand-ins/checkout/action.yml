@@ -1,0 +1,15 @@
+name: checkout
+description: Clones the rehearsal's bare repository.
+inputs:
+  ref: { description: As in the real action, default: '' }
+  fetch-depth: { description: As in the real action, default: '' }
+  persist-credentials: { description: As in the real action, default: '' }
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env:
+        REF: ${{ inputs.ref }}
+      run: |
+        git clone --quiet "$REHEARSAL/origin.git" .
+        git checkout --quiet --detach "${REF:-$GITHUB_SHA}"
