@@ -5,8 +5,10 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { studyView } from '../../../../site/plugin/study-view.ts';
 import { headlines } from '../../analysis/src/index.ts';
+import { sampleRun } from '../../analysis/test/fixtures.ts';
 import { loadStudy, standardPlan, studyNames } from '../src/catalog.ts';
 import { STUDIES_DIR } from '../src/paths.ts';
+import { renderRun } from '../src/render/run.ts';
 import { dataFolder } from './data-folder.ts';
 import { cli, makeStudy } from './support.ts';
 
@@ -33,6 +35,12 @@ test('a variant of settings is a few lines, runs beside its baseline and reaches
       .rows.map(({ variant }) => variant)
       .sort(),
   ).toEqual(['plain', 'slow']);
+});
+
+test('a partial run gives the ratio to the baseline, which a whole one leaves to its claims', () => {
+  const summary = (whole: boolean) => renderRun(sampleRun({ plan: { whole } }), 'text');
+  expect(summary(false)).toMatch(/fast \/ slow +steady +100 +1\.5× \(1\.4\d to 1\.5\d\).* 5$/m);
+  expect(summary(true)).not.toContain('Against baselines');
 });
 
 test('a variant in another language is built and started by its own commands', async () => {

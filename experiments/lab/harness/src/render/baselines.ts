@@ -18,7 +18,7 @@ export function renderBaselines(run: Run, format: Format): string {
   const figures = Object.values(TITLES).map((title) => left(wordedFor(plan, title)));
   const columns = [left('ratio'), left('scenario'), right('load'), ...figures, right('pairs')];
   const notes = {
-    smoke: 'A smoke run is cold and brief, so these ratios say nothing about speed.',
+    smoke: 'A smoke run is too cold and brief to compare. For ratios, run with --profile quick or standard.',
     quick: 'One pair may be noise. For 95% intervals, run with --profile standard.',
     original: 'One pair may be noise. For 95% intervals, run with --profile standard.',
     standard: 'With 95% intervals. A flagged row drops its pair.',
