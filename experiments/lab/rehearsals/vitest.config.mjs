@@ -6,5 +6,6 @@ export default defineConfig({
     include: ['experiments/lab/rehearsals/*.test.ts'],
     fileParallelism: false,
     testTimeout: 3_600_000,
+    hookTimeout: 600_000,
   },
 });
