@@ -74,6 +74,7 @@ function conclude(tests: TestResult[], controls: ControlResult[]): Pick<ClaimRes
     controls.some((control) => control.role === role && control.gap === gap);
   if (has('rival', 'gone')) return { verdict: 'holds-for-another-reason', notes: [] };
   if (has('rival', 'undecided')) return { verdict: 'holds', notes: ['cause unconfirmed'] };
+  if (has('confirms', 'remains')) return { verdict: 'holds', notes: ['the named cause does not explain it'] };
   return { verdict: 'holds', notes: has('confirms', 'gone') ? ['cause confirmed'] : [] };
 }
 

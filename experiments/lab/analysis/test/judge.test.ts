@@ -170,7 +170,7 @@ describe('a verdict', () => {
     ['rival', [140, 150, 160], 'remains', 'holds', []],
     ['rival', [100, 110, 120], 'undecided', 'holds', ['cause unconfirmed']],
     ['confirms', [99, 100, 101], 'gone', 'holds', ['cause confirmed']],
-    ['confirms', [140, 150, 160], 'remains', 'holds', []],
+    ['confirms', [140, 150, 160], 'remains', 'holds', ['the named cause does not explain it']],
     ['context', [99, 100, 101], null, 'holds', []],
   ] as const)('with a %s control at %j', (role, values, gap, verdict, notes) => {
     const control = { role, about: 'c', tests: [{ ...beats('c', 'b'), repeats: 0 }] };
