@@ -3,7 +3,7 @@ import Papa from 'papaparse';
 import { cellKey, describeCell } from './cell.ts';
 import { CellReader } from './cell-reader.ts';
 import { DataError, RESTORE, quoted } from './data-error.ts';
-import { LOAD_MODELS, type Plan } from './plan.ts';
+import { LOAD_MODELS } from './plan.ts';
 import { rowProblem } from './row-rules.ts';
 import { CORE_METRICS, EXTRA_METRICS, METRICS, STATUSES, type Row } from './row.ts';
 import { cellOf, columnName, readTable, recordError, type Table, type TableRecord } from './table.ts';
@@ -71,8 +71,14 @@ function checkLastCell(table: Table, rows: readonly Row[], metrics: readonly str
   }
 }
 
+/** The little of a plan that reading its rows needs. */
+export type PlanNames = { experiment: string } & Record<
+  'scenarios' | 'variants' | 'metrics',
+  readonly { name: string }[]
+>;
+
 /** A study's own metrics are read only where `plan` declares them. */
-export function parseResults(text: string, file: string, plan?: Plan): Row[] {
+export function parseResults(text: string, file: string, plan?: PlanNames): Row[] {
   const table = readTable(text, file, REQUIRED_COLUMNS);
   const metrics = [...Object.keys(METRICS), ...(plan?.metrics.map(({ name }) => name) ?? [])];
   const read = new CellReader(table, ['load', 'repetition', ...metrics]);

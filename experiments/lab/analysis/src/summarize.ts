@@ -24,8 +24,10 @@ export interface CellSummary {
   metrics: Record<string, MetricSummary>;
 }
 
+type Measured = Pick<Run, 'histograms'>;
+
 /** Undefined unless every row has its histogram. */
-function histogramsOf({ histograms = [] }: Run, rows: readonly Row[]): Histogram[] | undefined {
+function histogramsOf({ histograms = [] }: Measured, rows: readonly Row[]): Histogram[] | undefined {
   const found = rows.map(
     (row) =>
       histograms.find((each) => each.repetition === row.repetition && cellKey(each) === cellKey(row))
@@ -43,7 +45,7 @@ function percentile(samples: number[], quantile: number, histograms: Histogram[]
 /** A rare hang would vanish in an average. */
 const longest = (samples: number[]): Interval => ({ value: Math.max(...samples) });
 
-function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, MetricSummary> {
+function summarizeMetrics(run: Measured, rows: readonly Row[]): Record<string, MetricSummary> {
   const metrics: Record<string, MetricSummary> = {};
   const histograms = histogramsOf(run, rows);
   for (const name of new Set(rows.flatMap(({ values }) => Object.keys(values)))) {
@@ -58,6 +60,21 @@ function summarizeMetrics(run: Run, rows: readonly Row[]): Record<string, Metric
   return metrics;
 }
 
+function summarizeCell(run: Measured, rows: readonly Row[]): CellSummary {
+  const { scenario, variant, loadModel, load } = rows[0]!;
+  const unflagged = rows.filter(({ status }) => status === 'ok');
+  const used = unflagged.length > 0 ? unflagged : rows;
+  return {
+    scenario,
+    variant,
+    loadModel,
+    load,
+    repetitions: used.length,
+    flags: STATUSES.filter((flag) => flag !== 'ok' && rows.some(({ status }) => status === flag)),
+    metrics: summarizeMetrics(run, used),
+  };
+}
+
 /** In the plan's order. */
 export function summarize(run: Run): CellSummary[] {
   const byCell = rowsByCell(run.rows);
@@ -65,21 +82,19 @@ export function summarize(run: Run): CellSummary[] {
     cells.flatMap(({ variant, load, ceilingRps, orderedWindowRps }): CellSummary[] => {
       const rows = byCell.get(cellKey({ scenario, variant, load }));
       if (!rows) return [];
-      const unflagged = rows.filter(({ status }) => status === 'ok');
-      const used = unflagged.length > 0 ? unflagged : rows;
       return [
         {
-          scenario,
-          variant,
+          ...summarizeCell(run, rows),
           loadModel,
-          load,
           ...(ceilingRps === undefined ? {} : { ceilingRps }),
           ...(orderedWindowRps === undefined ? {} : { orderedWindowRps }),
-          repetitions: used.length,
-          flags: STATUSES.filter((flag) => flag !== 'ok' && rows.some(({ status }) => status === flag)),
-          metrics: summarizeMetrics(run, used),
         },
       ];
     }),
   );
+}
+
+/** A lone results.csv of one study, in the file's order. */
+export function summarizeRows(rows: readonly Row[]): CellSummary[] {
+  return [...rowsByCell(rows).values()].map((cell) => summarizeCell({}, cell));
 }
