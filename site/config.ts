@@ -1,10 +1,11 @@
 import type { Options, ThemeConfig } from '@docusaurus/preset-classic';
 import type { Config } from '@docusaurus/types';
-import { themes } from 'prism-react-renderer';
 import { repositoryName } from '../experiments/lab/harness/src/source.ts';
 import { siteAddress } from '../experiments/lab/harness/src/workflow/site-address.ts';
 import { attachData } from './plugin/attach-data.ts';
 import { resultsPlugin } from './plugin/index.ts';
+import { lightLoad } from './plugin/light-load.ts';
+import { codeColours } from './src/css/code-colours.ts';
 
 const repository = repositoryName();
 
@@ -20,7 +21,19 @@ export const config: Config = {
   future: { faster: true, v4: { removeLegacyPostBuildHeadAttribute: true } },
   // Plain .md is CommonMark, so that the manual can write <study> and {a, b} as it would on GitHub.
   markdown: { format: 'detect', hooks: { onBrokenMarkdownLinks: 'throw' } },
-  plugins: [resultsPlugin],
+  plugins: [resultsPlugin, lightLoad],
+  themes: [
+    [
+      '@easyops-cn/docusaurus-search-local',
+      {
+        indexBlog: false,
+        hashed: false,
+        searchBarShortcutHint: false,
+        // Controls and tables of figures would drown the prose.
+        ignoreCssSelectors: ['figure', 'details', 'select', '[data-overview]'],
+      },
+    ],
+  ],
   presets: [
     [
       'classic',
@@ -47,11 +60,11 @@ export const config: Config = {
       title: 'Loadbearing',
       logo: { alt: '', src: 'img/logo.svg', width: 28, height: 28 },
       items: [
-        { to: '/docs/quick-start/', label: 'Quick start' },
+        { to: '/docs/which-should-i-use/', label: 'Which should I use?' },
         { to: '/docs/studies/', label: 'Studies', activeBasePath: 'docs/studies' },
+        { to: '/your-results/', label: 'Your results' },
         { to: '/docs/method/', label: 'Method', activeBasePath: 'docs/method' },
-        { to: '/docs/guides/', label: 'Guides', activeBasePath: 'docs/guides' },
-        { to: '/docs/reference/', label: 'Reference', activeBasePath: 'docs/reference' },
+        { to: '/docs/quick-start/', label: 'Manual', activeBaseRegex: 'docs/(quick-start|guides|reference)' },
         ...(repository
           ? [{ href: `https://github.com/${repository}`, label: 'GitHub', position: 'right' as const }]
           : []),
@@ -61,8 +74,7 @@ export const config: Config = {
       copyright: 'Loadbearing is MIT licensed. The figures of an original write-up are its author’s.',
     },
     prism: {
-      theme: themes.github,
-      darkTheme: themes.vsDark,
+      theme: codeColours,
       additionalLanguages: ['bash', 'diff', 'java', 'properties', 'protobuf', 'toml'],
     },
   } satisfies ThemeConfig,

@@ -1,20 +1,9 @@
 /**
- * A remark plugin that hands <Study> and the calibration components their data file. Requiring it from the
+ * A remark plugin that hands the components that hold data their file. Requiring it from the
  * page puts it in that page's bundle and in no other, and has it at hand when the page is rendered to HTML.
  */
-import { CALIBRATION_FILE, moduleOf, studyModule } from './modules.ts';
-
-interface Attribute {
-  type: string;
-  name?: string;
-  value?: unknown;
-}
-
-interface MdxNode {
-  name?: string | null;
-  attributes?: Attribute[];
-  children?: MdxNode[];
-}
+import { CALIBRATION_FILE, SUMMARY_FILE, WAITING_FILE, moduleOf, studyModule } from './modules.ts';
+import { type Attribute, type MdxNode, needsOf } from './needs.ts';
 
 function requireAttribute(module: string): Attribute {
   const expression = {
@@ -32,24 +21,27 @@ function requireAttribute(module: string): Attribute {
     type: 'mdxJsxAttribute',
     name: 'data',
     value: { type: 'mdxJsxAttributeValueExpression', value: `require('${module}')`, data: { estree } },
-  };
+  } as Attribute;
 }
 
-function moduleFor({ name, attributes }: MdxNode): string | undefined {
+function moduleFor({ name, attributes }: MdxNode, page: MdxNode): string | undefined {
   if (name?.startsWith('Calibration')) return moduleOf(CALIBRATION_FILE);
+  if (name === 'AllStudies') return moduleOf(SUMMARY_FILE);
+  if (name === 'Predictions') return moduleOf(WAITING_FILE);
   if (name !== 'Study') return undefined;
   const study = attributes?.find((attribute) => attribute.name === 'name')?.value;
   if (typeof study !== 'string')
     throw new Error('<Study> needs its folder in quotes: <Study name="my-study">.');
-  return studyModule(study);
+  const needs = needsOf(page);
+  return studyModule(study) + (needs ? `?needs=${encodeURIComponent(JSON.stringify(needs))}` : '');
 }
 
-function attach(node: MdxNode): void {
-  const module = moduleFor(node);
+function attach(node: MdxNode, page: MdxNode): void {
+  const module = moduleFor(node, page);
   if (module) node.attributes?.push(requireAttribute(module));
-  node.children?.forEach(attach);
+  node.children?.forEach((child) => attach(child, page));
 }
 
 export function attachData(): (tree: MdxNode) => void {
-  return attach;
+  return (page) => attach(page, page);
 }

@@ -12,6 +12,7 @@ import {
   originalEffect,
 } from '../../experiments/lab/analysis/src/index.ts';
 import type { ClaimView, TestView } from '../src/data/types.ts';
+import { effectAmount, trim } from './amounts.ts';
 
 export interface ClaimContext {
   metrics: Record<string, Metric>;
@@ -33,6 +34,7 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
     min,
     max,
     bounds: describeBounds({ ...test, unit }),
+    originalValue: ratio && trim(ratio),
     originalEffect:
       ratio === undefined
         ? undefined
@@ -41,12 +43,15 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
 }
 
 function measuredTest(result: TestResult, withheld: boolean): Partial<TestView> {
-  const { ratio, low, high, outcome, reason } = result;
+  const { ratio, outcome, reason } = result;
   const judged = withheld ? {} : { outcome: OUTCOMES[outcome], reason: reason && sentence(reason) };
-  if (ratio === null) return judged;
+  if (ratio === null)
+    return outcome === 'undecided'
+      ? { ...judged, effect: result.pairs === 0 ? 'no usable pair' : 'unknown' }
+      : judged;
   return {
     ...judged,
-    amount: { value: ratio, low: low ?? undefined, high: high ?? undefined },
+    amount: effectAmount(result),
     bound: result.bound,
     effect: describeEffect(result),
     shortEffect: describeEffect({ ...result, low: null, high: null }),

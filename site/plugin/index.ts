@@ -2,25 +2,22 @@
 import { cpSync, existsSync, mkdirSync } from 'node:fs';
 import path from 'node:path';
 import type { LoadContext, Plugin } from '@docusaurus/types';
-import { type Calibration, headlines } from '../../experiments/lab/analysis/src/index.ts';
+import { headlines } from '../../experiments/lab/analysis/src/index.ts';
 import { currentPlans, manifestOf } from '../../experiments/lab/harness/src/catalog.ts';
 import { repositoryName } from '../../experiments/lab/harness/src/source.ts';
 import { readCalibrations, readOriginal, readRuns } from '../../experiments/lab/harness/src/store/read.ts';
 import { stacksFile, stacksIn } from '../../experiments/lab/harness/src/store/stacks.ts';
-import type { HomeData } from '../src/data/types.ts';
-import { calibrationView } from './calibration-view.ts';
+import { runViewPath, studyViewPath } from '../src/data/addresses.ts';
 import { type Folders, dataFolders } from './folders.ts';
-import { CALIBRATION_FILE, HOME_FILE, PLUGIN_NAME, moduleOf, studyFile } from './modules.ts';
+import { PLUGIN_NAME, moduleOf } from './modules.ts';
+import { type Content, pagesOf } from './pages.ts';
 import { servedPath } from './profile-view.ts';
-import { type StudyInput, scoreboardView, studyView } from './study-view.ts';
-
-interface Content {
-  studies: StudyInput[];
-  calibrations: Calibration[];
-}
+import type { StudyInput } from './study-view.ts';
 
 function readContent({ all, published }: Folders): Content {
-  const chosen = headlines(readRuns(all));
+  const runs = readRuns(all);
+  const chosen = headlines(runs);
+  const repository = repositoryName();
   const known: Pick<StudyInput, 'dir' | 'plan'>[] = currentPlans();
   // A reader's own study has its manifest elsewhere. The plan that its run stores stands in for it.
   for (const { run } of chosen) {
@@ -30,11 +27,13 @@ function readContent({ all, published }: Folders): Content {
   const studies = known.map(({ dir, plan }) => ({
     dir,
     plan,
+    repository,
     original:
       published.map((folder) => readOriginal(folder, plan.experiment)).find((each) => each.length > 0) ?? [],
+    runs: runs.filter(({ info }) => info.plan.experiment === plan.experiment),
     headlines: chosen.filter(({ run }) => run.info.plan.experiment === plan.experiment),
   }));
-  return { studies, calibrations: readCalibrations(published) };
+  return { repository, studies, calibrations: readCalibrations(published) };
 }
 
 /** Only finished results, so that a measurement in progress does not set off rebuilds beside it. */
@@ -55,8 +54,9 @@ function watchedPaths({ all, published }: Folders): string[] {
   ];
 }
 
-export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown> {
+export function resultsPlugin({ siteDir, baseUrl, generatedFilesDir }: LoadContext): Plugin<unknown> {
   const folders = dataFolders();
+  const written = path.join(generatedFilesDir, PLUGIN_NAME, 'default');
   const writeUpOf = (study: string): string | undefined =>
     existsSync(path.join(siteDir, 'docs/studies', `${study}.mdx`)) ? `/docs/studies/${study}/` : undefined;
 
@@ -66,37 +66,28 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
     getPathsToWatch: () => watchedPaths(folders),
 
     async contentLoaded({ content, actions: { createData, addRoute } }): Promise<void> {
-      const home: HomeData = { repository: repositoryName(), studies: [] };
-      for (const input of content.studies) {
-        const study = studyView(input);
-        await createData(studyFile(study.name), JSON.stringify(study));
-        const writeUp = writeUpOf(study.name);
-        home.studies.push(scoreboardView(study, writeUp ?? `/results/${study.name}/`));
-        if (writeUp) continue;
+      const { files, routes } = pagesOf(content, writeUpOf);
+      for (const [file, data] of files) await createData(file, JSON.stringify(data));
+      for (const { address, component, file } of routes) {
         addRoute({
-          path: `${baseUrl}results/${study.name}/`,
+          path: baseUrl + address.slice(1),
           exact: true,
-          component: '@site/src/components/Results.tsx',
-          modules: { data: moduleOf(studyFile(study.name)) },
+          component: `@site/src/components/${component}`,
+          modules: { data: moduleOf(file) },
         });
       }
-      await createData(CALIBRATION_FILE, JSON.stringify(calibrationView(content.calibrations)));
-      await createData(HOME_FILE, JSON.stringify(home));
-      addRoute({
-        path: baseUrl,
-        exact: true,
-        component: '@site/src/components/Home.tsx',
-        modules: { data: moduleOf(HOME_FILE) },
-      });
     },
 
-    // The development server serves a run's files from where they lie; a build gets copies.
+    // The development server serves files from where they lie; a build gets copies.
     configureWebpack: () =>
       ({
         devServer: {
-          static: folders.all.map((folder) => ({
-            directory: path.join(folder, 'runs'),
-            publicPath: `${baseUrl}runs`,
+          static: [
+            ...folders.all.map((folder) => path.join(folder, 'runs')),
+            path.join(written, 'views'),
+          ].map((directory) => ({
+            directory,
+            publicPath: baseUrl + path.basename(directory),
             serveIndex: false,
             watch: false,
           })),
@@ -104,9 +95,15 @@ export function resultsPlugin({ siteDir, baseUrl }: LoadContext): Plugin<unknown
       }) as object,
 
     postBuild({ content, outDir }): void {
-      for (const { run } of content.studies.flatMap((study) => study.headlines)) {
-        for (const file of ['results.csv', ...stacksIn(run.dir).map(stacksFile)])
-          cpSync(path.join(run.dir, file), path.join(outDir, servedPath(run, file)));
+      for (const { plan, runs, headlines } of content.studies) {
+        const views = runs.map(({ info }) => runViewPath(plan.experiment, info));
+        for (const file of [studyViewPath(plan.experiment), ...views])
+          cpSync(path.join(written, file), path.join(outDir, file));
+        for (const run of runs) {
+          const stacks = headlines.some((each) => each.run === run) ? stacksIn(run.dir).map(stacksFile) : [];
+          for (const file of ['results.csv', ...stacks])
+            cpSync(path.join(run.dir, file), path.join(outDir, servedPath(run, file)));
+        }
       }
     },
   };

@@ -1,13 +1,16 @@
 /** The data files that the plugin writes, and the names by which a page requires them. */
 import { studyNames } from '../../experiments/lab/harness/src/catalog.ts';
+import { studyViewPath } from '../src/data/addresses.ts';
 import { requireName } from '../src/data/lookup.ts';
 
 export const PLUGIN_NAME = 'loadbearing';
-export const HOME_FILE = 'home.json';
+export const SUMMARY_FILE = 'summary.json';
+export const INDEX_FILE = 'index.json';
+export const WAITING_FILE = 'waiting.json';
 export const CALIBRATION_FILE = 'calibration.json';
 
 export function studyFile(study: string): string {
-  return `study-${study}.json`;
+  return studyViewPath(study);
 }
 
 /** By alias, since an absolute path would be written into the published script. */

@@ -1,35 +1,23 @@
-/** A headline run, reduced to what its page shows. */
+/** A run, reduced to what its page shows. */
 import {
   type CellSummary,
+  type Entry,
   type Headline,
-  type MetricSummary,
   type Plan,
   type Run,
   type Timeline,
   cellKey,
+  flippedFrom,
   judge,
   summarize,
   whyNoVerdicts,
 } from '../../experiments/lab/analysis/src/index.ts';
 import type { StoredRun } from '../../experiments/lab/harness/src/store/read.ts';
-import type { Amount, Point, RunView, Series } from '../src/data/types.ts';
+import type { ClaimView, Point, RunOrigin, RunView, Series } from '../src/data/types.ts';
+import { metricAmount } from './amounts.ts';
 import { type ClaimContext, claimView } from './claim-view.ts';
 import { dateOf, machineView } from './machine-view.ts';
 import { profileViews, servedPath } from './profile-view.ts';
-
-/** Twice the digits that a page shows, and a third of the bytes. */
-function trim(value: number): number {
-  return Number(value.toPrecision(6));
-}
-
-function amountOf({ value, low, high, lowerBound }: MetricSummary): Amount {
-  return {
-    value: trim(value),
-    low: low && trim(low),
-    high: high && trim(high),
-    atLeast: lowerBound || undefined,
-  };
-}
 
 function timelineOf({ rows, timelines = [] }: Run, cell: CellSummary): Timeline | undefined {
   const own = timelines.filter((each) => cellKey(each) === cellKey(cell));
@@ -40,7 +28,7 @@ function timelineOf({ rows, timelines = [] }: Run, cell: CellSummary): Timeline 
 
 function pointOf(run: Run, cell: CellSummary): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
-  const amounts = Object.entries(metrics).map(([name, summary]) => [name, amountOf(summary)] as const);
+  const amounts = Object.entries(metrics).map(([name, summary]) => [name, metricAmount(summary)] as const);
   return {
     load,
     flags,
@@ -71,42 +59,60 @@ function seriesIn(run: Run, today: Plan): Series[] {
   );
 }
 
-function caveatsFor({ run, caveats }: Headline, today: Plan): string[] {
+export interface RunContext extends ClaimContext {
+  today: Plan;
+  /** Of the run's own class. */
+  history: Entry[];
+  isHeadline: boolean;
+}
+
+function caveatsFor({ run, caveats }: Headline, { today, isHeadline }: RunContext): string[] {
   const withheld = whyNoVerdicts(run);
   const edited = run.info.plan.scenarios
     .filter(({ name, hash }) => today.scenarios.some((now) => now.name === name && now.hash !== hash))
     .map(({ name }) => name);
+  const has = isHeadline ? 'This is the best run of its class, but it has' : 'It has';
   return [
-    caveats.length > 0 && `This is the best run of its class, but it has caveats (${caveats.join('; ')}).`,
+    !isHeadline && 'This is not the run that speaks for its class.',
+    caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
     edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
   ].filter((caveat) => caveat !== false);
 }
 
-export function runView(headline: Headline<StoredRun>, today: Plan, context: ClaimContext): RunView {
-  const { run } = headline;
-  const results = judge(run);
-  const provisional = whyNoVerdicts(run) !== undefined;
-  const supplements = headline.supplements.flatMap(({ run: partial, variants }) =>
-    seriesIn(partial, today)
+function claimsOf(run: Run, context: RunContext): ClaimView[] {
+  const results = context.history.find((entry) => entry.run === run)?.results ?? judge(run);
+  return context.today.claims.map((claim) => {
+    // A verdict belongs to the claim as it was worded and tested then.
+    const stored = run.info.plan.claims.find(({ name }) => name === claim.name);
+    const result = results.find((each) => each.claim === claim.name);
+    const earlier = flippedFrom(context.history, run, claim.name);
+    return {
+      ...claimView(stored ?? claim, context, result, whyNoVerdicts(run) !== undefined),
+      flippedFrom: earlier && { verdict: earlier.verdict, date: dateOf(earlier.run.info) },
+    };
+  });
+}
+
+function originOf({ info }: Run): RunOrigin {
+  return { ...machineView(info, info.plan.selfDriving), id: info.id, profile: info.profile };
+}
+
+export function runView(shown: Headline<StoredRun>, context: RunContext): RunView {
+  const { run } = shown;
+  const supplements = shown.supplements.flatMap(({ run: partial, variants }) =>
+    seriesIn(partial, context.today)
       .filter(({ variant }) => variants.includes(variant))
-      .map((series) => ({ ...series, supplement: dateOf(partial.info) })),
+      .map((series) => ({ ...series, supplement: originOf(partial) })),
   );
   return {
-    ...machineView(run.info, run.info.plan.selfDriving),
-    id: run.info.id,
-    profile: run.info.profile,
-    provisional,
-    caveats: caveatsFor(headline, today),
+    ...originOf(run),
+    provisional: whyNoVerdicts(run) !== undefined,
+    caveats: caveatsFor(shown, context),
     resultsPath: servedPath(run, 'results.csv'),
-    profiles: profileViews(run),
+    profiles: context.isHeadline ? profileViews(run) : undefined,
     passes: run.passes ?? [],
-    series: [...seriesIn(run, today), ...supplements],
-    claims: today.claims.map((claim) => {
-      // A verdict belongs to the claim as it was worded and tested then.
-      const stored = run.info.plan.claims.find(({ name }) => name === claim.name);
-      const result = results.find((each) => each.claim === claim.name);
-      return claimView(stored ?? claim, context, result, provisional);
-    }),
+    series: [...seriesIn(run, context.today), ...supplements],
+    claims: claimsOf(run, context),
   };
 }

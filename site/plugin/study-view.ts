@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import {
@@ -6,6 +7,9 @@ import {
   type Plan,
   type PlanCell,
   type Runner,
+  RUNNERS,
+  caveatsOf,
+  historyOf,
   metricsOf,
   whyNoVerdicts,
 } from '../../experiments/lab/analysis/src/index.ts';
@@ -13,7 +17,7 @@ import type { Settings } from '../../experiments/lab/harness/src/manifest/schema
 import { distancesOf } from '../../experiments/lab/harness/src/measure/programs.ts';
 import type { StoredRun } from '../../experiments/lab/harness/src/store/read.ts';
 import { RUNNERS_BY_RANK } from '../src/data/runners.ts';
-import type { ScoreboardStudy, StudyData } from '../src/data/types.ts';
+import type { RunView, StudyData } from '../src/data/types.ts';
 import { claimView } from './claim-view.ts';
 import { runView } from './run-view.ts';
 import { assignSlots } from './slots.ts';
@@ -24,6 +28,9 @@ export interface StudyInput {
   plan: Plan;
   original: OriginalFigure[];
   headlines: Headline<StoredRun>[];
+  /** All the study's runs. By default, the headlines'. */
+  runs?: StoredRun[];
+  repository?: string | null;
 }
 
 /** Published before local; then a run with verdicts, a run without caveats, and the larger machine. */
@@ -45,7 +52,30 @@ function roundTripOf(cells: PlanCell[]): number | undefined {
   return distances.size === 1 ? [...distances][0] : undefined;
 }
 
-export function studyView({ dir, plan, original, headlines }: StudyInput): StudyData {
+/** Newest first. */
+export function runViews({ plan, original, headlines, ...input }: StudyInput): RunView[] {
+  const { runs = headlines.map(({ run }) => run) } = input;
+  const histories = new Map(
+    RUNNERS.map((runner) => [runner, historyOf(runs.filter(({ info }) => info.runner === runner))]),
+  );
+  const context = { metrics: metricsOf(plan), original, today: plan };
+  return runs
+    .toSorted((a, b) => Date.parse(b.info.startedAt) - Date.parse(a.info.startedAt))
+    .map((run) => {
+      const headline = headlines.find((each) => each.run === run);
+      return runView(headline ?? { run, caveats: caveatsOf(run), supplements: [] }, {
+        ...context,
+        history: histories.get(run.info.runner)!,
+        isHeadline: headline !== undefined,
+      });
+    });
+}
+
+export function studyView(input: StudyInput, views = runViews(input)): StudyData {
+  const { dir, plan, original, headlines, repository = null } = input;
+  const defaultRunner = bestRunner(headlines);
+  const isHeadline = ({ id, runner }: RunView): boolean =>
+    headlines.some(({ run }) => run.info.id === id && run.info.runner === runner);
   const context = { metrics: metricsOf(plan), original };
   const slots = assignSlots(plan);
   const files = plan.variants.flatMap(({ sources }) =>
@@ -53,6 +83,8 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
   );
   return {
     name: plan.experiment,
+    repository,
+    isExternal: dir === undefined,
     title: plan.title,
     question: plan.question,
     original: plan.original,
@@ -83,21 +115,12 @@ export function studyView({ dir, plan, original, headlines }: StudyInput): Study
     ownMetrics: plan.metrics.map(({ name }) => name),
     claims: plan.claims.map((claim) => claimView(claim, context)),
     files: Object.fromEntries(files),
-    defaultRunner: bestRunner(headlines),
-    runs: Object.fromEntries(headlines.map((each) => [each.run.info.runner, runView(each, plan, context)])),
-  };
-}
-
-/** The little of a study that the home page needs. */
-export function scoreboardView(study: StudyData, page: string): ScoreboardStudy {
-  const run = study.runs[study.defaultRunner];
-  return {
-    name: study.name,
-    title: study.title,
-    question: study.question,
-    original: study.original,
-    path: page,
-    run: run && { runner: run.runner, profile: run.profile, date: run.date, caveats: run.caveats },
-    claims: (run ?? study).claims.map((claim) => ({ ...claim, controls: [] })),
+    defaultRunner,
+    firstRun: views.find((view) => view.runner === defaultRunner && isHeadline(view)),
+    runs: views.map((view) => {
+      const { id, runner, profile, date } = view;
+      return { id, runner, profile, date, isHeadline: isHeadline(view) };
+    }),
+    version: createHash('sha256').update(JSON.stringify(views)).digest('hex').slice(0, 8),
   };
 }

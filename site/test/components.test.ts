@@ -5,7 +5,8 @@ import path from 'node:path';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Run, describeEffect, judge, parseResults } from '../../experiments/lab/analysis/src/index.ts';
-import { launchBrowser, overflowsSideways, shownVerdicts, visit } from './support/browser.ts';
+import { chartOf, lineOf, overflowsSideways, shownVerdicts, textOf, visit } from './support/browser.ts';
+import { launchBrowser } from './support/launch.ts';
 import { type Site, startSite } from './support/site.ts';
 import {
   ADDED_VARIANT,
@@ -41,12 +42,6 @@ function onPage(use: (page: Page) => Promise<void>, options?: BrowserContextOpti
   return visit(browser, `${site.url}components/`, use, options);
 }
 
-const chartOf = (page: Page, scenario: string): Locator =>
-  page.locator(`figure[data-scenario="${scenario}"]`);
-const lineOf = (chart: Locator, variant: string, original = false): Locator =>
-  chart.locator(`[data-line="${variant}"][data-original="${original}"]`);
-const textOf = async (locator: Locator): Promise<string> =>
-  (await locator.innerText()).replaceAll('\u00a0', ' ');
 const paragraph = (page: Page, start: string): Promise<string> =>
   textOf(page.locator('p', { hasText: start }));
 
@@ -175,7 +170,8 @@ describe('a write-up', () => {
       expect(await page.getByLabel('Runner').inputValue()).toBe('2-vcpu');
       await page.getByLabel('Runner').selectOption('4-core');
       await page.reload();
-      await page.getByText(`npm run bench -- run ${STUDY} --profile standard --runner 4-core`).waitFor();
+      for (const place of [page.getByLabel('The run shown'), chartOf(page, 'fast')])
+        await place.getByText(`npm run bench -- run ${STUDY} --profile standard --runner 4-core`).waitFor();
       expect(await paragraph(page, 'Ours:')).toBe('Ours: not measured');
       expect(await page.locator('[data-warns-of]').count()).toBe(2);
     }));
@@ -315,7 +311,7 @@ describe('a self-driving study', () => {
       await page.locator('[data-panel="Throughput"] [data-line="Final stage"]').waitFor();
       expect(await cells('Throughput')).toEqual(['200', '400']);
       expect(await cells('Backlog')).toEqual(['5', '7']);
-      await page.getByLabel('Variant').selectOption('no-fan-out');
+      await page.getByRole('combobox', { name: 'Variant' }).selectOption('no-fan-out');
       expect(await page.getByText('Not measured on this class').count()).toBe(2);
     }));
 

@@ -1,13 +1,23 @@
 /** The site as it would be deployed, with whatever data/ holds. */
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import type { Browser } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { headlines, judge, meetsTarget } from '../../experiments/lab/analysis/src/index.ts';
 import { currentPlans } from '../../experiments/lab/harness/src/catalog.ts';
 import { DATA_DIR } from '../../experiments/lab/harness/src/paths.ts';
 import { readCalibrations, readRuns } from '../../experiments/lab/harness/src/store/read.ts';
-import { launchBrowser, overflowsSideways, shownVerdicts, visit } from './support/browser.ts';
+import {
+  DESKTOP,
+  PHONE,
+  SCRIPT_BUDGET_BYTES,
+  chartsDrawn,
+  studyPages,
+  violations,
+  weigh,
+} from './support/audit.ts';
+import { overflowsSideways, shownVerdicts, visit } from './support/browser.ts';
+import { launchBrowser } from './support/launch.ts';
 import { type Site, startSite } from './support/site.ts';
 
 let site: Site;
@@ -23,24 +33,54 @@ afterAll(async () => {
   site?.close();
 });
 
-test('every page loads without an error, and fits a phone', { timeout: 600_000 }, async () => {
-  const pages = readdirSync(site.dir, { recursive: true, encoding: 'utf8' }).filter((file) =>
-    file.endsWith('index.html'),
-  );
-  expect(pages).toContain('index.html');
-  for (const file of pages) {
-    await visit(
-      browser,
-      site.url + file.replace('index.html', ''),
-      async (page) => {
-        await expect.poll(() => page.getByText('Loading the chart').count(), { timeout: 30_000 }).toBe(0);
-        expect(await page.locator('h1').count(), file).toBe(1);
-        expect(await overflowsSideways(page), file).toBe(false);
-      },
-      { viewport: { width: 360, height: 740 } },
-    );
+test.each([
+  { colorScheme: 'light', viewport: PHONE },
+  { colorScheme: 'dark', viewport: DESKTOP },
+] as const)(
+  'every page loads without an error, fits $viewport.width px and passes axe in $colorScheme',
+  { timeout: 900_000 },
+  async (options) => {
+    expect(site.pages).toContain('');
+    for (const address of site.pages) {
+      const check = async (page: Page) => {
+        await chartsDrawn(page);
+        expect.soft(await page.locator('h1').count(), address).toBe(1);
+        expect.soft(await overflowsSideways(page), address).toBe(false);
+        expect.soft(await violations(page), address).toEqual([]);
+      };
+      await visit(browser, site.url + address, check, options);
+    }
+  },
+);
+
+test('no study needs more script than its budget before a chart loads', async () => {
+  expect(studyPages(site)).not.toEqual([]);
+  for (const address of ['', ...studyPages(site)])
+    expect.soft((await weigh(browser, site, address)).scriptBytes, address).toBeLessThan(SCRIPT_BUDGET_BYTES);
+});
+
+test('without JavaScript, a study has its verdicts, and a table for each chart', async () => {
+  for (const address of studyPages(site)) {
+    let verdicts: unknown;
+    const read = async (page: Page) => void (verdicts = await shownVerdicts(page.locator('main')));
+    await visit(browser, site.url + address, read);
+    const check = async (page: Page) => {
+      expect(await shownVerdicts(page.locator('main'))).toEqual(verdicts);
+      expect(await page.locator('[data-percentiles]').count(), address).toBe(1);
+      const charts = page.locator('figure[id^="chart-"]', { hasText: 'needs JavaScript' });
+      expect(await charts.filter({ hasNot: page.locator('table td') }).count(), address).toBe(0);
+    };
+    await visit(browser, site.url + address, check, { javaScriptEnabled: false });
   }
 });
+
+test('search finds the manual, from the site’s own index', () =>
+  visit(browser, site.url, async (page) => {
+    await page.getByLabel('Search').click();
+    await page.keyboard.type('jackknife', { delay: 30 });
+    await page.getByRole('option').first().click();
+    await page.waitForURL(/\/fork\/docs\/method\/claims\//);
+  }));
 
 test('GitHub Pages is told not to run Jekyll', () => {
   expect(existsSync(path.join(site.dir, '.nojekyll'))).toBe(true);

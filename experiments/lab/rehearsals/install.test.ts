@@ -5,7 +5,7 @@ import { mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'n
 import path from 'node:path';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
-import { launchBrowser } from '../../../site/test/support/browser.ts';
+import { launchBrowser } from '../../../site/test/support/launch.ts';
 import { ROOT } from '../harness/src/paths.ts';
 import { needTool } from '../harness/src/setup/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
@@ -79,7 +79,7 @@ test.each(['tarball', 'git'] as const)('from %s: run, report, load and site', as
   const page = await browser.newPage();
   page.setDefaultTimeout(PATIENT.timeout);
   await page.goto(site);
-  await page.locator('[data-study="my"] h2 a').click();
+  await page.locator('[data-study="my"] h3 a').click();
   await page.locator('.recharts-surface').first().waitFor();
   expect(await page.locator('main').innerText()).toMatch(/before[^]*after/);
   await page.goto(`${site}docs/studies/actix-web/?runner=local`);

@@ -3,7 +3,7 @@ import { VERDICT_LABELS } from '../../../experiments/lab/analysis/src/describe.t
 import { claimOf, requireName } from '../data/lookup.ts';
 import type { Verdict } from '../data/types.ts';
 import shared from './shared.module.css';
-import { useStudy } from './Study.tsx';
+import { useClaims } from './Study.tsx';
 
 interface BecauseProps {
   claim: string;
@@ -14,7 +14,7 @@ interface BecauseProps {
 
 /** Prose that a newer run can overturn. It warns instead of failing the build, so the new run still deploys. */
 export function Because({ claim, verdict, children }: BecauseProps): ReactNode {
-  const { study, run } = useStudy();
+  const { study, run } = useClaims();
   requireName('<Because>', 'verdict', verdict, Object.keys(VERDICT_LABELS));
   const shown = claimOf(study, run, claim).verdict;
   const instead =

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Effect, type EffectPlace, testsAt } from './Effect.tsx';
-import { useStudy } from './Study.tsx';
+import { useClaims } from './Study.tsx';
 
 interface Item extends EffectPlace {
   /** What to do. The test's ratio must be the gain from doing it. */
@@ -9,7 +9,7 @@ interface Item extends EffectPlace {
 
 /** Advice, ordered by its measured effect in the run shown. */
 export function Checklist({ items }: { items: Item[] }): ReactNode {
-  const { study, run } = useStudy();
+  const { study, run } = useClaims();
   const gainOf = (item: Item): number => testsAt(study, run, item).measured?.amount?.value ?? 0;
   return (
     <ol data-checklist>

@@ -1,9 +1,12 @@
+import Link from '@docusaurus/Link';
 import useBrokenLinks from '@docusaurus/useBrokenLinks';
 import type { ReactNode } from 'react';
+import { claimHistory } from '../data/addresses.ts';
 import { claimOf } from '../data/lookup.ts';
 import type { ControlView, Gap, TestView } from '../data/types.ts';
 import { NOT_MEASURED, claimAnchor } from '../data/words.ts';
 import styles from './Claim.module.css';
+import { Flip } from './Flip.tsx';
 import { IntervalGraphic } from './IntervalGraphic.tsx';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
@@ -65,19 +68,27 @@ function Control({ control: { role, about, gap, tests } }: { control: ControlVie
 
 /** One claim with its evidence. The scoreboards link here, so a write-up without it fails the build. */
 export function Claim({ name }: { name: string }): ReactNode {
-  const { study, run } = useStudy();
+  const { study, runner, run } = useStudy();
   const claim = claimOf(study, run, name);
   useBrokenLinks().collectAnchor(claimAnchor(name));
   return (
     <div id={claimAnchor(name)} className={styles.claim} data-claim={name}>
-      <VerdictBadge claim={claim} />
+      <div className={styles.head}>
+        <VerdictBadge claim={claim} />
+        <Link to={claimHistory(study, runner, name)} aria-label={`History of ${name}`}>
+          History
+        </Link>
+      </div>
+      <Flip claim={claim} />
       <p className={styles.statement}>{claim.statement}</p>
       <p className={shared.muted}>The original reported: {claim.original}</p>
-      {claim.notes.map((note) => (
-        <p key={note} className={shared.caution}>
-          {note}
-        </p>
-      ))}
+      {claim.notes
+        .filter((note) => claim.tests.every(({ reason }) => reason !== note))
+        .map((note) => (
+          <p key={note} className={shared.caution}>
+            {note}
+          </p>
+        ))}
       <div className={styles.group}>
         <ul className={styles.tests}>
           {claim.tests.map((test, index) => (

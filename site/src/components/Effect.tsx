@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { claimOf } from '../data/lookup.ts';
-import type { ClaimView, RunView, StudyData, TestView } from '../data/types.ts';
+import { type HasClaims, claimOf } from '../data/lookup.ts';
+import type { ClaimView, TestView } from '../data/types.ts';
 import { NotMeasured } from './Figure.tsx';
 import shared from './shared.module.css';
-import { useStudy } from './Study.tsx';
+import { useClaims } from './Study.tsx';
 
 export interface EffectPlace {
   claim: string;
@@ -26,8 +26,8 @@ function testOf(claim: ClaimView, test: number, control: number | undefined): Te
 
 /** A test as today's manifest declares it, and as the run measured it. */
 export function testsAt(
-  study: StudyData,
-  run: RunView | undefined,
+  study: HasClaims & { name: string },
+  run: HasClaims | undefined,
   { claim, test = 0, control }: EffectPlace,
 ): { declared: TestView; measured?: TestView } {
   const declared = testOf(claimOf(study, undefined, claim), test, control);
@@ -42,7 +42,7 @@ export function testsAt(
 
 /** The size of a claim's effect, inside a sentence. */
 export function Effect({ interval = true, original = false, ...place }: EffectProps): ReactNode {
-  const { study, run } = useStudy();
+  const { study, run } = useClaims();
   const { declared, measured } = testsAt(study, run, place);
   if (original) return declared.originalEffect ?? <em className={shared.muted}>not published</em>;
   return (interval ? measured?.effect : measured?.shortEffect) ?? <NotMeasured />;

@@ -1,9 +1,11 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Limit, amountAt, figureOf, isLimit } from '../data/limits.ts';
-import { pointOf, requireCell, scenarioOf, variantOf } from '../data/lookup.ts';
+import { pointOf, requireCell, scenarioOf, seriesOf, variantOf } from '../data/lookup.ts';
 import { colourOf } from '../data/palette.ts';
+import { describeFlag, formatInterval } from '../data/words.ts';
 import { Figure } from './Figure.tsx';
 import styles from './Overview.module.css';
+import { PointDetails } from './PointDetails.tsx';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
 
@@ -47,7 +49,17 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
     (point) => point.scenario === scenario && point.load === load,
   );
 
-  return (
+  const [opened, setOpened] = useState<string>();
+  const originOf = (variant: string) =>
+    pointOf(run, scenario, variant, load) && (seriesOf(run, scenario, variant)?.supplement ?? run);
+  const origin = opened && originOf(opened);
+  const intervalOf = (variant: string): string | undefined => {
+    const amount = pointOf(run, scenario, variant, load)?.metrics[metrics[0]!];
+    return amount && amount.low !== amount.high ? formatInterval(amount) : undefined;
+  };
+  const flagsOf = (variant: string) => pointOf(run, scenario, variant, load)?.flags ?? [];
+
+  const table = (
     <table
       className={`${shared.figures} ${styles.overview}`}
       tabIndex={0}
@@ -69,7 +81,13 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
         {variants.map((variant) => (
           <tr key={variant} data-variant={variant}>
             <th scope="row">
-              {variant}
+              {originOf(variant) ? (
+                <button type="button" className={shared.textButton} onClick={() => setOpened(variant)}>
+                  {variant}
+                </button>
+              ) : (
+                variant
+              )}
               <div className={styles.track}>
                 <span
                   className={styles.bar}
@@ -91,6 +109,9 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
             {metrics.map((metric) => (
               <td key={metric}>
                 <Figure {...{ scenario, variant, load, metric }} />
+                {metric === metrics[0] && intervalOf(variant) && (
+                  <small className={shared.muted}>{intervalOf(variant)}</small>
+                )}
                 {published.some((point) => point.variant === variant && point.metric === metric) && (
                   <small className={shared.muted}>
                     original <Figure {...{ scenario, variant, load, metric }} original />
@@ -102,5 +123,18 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
         ))}
       </tbody>
     </table>
+  );
+  return (
+    <div className={styles.block}>
+      {table}
+      {[...new Set(variants.flatMap(flagsOf))].map((flag) => (
+        <p key={flag} className={shared.small}>
+          † {describeFlag(flag)} ({variants.filter((variant) => flagsOf(variant).includes(flag)).join(', ')}).
+        </p>
+      ))}
+      {origin && (
+        <PointDetails {...{ scenario, load, origin }} variant={opened} onClose={() => setOpened(undefined)} />
+      )}
+    </div>
   );
 }

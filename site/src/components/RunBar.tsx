@@ -1,58 +1,69 @@
+import Link from '@docusaurus/Link';
 import useBaseUrl from '@docusaurus/useBaseUrl';
 import type { ReactNode } from 'react';
-import { RUNNERS_BY_RANK, RUNNER_LABELS } from '../data/runners.ts';
+import { claimHistory, historyPath, runnerQuery } from '../data/addresses.ts';
 import type { RunView } from '../data/types.ts';
-import { runCommand } from '../data/words.ts';
+import { Flips } from './Flip.tsx';
 import { Commit, Machine } from './Machine.tsx';
+import { NoRun } from './Rerun.tsx';
 import styles from './RunBar.module.css';
+import { RunnerSelect } from './RunnerSelect.tsx';
+import { RunSelect } from './RunSelect.tsx';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
 
-function Origin({ run, study }: { run: RunView; study: string }): ReactNode {
+function Origin({ run }: { run: RunView }): ReactNode {
+  const { study } = useStudy();
   return (
-    <>
+    <p className={styles.head}>
       <span>
         <strong>{run.profile}</strong> run of {run.date}
         <Commit of={run} />
       </span>
-      <a href={useBaseUrl(run.resultsPath)} download={`${study}-${run.id}.csv`}>
+      <a href={useBaseUrl(run.resultsPath)} download={`${study.name}-${run.id}.csv`}>
         Download results.csv
       </a>
-    </>
+      <Link to={historyPath(study.name) + runnerQuery(study, run.runner)}>History</Link>
+    </p>
   );
 }
 
 /** Which run the page shows, and the choice of another. */
 export function RunBar(): ReactNode {
-  const { study, runner, run, chooseRunner } = useStudy();
+  const { study, runner, entry, run, isLoading, problem, choose } = useStudy();
+  const claims = run?.claims.map((claim) => ({ claim, to: claimHistory(study, run.runner, claim.name) }));
   return (
-    <section className={styles.bar} aria-label="The run shown">
-      <div className={styles.head}>
-        <label>
-          Runner{' '}
-          <select value={runner} onChange={(event) => chooseRunner(event.target.value)}>
-            {RUNNERS_BY_RANK.map((name) => (
-              <option key={name} value={name}>
-                {RUNNER_LABELS[name] + (study.runs[name] ? '' : ' (no run)')}
-              </option>
-            ))}
-          </select>
-        </label>
-        {run && <Origin run={run} study={study.name} />}
-      </div>
-      {run ? (
-        <Machine of={run} />
-      ) : (
-        <p>
-          This study has no run on this class of machine. To make one:{' '}
-          <code>{runCommand(study.name, runner)}</code>
-        </p>
-      )}
-      {run?.caveats.map((caveat) => (
-        <p key={caveat} className={shared.caution}>
-          {caveat}
-        </p>
-      ))}
-    </section>
+    <>
+      <section className={styles.bar} aria-label="The run shown" aria-busy={isLoading} data-run={run?.id}>
+        <div className={styles.head}>
+          <RunnerSelect
+            runner={runner}
+            hasRun={(name) => study.runs.some((each) => each.runner === name)}
+            onChange={choose}
+          />
+          {entry && <RunSelect withinClass />}
+          <span role="status">{isLoading && 'Loading…'}</span>
+        </div>
+        {problem && (
+          <p role="alert" className={shared.caution}>
+            {problem}
+          </p>
+        )}
+        {!entry && <NoRun study={study} runner={runner} />}
+        {run && (
+          <>
+            <Origin run={run} />
+            <Machine of={run} />
+            <p className={shared.muted}>
+              Brackets hold 95% intervals across fresh processes. † marks a figure with a{' '}
+              <Link to="/docs/reference/data-format/#status">flagged</Link> repetition.{' '}
+              <Link to="/docs/method/claims/">How claims are judged</Link>.
+            </p>
+            {run.caveats.length > 0 && <p className={shared.caution}>{run.caveats.join(' ')}</p>}
+          </>
+        )}
+      </section>
+      <Flips claims={claims ?? []} />
+    </>
   );
 }

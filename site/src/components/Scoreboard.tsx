@@ -3,6 +3,8 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import type { ClaimView, TestView } from '../data/types.ts';
 import { NOT_MEASURED, claimAnchor } from '../data/words.ts';
+import { useQuery } from '../hooks/useQuery.ts';
+import { Flip } from './Flip.tsx';
 import styles from './Scoreboard.module.css';
 import shared from './shared.module.css';
 import { useStudy } from './Study.tsx';
@@ -47,10 +49,14 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
           <tr key={claim.name} data-claim={claim.name}>
             <th scope="row">
               <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
+              {claim.tests.every((test) => !test.originalEffect) && (
+                <small className={styles.note}>The original: {claim.original}</small>
+              )}
             </th>
             <td className={styles.verdict}>
               <VerdictBadge claim={claim} />
               {claim.verdict === 'holds' && <small className={styles.note}>{claim.notes.join(' ')}</small>}
+              <Flip claim={claim} />
             </td>
             <td>
               {claim.tests.map((test, index) => (
@@ -66,8 +72,7 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
 
 /** Every claim of the study, as the shown run judges it. */
 export function Verdicts(): ReactNode {
-  const { study, runner, run } = useStudy();
-  // A link to a bare anchor would drop the query, and with it the choice of runner.
-  const path = runner === study.defaultRunner ? '' : `?runner=${runner}`;
-  return <Scoreboard claims={(run ?? study).claims} path={path} />;
+  const { study, run } = useStudy();
+  // A link to a bare anchor would drop the query, and with it the choice of run.
+  return <Scoreboard claims={(run ?? study).claims} path={useQuery().search} />;
 }

@@ -11,7 +11,7 @@ function caution(run: RunView, variant: string): string {
   const [first] = series;
   if (!first) return NOT_MEASURED;
   return [
-    first.supplement && `from a separate run of ${first.supplement}`,
+    first.supplement && `from a separate run of ${first.supplement.date}`,
     series.some(({ changed }) => changed) && 'changed since measured',
   ]
     .filter(Boolean)

@@ -6,13 +6,13 @@ export function requireName(owner: string, kind: string, name: string, valid: re
   if (!valid.includes(name)) throw new Error(`${owner} has no ${kind} "${name}". ${didYouMean(String(name), valid)}`);
 }
 
-function named<T extends { name: string }>(owner: string, kind: string, name: string, items: T[]): T {
+export function named<T extends { name: string }>(owner: string, kind: string, name: string, items: T[]): T {
   const names = items.map((item) => item.name);
   requireName(owner, kind, name, names);
   return items[names.indexOf(name)]!;
 }
 
-const ownerOf = (study: StudyData): string => `Study "${study.name}"`;
+const ownerOf = (study: { name: string }): string => `Study "${study.name}"`;
 
 export function scenarioOf(study: StudyData, name: string): ScenarioView {
   return named(ownerOf(study), 'scenario', name, study.scenarios);
@@ -31,7 +31,12 @@ export function metricOf(study: StudyData, name: string): Metric {
   return study.metrics[name]!;
 }
 
-export function claimOf(study: StudyData, run: RunView | undefined, name: string): ClaimView {
+/** What a study and a run both have, in full or in summary. */
+export interface HasClaims {
+  claims: ClaimView[];
+}
+
+export function claimOf(study: HasClaims & { name: string }, run: HasClaims | undefined, name: string): ClaimView {
   return named(ownerOf(study), 'claim', name, (run ?? study).claims);
 }
 

@@ -9,3 +9,8 @@ export const RUNNER_LABELS: Record<Runner, string> = {
 };
 
 export const RUNNERS_BY_RANK = Object.keys(RUNNER_LABELS) as Runner[];
+
+/** A name from a URL, if it is a class's. */
+export function runnerNamed(name: string | undefined): Runner | undefined {
+  return RUNNERS_BY_RANK.find((runner) => runner === name);
+}

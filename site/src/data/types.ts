@@ -1,6 +1,7 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
 import type { Figure } from '../../../experiments/lab/analysis/src/calibration.ts';
-import type { Bound, Gap, PassResult, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
+import type { Waiting } from '../../../experiments/lab/analysis/src/ceiling.ts';
+import type { Bound, CellSummary, Gap, PassResult, Verdict } from '../../../experiments/lab/analysis/src/index.ts';
 import type {
   Control,
   LoadModel,
@@ -21,6 +22,8 @@ export interface Amount {
   high?: number;
   /** Set where the true value is at least this. */
   atLeast?: boolean;
+  /** Set where it is at most this, as a ratio over a lower bound is. */
+  atMost?: boolean;
 }
 
 export interface Point {
@@ -37,8 +40,8 @@ export interface Point {
 export interface Series {
   scenario: string;
   variant: string;
-  /** The date of the partial run that it comes from, where that is not the headline run. */
-  supplement?: string;
+  /** The partial run that it comes from, where that is not the run shown. */
+  supplement?: RunOrigin;
   /** The variant's code is no longer what was measured. */
   changed: boolean;
   points: Point[];
@@ -56,6 +59,7 @@ export interface TestView {
   effect?: string;
   shortEffect?: string;
   originalEffect?: string;
+  originalValue?: number;
   outcome?: string;
   reason?: string;
 }
@@ -75,6 +79,8 @@ export interface ClaimView {
   verdict: Verdict;
   /** The run has figures, but is of a kind that gives no verdicts. */
   withheld: boolean;
+  /** The verdict of an earlier run on this class of machine, which this one overturns. */
+  flippedFrom?: { verdict: Verdict; date: string };
   notes: string[];
   tests: TestView[];
   controls: ControlView[];
@@ -101,15 +107,24 @@ export interface ProfileView {
   shares: Record<string, number>;
 }
 
-export interface RunView extends MachineView {
+export interface RunOrigin extends MachineView {
   id: string;
   profile: Profile;
+}
+
+/** A run on offer. Its view is a file of its own, which loads when it is chosen. */
+export interface RunEntry extends Pick<RunOrigin, 'id' | 'runner' | 'profile' | 'date'> {
+  isHeadline: boolean;
+}
+
+export interface RunView extends RunOrigin {
   provisional: boolean;
   caveats: string[];
   /** Relative to the site's base. */
   resultsPath: string;
   series: Series[];
-  profiles: ProfileView[];
+  /** Absent unless it is a headline run: the site serves no others' profiles. */
+  profiles?: ProfileView[];
   passes: PassResult[];
   /** One for each claim of today's manifest. */
   claims: ClaimView[];
@@ -135,6 +150,15 @@ export interface PassView {
   variants: string[];
 }
 
+/** What it takes to say how a study is run again. */
+export interface Repeatable {
+  name: string;
+  /** The site's own, as owner/name. */
+  repository: string | null;
+  /** A reader's own study, whose manifest is elsewhere. */
+  isExternal: boolean;
+}
+
 export interface OriginalPoint {
   scenario: string;
   variant: string;
@@ -143,9 +167,8 @@ export interface OriginalPoint {
   value: number;
 }
 
-/** Today's manifest, with the headline run of each runner class that has one. */
-export interface StudyData {
-  name: string;
+/** Today's manifest, with the one run that its page shows first. */
+export interface StudyData extends Repeatable {
   title: string;
   question: string;
   original: Plan['original'];
@@ -161,23 +184,73 @@ export interface StudyData {
   /** The text of each variant's sources, by path. */
   files: Record<string, string>;
   defaultRunner: Runner;
-  runs: Partial<Record<Runner, RunView>>;
+  /** The headline run of the default class. */
+  firstRun?: RunView;
+  /** Newest first. */
+  runs: RunEntry[];
+  /** Changes with the views of the runs, so that no cache pairs an old one with a new page. */
+  version: string;
 }
 
-export interface ScoreboardStudy {
-  name: string;
-  title: string;
-  question: string;
-  original: Plan['original'];
+/** A study's claims, without its measurements. */
+export interface StudySummary
+  extends Repeatable,
+    Pick<StudyData, 'title' | 'question' | 'original' | 'claims' | 'defaultRunner'> {
   /** Of its write-up, or else of its plain page of results. */
   path: string;
-  run?: Pick<RunView, 'runner' | 'profile' | 'date' | 'caveats'>;
-  claims: ClaimView[];
+  headlines: Partial<Record<Runner, Pick<RunView, 'runner' | 'profile' | 'date' | 'caveats' | 'claims'>>>;
 }
 
-export interface HomeData {
+export interface SummaryData {
   repository: string | null;
-  studies: ScoreboardStudy[];
+  studies: StudySummary[];
+}
+
+/** A measured cell in which waiting was to set the limit. */
+export interface WaitingPoint {
+  study: string;
+  runner: Runner;
+  scenario: string;
+  variant: string;
+  load: number;
+  waiting: Waiting;
+  measuredRps: number;
+  serverCpuPct?: number;
+  orderedWindowRps?: number;
+  flags: Status[];
+}
+
+export interface HistoryRun extends Pick<RunOrigin, 'id' | 'date' | 'profile'> {
+  cpuModel: string;
+  jdk?: string;
+  method: number;
+  /** From the run before it. */
+  changes: string[];
+}
+
+export interface HistoryClaim {
+  name: string;
+  statement: string;
+  /** This and each test's `effects` have an element for each run. */
+  verdicts: Verdict[];
+  tests: (Pick<TestView, 'label' | 'min' | 'max' | 'bounds'> & { unit: string; effects: (Amount | null)[] })[];
+}
+
+export interface HistoryData extends Repeatable, Pick<StudySummary, 'title' | 'path' | 'defaultRunner'> {
+  /** As they stand where there is no run. */
+  claims: HistoryClaim[];
+  /** Runs are oldest first. */
+  classes: Partial<Record<Runner, { runs: HistoryRun[]; claims: HistoryClaim[] }>>;
+}
+
+/** What the page for a reader's own file needs in order to fetch a study. */
+export type StudyIndex = Pick<StudySummary & StudyData, 'name' | 'title' | 'path' | 'version'>[];
+
+/** One study's rows of a reader's file. It is read in the browser, and never leaves it. */
+export interface Upload {
+  file: string;
+  study: string;
+  cells: CellSummary[];
 }
 
 export interface CalibrationFigureView extends Omit<Figure, 'samples'> {

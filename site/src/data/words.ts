@@ -1,7 +1,7 @@
 /** The site's wording of figures, loads and flags. */
 import { formatNumber } from '../../../experiments/lab/analysis/src/describe.ts';
 import type { LoadModel } from '../../../experiments/lab/analysis/src/plan.ts';
-import type { Amount, Runner, Status } from './types.ts';
+import type { Amount, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
 
@@ -39,17 +39,16 @@ export function titleWithUnit(title: string, unit: string): string {
   return unit ? `${title} (${unit})` : title;
 }
 
-export function formatAmount({ value, atLeast }: Amount, unit = ''): string {
-  return withUnit(`${atLeast ? '≥\u00a0' : ''}${formatNumber(value)}`, unit);
+export function formatAmount({ value, atLeast, atMost }: Amount, unit = ''): string {
+  return withUnit(`${atLeast ? '≥\u00a0' : ''}${atMost ? '≤\u00a0' : ''}${formatNumber(value)}`, unit);
 }
 
 export function formatInterval({ low, high }: Amount): string | undefined {
   return low === undefined || high === undefined ? undefined : `${formatNumber(low)} to ${formatNumber(high)}`;
 }
 
-export function runCommand(study: string, runner: Runner): string {
-  const options = runner === 'local' ? '' : ` --profile standard --runner ${runner}`;
-  return `npm run bench -- run ${study}${options}`;
+export function describeFlag(flag: Status): string {
+  return `${flag}: ${FLAG_REASONS[flag]}`;
 }
 
 export function claimAnchor(claim: string): string {

@@ -1,15 +1,6 @@
-import { type Browser, type BrowserContextOptions, type Locator, type Page, chromium } from 'playwright-core';
+import { readFileSync } from 'node:fs';
+import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { expect } from 'vitest';
-import which from 'which';
-
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-
-export function launchBrowser(): Promise<Browser> {
-  const executablePath =
-    process.env.CHROMIUM || NAMES.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
-  if (!executablePath) throw new Error('No Chromium was found. Install it, or set CHROMIUM to its path.');
-  return chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] });
-}
 
 /** Runs `use` on the loaded page, and fails on any console or hydration error and any request to another origin. */
 export async function visit(
@@ -58,4 +49,19 @@ export function shownVerdicts(scope: Locator): Promise<[claim: string, verdict: 
 
 export function overflowsSideways(page: Page): Promise<boolean> {
   return page.evaluate(() => document.documentElement.scrollWidth > document.documentElement.clientWidth);
+}
+
+export const chartOf = (page: Page, scenario: string): Locator =>
+  page.locator(`figure[data-scenario="${scenario}"]`);
+
+export const lineOf = (chart: Locator, variant: string, original = false): Locator =>
+  chart.locator(`[data-line="${variant}"][data-original="${original}"]`);
+
+export const textOf = async (locator: Locator): Promise<string> =>
+  (await locator.innerText()).replaceAll('\u00a0', ' ');
+
+/** The text of the file that a click downloads. */
+export async function downloaded(button: Locator): Promise<string> {
+  const [download] = await Promise.all([button.page().waitForEvent('download'), button.click()]);
+  return readFileSync(await download.path(), 'utf8');
 }

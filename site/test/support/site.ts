@@ -1,12 +1,13 @@
 /** Builds the site into a temporary folder and serves it on loopback under a base path, as GitHub Pages would. */
 import { execFile } from 'node:child_process';
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import { type Server, createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import { gzipSync } from 'node:zlib';
 import { ROOT } from '../../../experiments/lab/harness/src/paths.ts';
 
 const BASE_PATH = '/fork/';
@@ -16,12 +17,15 @@ const TYPES: Record<string, string> = {
   '.css': 'text/css',
   '.svg': 'image/svg+xml',
   '.csv': 'text/csv',
+  '.json': 'application/json',
 };
 
 export interface Site {
   dir: string;
   /** Ends in a slash. */
   url: string;
+  /** Each page's address within the site. The home page's is empty. */
+  pages: string[];
   close: () => void;
 }
 
@@ -51,11 +55,11 @@ function serve(dir: string): Promise<Server> {
     const { pathname } = new URL(request.url ?? '', 'http://127.0.0.1');
     const file = path.join(dir, pathname.slice(BASE_PATH.length), pathname.endsWith('/') ? 'index.html' : '');
     if (!pathname.startsWith(BASE_PATH) || !path.extname(file) || !existsSync(file))
-      response.writeHead(404).end();
-    else
-      response
-        .writeHead(200, { 'content-type': TYPES[path.extname(file)] ?? 'text/plain' })
-        .end(readFileSync(file));
+      return void response.writeHead(404).end();
+    const type = TYPES[path.extname(file)];
+    if (type) response.writeHead(200, { 'content-type': type, 'content-encoding': 'gzip' });
+    else response.writeHead(200, { 'content-type': 'text/plain' });
+    response.end(type ? gzipSync(readFileSync(file)) : readFileSync(file));
   });
   return new Promise((resolve) => server.listen(0, '127.0.0.1', () => resolve(server)));
 }
@@ -72,6 +76,9 @@ export async function startSite(dataDir: string, config = 'docusaurus.config.ts'
   return {
     dir,
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}${BASE_PATH}`,
+    pages: readdirSync(dir, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('index.html'))
+      .map((file) => file.replace('index.html', '')),
     close: () => {
       server.close();
       remove();

@@ -41,7 +41,7 @@ function invent({ name, loadModel }: PlanScenario, cell: PlanCell, repetitions: 
   };
 }
 
-function runOf(plan: Plan, has: (variant: string) => boolean, spec: Partial<RunSpec>): Run {
+export function runOf(plan: Plan, has: (variant: string) => boolean, spec: Partial<RunSpec>): Run {
   const cells = plan.scenarios.flatMap((scenario) =>
     scenario.cells
       .filter(({ variant }) => has(variant))
@@ -58,9 +58,9 @@ function runOf(plan: Plan, has: (variant: string) => boolean, spec: Partial<RunS
   return run;
 }
 
-const planOf = (study: string) => currentPlans().find(({ plan }) => plan.experiment === study)!.plan;
+export const planOf = (study: string) => currentPlans().find(({ plan }) => plan.experiment === study)!.plan;
 
-function writeFiles(dataDir: string, files: Record<string, string | Uint8Array>): void {
+export function writeFiles(dataDir: string, files: Record<string, string | Uint8Array>): void {
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(path.dirname(path.join(dataDir, name)), { recursive: true });
     writeFileSync(path.join(dataDir, name), content);

@@ -45,7 +45,15 @@ export function Ceilings({ ceilings, axis }: { ceilings: Ceiling[]; axis: Axis }
           strokeLinecap="round"
           fill="none"
         />
-        <text x={flat ? area.x + 4 : x(first.load)} y={(y(first.rps) ?? 0) - 6} fill={colour} fontSize="11">
+        <text
+          x={flat ? area.x + 4 : x(first.load)}
+          y={(y(first.rps) ?? 0) - 6}
+          fill={colour}
+          fontSize="11"
+          stroke="var(--lb-page)"
+          strokeWidth="3"
+          paintOrder="stroke"
+        >
           ceiling {flat && formatAmount({ value: first.rps })}
         </text>
       </g>

@@ -1,120 +1,118 @@
-import { type ReactNode, useState } from 'react';
-import { metricOf, variantOf } from '../../data/lookup.ts';
-import { titleWithUnit } from '../../data/words.ts';
-import { useStudy } from '../Study.tsx';
+import type { ReactNode } from 'react';
+import { useQuery } from '../../hooks/useQuery.ts';
+import shared from '../shared.module.css';
 import { spansWidely } from './axis.ts';
 import styles from './Chart.module.css';
 import { ChartNotes } from './ChartNotes.tsx';
 import { ChartTable } from './ChartTable.tsx';
+import { DownloadButton } from './DownloadButton.tsx';
 import { LazyPlot } from './LazyPlot.tsx';
 import { LineName } from './LineName.tsx';
-import { type ChartLine, valuesOf } from './lines.ts';
+import { type Axes, type ChartLine, type LinePoint, valuesOf } from './lines.ts';
+import { linesAsRows } from './rows.ts';
 import { Toggle } from './Toggle.tsx';
 
-/** What a page may say of any chart. */
-export interface ChartOptions {
-  metric: string;
-  /** The variants that start switched on, with the alternatives that come from them. By default, all but the controls. */
-  variants?: string[];
+export interface ChartFrameProps {
+  /** Unique in its page. The chart's state is in the URL, under keys that begin with it. */
+  id: string;
+  title: string;
+  about: string;
+  axes: Axes;
+  lines: ChartLine[];
+  /** The names that can be switched off, and those that start switched on. By default, all the lines'. */
+  names?: string[];
+  initial?: string[];
   /** By default, a log scale where the values span a wide range. */
   log?: boolean;
+  compact?: boolean;
+  controls?: ReactNode;
+  /** Stands in the plot's place where no line has a value. */
+  missing?: ReactNode;
+  notes?: (drawn: ChartLine[]) => (string | false | undefined)[];
+  details?: (line: ChartLine, point: LinePoint, close: () => void) => ReactNode;
+  marks?: Record<`data-${string}`, string>;
 }
 
-interface ChartFrameProps extends ChartOptions {
-  name: string;
-  about: string;
-  loadTitle: string;
-  /** The variants and metrics on offer. */
-  all: string[];
-  metrics: string[];
-  oursOf: (metric: string) => ChartLine[];
-  theirsOf: (metric: string) => ChartLine[];
-}
+const pointKey = (line: ChartLine, point: LinePoint): string => `${line.key}@${point.load}`;
 
 /** A plot with its controls, legend, notes and table. */
-export function ChartFrame({
-  name,
-  loadTitle,
-  all,
-  metrics,
-  oursOf,
-  theirsOf,
-  ...props
-}: ChartFrameProps): ReactNode {
-  const { study } = useStudy();
-  const subjects = all.filter((variant) => variantOf(study, variant).role !== 'control');
+export function ChartFrame({ id, title, about, axes, ...props }: ChartFrameProps): ReactNode {
+  const query = useQuery(`${id}.`);
+  const isOn = (key: string, otherwise = false): boolean => (query.get(key) ?? `${+otherwise}`) === '1';
+  const turn = (key: string) => (on: boolean) => query.set({ [key]: `${+on}` });
 
-  const [metric, setMetric] = useState(props.metric);
-  const [chosenLog, setLog] = useState(props.log);
-  const [withOriginal, setWithOriginal] = useState(false);
-  const isChosen = (variant: string | undefined): boolean => {
-    if (variant === undefined) return false;
-    const { role, baseline } = variantOf(study, variant);
-    return props.variants?.includes(variant) || (role === 'alternative' && isChosen(baseline));
-  };
-  const [on, setOn] = useState(props.variants ? all.filter(isChosen) : subjects.length > 0 ? subjects : all);
+  const { names = props.lines.map((line) => line.variant), initial = names } = props;
+  const on = query.get('show')?.split('|') ?? initial;
+  const show = (name: string, wanted: boolean): void =>
+    query.set({ show: names.filter((each) => (each === name ? wanted : on.includes(each))).join('|') });
 
-  const { about, unit, better } = metricOf(study, metric);
-  const ours = oursOf(metric);
-  const theirs = theirsOf(metric);
-  const lines = [...ours, ...(withOriginal ? theirs : [])];
-  const drawn = lines.filter((line) => on.includes(line.variant));
-  const log = chosenLog ?? spansWidely(valuesOf(drawn));
-  const titles = { valueTitle: titleWithUnit(about, unit), loadTitle };
+  const lines = props.lines.filter((line) => line.kind !== 'original' || isOn('original'));
+  // A name from a reader's file has no switch, so that it never gets into the URL.
+  const drawn = lines.filter(({ variant }) => on.includes(variant) || !names.includes(variant));
+  const log = isOn('log', props.log ?? spansWidely(valuesOf(drawn)));
   const legend = lines.filter(
-    (line) => !line.isOriginal || !ours.some(({ variant }) => variant === line.variant),
+    (line) => line.kind !== 'original' || lines.find(({ variant }) => variant === line.variant) === line,
   );
 
+  const open = (line: ChartLine, point: LinePoint): void => query.set({ point: pointKey(line, point) });
+  const asked = query.get('point');
+  const details = lines.flatMap((line) =>
+    line.points
+      .filter((point) => point.cell && pointKey(line, point) === asked)
+      .map((point) => props.details?.(line, point, () => query.set({ point: undefined }))),
+  );
   const missing =
-    valuesOf(lines).length === 0 ? undefined : 'No variant that is switched on has this metric.';
+    valuesOf(lines).length > 0 ? 'No series that is switched on has this metric.' : props.missing;
 
   return (
-    <figure className={styles.chart} data-scenario={name}>
+    <figure id={`chart-${id}`} className={styles.chart} data-compact={props.compact} {...props.marks}>
       <figcaption className={styles.caption}>
         <strong>
-          {titles.valueTitle}, {better} is better
+          {title} <a href={`#chart-${id}`} className="hash-link" aria-label={`Link to the chart: ${title}`} />
         </strong>
-        {props.about}
+        {about}
       </figcaption>
-      <div className={styles.controls}>
-        <label>
-          Metric
-          <select value={metric} onChange={(event) => setMetric(event.target.value)}>
-            {[...new Set([...metrics, metric])].map((name) => (
-              <option key={name} value={name}>
-                {metricOf(study, name).about}
-              </option>
-            ))}
-          </select>
-        </label>
-        <Toggle on={log} onChange={setLog}>
+      <div className={shared.controls}>
+        {props.controls}
+        <Toggle on={log} onChange={turn('log')}>
           Log scale
         </Toggle>
-        {theirs.length > 0 && (
-          <Toggle on={withOriginal} onChange={setWithOriginal}>
+        {props.lines.some((line) => line.kind === 'original') && (
+          <Toggle on={isOn('original')} onChange={turn('original')}>
             The original’s figures
           </Toggle>
         )}
       </div>
-      <LazyPlot lines={drawn} log={log} unit={unit} missing={missing} {...titles} />
-      <div className={styles.legend} role="group" aria-label="Variants shown">
-        {legend.map((line) => (
-          <Toggle
-            key={line.key}
-            on={on.includes(line.variant)}
-            onChange={(wanted) =>
-              setOn(wanted ? [...on, line.variant] : on.filter((name) => name !== line.variant))
-            }
-          >
-            <LineName line={line} />
-          </Toggle>
-        ))}
-        {drawn.some((line) => line.isOriginal) && (
-          <strong>Hollow: the original author’s, on their hardware</strong>
+      <LazyPlot lines={drawn} log={log} axes={axes} missing={missing} onOpen={open} />
+      <div className={shared.controls} role="group" aria-label="Variants shown">
+        {legend.map((line) =>
+          names.includes(line.variant) ? (
+            <Toggle
+              key={line.key}
+              on={on.includes(line.variant)}
+              onChange={(wanted) => show(line.variant, wanted)}
+            >
+              <LineName line={line} />
+            </Toggle>
+          ) : (
+            <LineName key={line.key} line={line} />
+          ),
         )}
       </div>
-      <ChartNotes lines={drawn} log={log} />
-      {lines.length > 0 && <ChartTable lines={lines} {...titles} />}
+      <ChartNotes lines={drawn} log={log} axes={axes} more={props.notes?.(drawn)} />
+      {details[0]}
+      {lines.length > 0 && (
+        <div className={styles.foot}>
+          <ChartTable
+            lines={lines}
+            axes={axes}
+            isOpen={isOn('table')}
+            onToggle={turn('table')}
+            onOpen={open}
+          />
+          <DownloadButton name={id} rows={() => linesAsRows(lines, axes)} />
+        </div>
+      )}
     </figure>
   );
 }

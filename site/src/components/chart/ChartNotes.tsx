@@ -1,39 +1,83 @@
 import type { ReactNode } from 'react';
-import { FLAG_REASONS, formatLoad } from '../../data/words.ts';
-import { useStudy } from '../Study.tsx';
+import { describeFlag, formatAmount, formatLoad } from '../../data/words.ts';
 import styles from './Chart.module.css';
-import type { ChartLine } from './lines.ts';
+import { type Axes, type ChartLine, pointAt, valuesOf } from './lines.ts';
 
-function flagNotes(lines: ChartLine[]): string[] {
+function flagNotes(lines: ChartLine[], { loadNames }: Axes): string[] {
   const flags = new Set(lines.flatMap((line) => line.points.flatMap((point) => point.flags)));
   return [...flags].map((flag) => {
-    const places = lines.flatMap(({ variant, points }) => {
-      const loads = points
-        .filter((point) => point.flags.includes(flag))
-        .map((point) => formatLoad(point.load));
-      return loads.length > 0 ? [`${variant} at ${loads.join(', ')}`] : [];
+    const places = lines.flatMap(({ variant, kind, points }) => {
+      const loads = points.filter((point) => point.flags.includes(flag)).map(({ load }) => formatLoad(load));
+      const name = kind === 'yours' ? `your ${variant}` : variant;
+      return loads.length === 0 ? [] : [loadNames ? name : `${name} at ${loads.join(', ')}`];
     });
-    return `Ringed, ${flag}: ${FLAG_REASONS[flag]} (${places.join('; ')}).`;
+    return `Ringed, ${describeFlag(flag)} (${places.join('; ')}).`;
   });
 }
 
+function ceilingNote(lines: ChartLine[]): string | undefined {
+  const owners = new Map<string, Set<string>>();
+  for (const { variant, points } of lines) {
+    const values = [...new Set(points.flatMap(({ ceilingRps }) => ceilingRps ?? []))];
+    if (values.length === 0) continue;
+    const key = values.length === 1 ? formatAmount({ value: values[0]! }) : 'varying';
+    owners.set(key, (owners.get(key) ?? new Set<string>()).add(variant));
+  }
+  const parts = [...owners].map(([key, variants]) => `${key} for ${[...variants].join(', ')}`);
+  return parts.length > 0
+    ? `Dotted ceilings are the most that waiting allows: ${parts.join('; ')}.`
+    : undefined;
+}
+
+/** Nearer than this share of the axis, one line hides another. */
+const HIDING = 0.015;
+
+function overlapNotes(lines: ChartLine[], log: boolean): string[] {
+  const most = Math.max(...valuesOf(lines));
+  const hides = (a: ChartLine, b: ChartLine): boolean => {
+    const pairs = a.points.flatMap(({ load, amount }) => {
+      const other = pointAt(b, load)?.amount;
+      return amount && other ? [[amount.value, other.value] as const] : [];
+    });
+    return pairs.length > 0 && pairs.every(([x, y]) => Math.abs(x - y) <= HIDING * (log ? 3 * x : most));
+  };
+  const groups: ChartLine[][] = [];
+  for (const line of lines.filter(({ kind }) => kind === 'ours')) {
+    const group = groups.find(([first]) => hides(first!, line));
+    if (group) group.push(line);
+    else groups.push([line]);
+  }
+  return groups
+    .filter(({ length }) => length > 1)
+    .map((group) => `Drawn over one another: ${group.map(({ variant }) => variant).join(', ')}.`);
+}
+
+interface ChartNotesProps {
+  lines: ChartLine[];
+  log: boolean;
+  axes: Axes;
+  more?: (string | false | undefined)[];
+}
+
 /** Explains the marks that the lines on show use, and no others. */
-export function ChartNotes({ lines, log }: { lines: ChartLine[]; log: boolean }): ReactNode {
-  const { study, run } = useStudy();
-  const amounts = lines.flatMap((line) => line.points.map((point) => point.amount));
+export function ChartNotes({ lines, log, axes, more = [] }: ChartNotesProps): ReactNode {
+  const points = lines.flatMap((line) => line.points);
   const notes = [
-    run?.provisional && `Provisional: from a ${run.profile} run.`,
-    amounts.some((amount) => amount?.low !== undefined) &&
+    ...more,
+    points.some(({ amount }) => amount?.low !== undefined) &&
       'Bars are 95% intervals across fresh processes, often smaller than the marker. Points measured once have none.',
-    amounts.some((amount) => amount?.atLeast) &&
-      'An arrow (≥ in the table) marks a lower bound: some requests had not finished.',
-    log && amounts.some((amount) => amount?.value === 0) && 'A log scale cannot show the points that are 0.',
-    ...flagNotes(lines),
-    lines.some((line) => line.points.some((point) => point.flags.length > 0)) &&
+    ceilingNote(lines),
+    ...overlapNotes(lines, log),
+    points.some(({ amount }) => amount?.atLeast || amount?.atMost) &&
+      'An arrow (≥ or ≤ in the table) marks a bound: the true value lies that way, as when requests had not finished.',
+    log &&
+      points.some(({ amount }) => amount?.value === 0) &&
+      'A log scale cannot show the points that are 0.',
+    ...flagNotes(lines, axes),
+    points.some(({ flags }) => flags.length > 0) &&
       'A ringed point leaves out its flagged repetitions, unless it has no others.',
-    lines.some((line) => line.isOriginal) &&
-      study.original &&
-      `Hollow markers are not our measurements. ${study.original.author} published them (${study.original.date}), from ${study.original.hardware}.`,
+    points.some(({ cell }) => cell) &&
+      'Choose a point, or a figure in the table, for its source, machine and command.',
   ].filter((note) => typeof note === 'string');
   return (
     <ul className={styles.notes}>

@@ -1,41 +1,56 @@
 import type { ReactNode } from 'react';
-import { formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { describeFlag, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../shared.module.css';
 import styles from './Chart.module.css';
 import { LineName } from './LineName.tsx';
-import { type ChartLine, type LinePoint, loadsOf, pointAt } from './lines.ts';
+import { type Axes, type ChartLine, type LinePoint, loadsOf, pointAt } from './lines.ts';
 
-function Cell({ point }: { point: LinePoint | undefined }): ReactNode {
+function Cell({ point, onOpen }: { point?: LinePoint; onOpen: (point: LinePoint) => void }): ReactNode {
   if (!point) return <td className={shared.muted}>–</td>;
-  const { amount, flags, ceilingRps } = point;
+  const { amount, flags, ceilingRps, cell, note } = point;
+  const figure = amount ? formatAmount(amount) : '–';
   const interval = amount && formatInterval(amount);
   return (
     <td>
-      {amount ? formatAmount(amount) : '–'}
+      {cell ? (
+        <button type="button" className={shared.textButton} onClick={() => onOpen(point)}>
+          {figure}
+        </button>
+      ) : (
+        figure
+      )}
       {interval && <small className={shared.muted}>{interval}</small>}
       {ceilingRps !== undefined && (
         <small className={shared.muted}>ceiling {formatAmount({ value: ceilingRps })}</small>
       )}
-      {flags.length > 0 && <small className={shared.caution}>{flags.join(', ')}</small>}
+      {note && <small className={shared.muted}>{note}</small>}
+      {flags.length > 0 && (
+        <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
+          {flags.join(', ')}
+        </small>
+      )}
     </td>
   );
 }
 
 interface ChartTableProps {
   lines: ChartLine[];
-  valueTitle: string;
-  loadTitle: string;
+  axes: Axes;
+  isOpen: boolean;
+  onToggle: (isOpen: boolean) => void;
+  onOpen: (line: ChartLine, point: LinePoint) => void;
 }
 
 /** A chart's figures as text. It is in the built HTML, so it needs no script. */
-export function ChartTable({ lines, valueTitle, loadTitle }: ChartTableProps): ReactNode {
+export function ChartTable({ lines, axes, isOpen, onToggle, onOpen }: ChartTableProps): ReactNode {
+  const { valueTitle, loadTitle, loadNames } = axes;
   const loads = loadsOf(lines);
   return (
-    <details>
+    <details open={isOpen} onToggle={({ currentTarget: { open } }) => open !== isOpen && onToggle(open)}>
       <summary>Table</summary>
-      <ul className={styles.notes}>
-        <li>{valueTitle}, with the 95% interval below where there is one. A dash was not measured.</li>
-      </ul>
+      <p className={styles.notes}>
+        {valueTitle}, with the 95% interval below where there is one. A dash was not measured.
+      </p>
       <table
         className={shared.figures}
         tabIndex={0}
@@ -46,7 +61,7 @@ export function ChartTable({ lines, valueTitle, loadTitle }: ChartTableProps): R
             <th scope="col">{loadTitle}</th>
             {loads.map((load) => (
               <th key={load} scope="col">
-                {formatLoad(load)}
+                {loadNames?.[load] ?? formatLoad(load)}
               </th>
             ))}
           </tr>
@@ -58,7 +73,7 @@ export function ChartTable({ lines, valueTitle, loadTitle }: ChartTableProps): R
                 <LineName line={line} />
               </th>
               {loads.map((load) => (
-                <Cell key={load} point={pointAt(line, load)} />
+                <Cell key={load} point={pointAt(line, load)} onOpen={(point) => onOpen(line, point)} />
               ))}
             </tr>
           ))}

@@ -4,17 +4,13 @@ import styles from './Chart.module.css';
 import type { ChartLine } from './lines.ts';
 import { Swatch } from './Marker.tsx';
 
-export function LineName({
-  line: { variant, slot, note, isOriginal, isSupplement },
-}: {
-  line: ChartLine;
-}): ReactNode {
+export function LineName({ line: { variant, slot, note, kind } }: { line: ChartLine }): ReactNode {
   return (
     <span className={styles.name}>
-      <Swatch slot={slot} hollow={isOriginal} dotted={isSupplement} />
+      <Swatch slot={slot} kind={kind} />
       <span>
         {variant}
-        {note && <small className={isOriginal ? shared.muted : shared.caution}> ({note})</small>}
+        {note && <small className={shared.muted}> ({note})</small>}
       </span>
     </span>
   );

@@ -1,9 +1,9 @@
 import type { ReactNode } from 'react';
-import { CartesianGrid, Line, LineChart, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
-import { colourOf, dashOf } from '../../data/palette.ts';
-import { axisFor, spansWidely, tickLabel } from './axis.ts';
+import { CartesianGrid, Line, LineChart, ReferenceLine, Tooltip, XAxis, YAxis, ZIndexLayer } from 'recharts';
+import { axisFor, namedAxis, spansWidely, tickLabel } from './axis.ts';
 import { Ceilings, ceilingsOf } from './Ceilings.tsx';
-import { type ChartLine, loadsOf, pointAt, valuesOf } from './lines.ts';
+import { type Axes, type ChartLine, type LinePoint, loadsOf, pointAt, valuesOf } from './lines.ts';
+import { strokeOf } from './Marker.tsx';
 import { PlotTooltip } from './PlotTooltip.tsx';
 import { PointMarks } from './PointMarks.tsx';
 
@@ -16,11 +16,8 @@ const AXIS_STYLE = { stroke: 'var(--lb-rule)', tick: { fill: 'var(--lb-muted)' }
 export interface PlotProps {
   lines: ChartLine[];
   log: boolean;
-  unit: string;
-  valueTitle: string;
-  loadTitle: string;
-  /** By default, the load's axis is logarithmic where the loads span a wide range. */
-  logLoad?: boolean;
+  axes: Axes;
+  onOpen: (line: ChartLine, point: LinePoint) => void;
 }
 
 function extent(lines: ChartLine[]): number[] {
@@ -35,12 +32,16 @@ function extent(lines: ChartLine[]): number[] {
   return [...values, ...near, Math.min(...values) / 1.1, Math.max(...values) * 1.02];
 }
 
-export default function Plot({ lines, log, unit, valueTitle, loadTitle, logLoad }: PlotProps): ReactNode {
+export default function Plot({ lines, log, axes, onOpen }: PlotProps): ReactNode {
+  const { valueTitle, loadTitle, logLoad, loadNames, rules = [] } = axes;
   const loads = loadsOf(lines);
-  const x = axisFor(loads, logLoad ?? spansWidely(loads));
-  const y = axisFor(extent(lines), log);
-  const valueAt = (line: ChartLine, load: number): number | null => {
-    const value = pointAt(line, load)?.amount?.value;
+  const x = loadNames
+    ? namedAxis(Object.keys(loadNames).map(Number), logLoad ?? false)
+    : axisFor(loads, logLoad ?? spansWidely(loads));
+  const y = axisFor([...extent(lines), ...rules], log);
+  const valueAt = (line: ChartLine, stretch: number | undefined, load: number): number | null => {
+    const point = pointAt(line, load);
+    const value = point?.stretch === stretch ? point?.amount?.value : undefined;
     return value !== undefined && value >= y.domain[0] ? value : null;
   };
   const scaled = (title: string, scale: string): string => (scale === 'log' ? `${title}, log scale` : title);
@@ -61,8 +62,13 @@ export default function Plot({ lines, log, unit, valueTitle, loadTitle, logLoad 
         type="number"
         dataKey="load"
         height={44}
-        padding={{ left: x.scale === 'log' ? 14 : 0, right: 6 }}
-        label={{ value: scaled(loadTitle, x.scale), position: 'insideBottom', fill: 'var(--lb-muted)' }}
+        {...(loadNames && { tickFormatter: (load: number) => loadNames[load] ?? '' })}
+        padding={loadNames ? { left: 24, right: 24 } : { left: x.scale === 'log' ? 14 : 0, right: 6 }}
+        label={{
+          value: loadNames ? loadTitle : scaled(loadTitle, x.scale),
+          position: 'insideBottom',
+          fill: 'var(--lb-muted)',
+        }}
       />
       <YAxis
         {...y}
@@ -81,27 +87,29 @@ export default function Plot({ lines, log, unit, valueTitle, loadTitle, logLoad 
       <Tooltip
         isAnimationActive={false}
         cursor={{ stroke: 'var(--lb-rule)' }}
-        content={<PlotTooltip lines={lines} unit={unit} loadTitle={loadTitle} />}
+        content={<PlotTooltip lines={lines} axes={axes} />}
       />
       <Ceilings ceilings={ceilingsOf(lines)} axis={y} />
-      {lines.map((line) => (
-        <Line
-          key={line.key}
-          name={line.key}
-          dataKey={({ load }: { load: number }) => valueAt(line, load)}
-          stroke={colourOf(line.slot)}
-          strokeWidth={line.isOriginal ? 1 : 2}
-          strokeOpacity={line.isOriginal ? 0.55 : 1}
-          strokeDasharray={dashOf(line.slot, line.isSupplement)}
-          dot={false}
-          activeDot={false}
-          connectNulls
-          isAnimationActive={false}
-        />
+      {rules.map((value) => (
+        <ReferenceLine key={value} y={value} stroke="var(--lb-muted)" strokeDasharray="2 4" />
       ))}
+      {lines.flatMap((line) =>
+        [...new Set(line.points.map(({ stretch }) => stretch))].map((stretch) => (
+          <Line
+            key={`${line.key} ${stretch}`}
+            name={line.key}
+            dataKey={({ load }: { load: number }) => valueAt(line, stretch, load)}
+            {...strokeOf(line)}
+            dot={false}
+            activeDot={false}
+            connectNulls
+            isAnimationActive={false}
+          />
+        )),
+      )}
       <ZIndexLayer zIndex={MARKS_LAYER}>
         {lines.map((line) => (
-          <PointMarks key={line.key} line={line} axis={y} />
+          <PointMarks key={line.key} line={line} axis={y} onOpen={onOpen} />
         ))}
       </ZIndexLayer>
     </LineChart>

@@ -4,21 +4,16 @@ import { formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../shared.module.css';
 import styles from './Chart.module.css';
 import { LineName } from './LineName.tsx';
-import { type ChartLine, pointAt } from './lines.ts';
+import { type Axes, type ChartLine, pointAt } from './lines.ts';
 
-interface PlotTooltipProps {
-  lines: ChartLine[];
-  unit: string;
-  loadTitle: string;
-}
-
-export function PlotTooltip({ lines, unit, loadTitle }: PlotTooltipProps): ReactNode {
+export function PlotTooltip({ lines, axes }: { lines: ChartLine[]; axes: Axes }): ReactNode {
+  const { unit, loadTitle, loadNames } = axes;
   const load = useActiveTooltipLabel();
   if (load === undefined) return null;
   return (
     <div className={styles.tooltip} role="status">
       <strong>
-        {loadTitle}: {formatLoad(Number(load))}
+        {loadTitle}: {loadNames?.[Number(load)] ?? formatLoad(Number(load))}
       </strong>
       {lines.map((line) => {
         const point = pointAt(line, Number(load));
@@ -30,7 +25,7 @@ export function PlotTooltip({ lines, unit, loadTitle }: PlotTooltipProps): React
             <span>
               {point.amount && formatAmount(point.amount, unit)}
               {interval && <span className={shared.muted}> ({interval})</span>}{' '}
-              <span className={shared.caution}>{point.flags.join(', ')}</span>
+              <span className={shared.caution}>{point.flags.join(', ')}</span> {point.note}
             </span>
           </div>
         );

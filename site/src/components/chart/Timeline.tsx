@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import {
   type Timed,
   ratesOverTime,
@@ -6,14 +6,11 @@ import {
 } from '../../../../experiments/lab/analysis/src/over-time.ts';
 import { metricOf, pointOf, requireCell, scenarioOf, variantsIn } from '../../data/lookup.ts';
 import { titleWithUnit } from '../../data/words.ts';
+import { useQuery } from '../../hooks/useQuery.ts';
+import { Select } from '../Select.tsx';
 import { useStudy } from '../Study.tsx';
-import styles from './Chart.module.css';
-import { ChartTable } from './ChartTable.tsx';
-import { LazyPlot } from './LazyPlot.tsx';
-import { LineName } from './LineName.tsx';
 import type { ChartLine } from './lines.ts';
-
-const TIME_TITLE = 'Seconds into the window';
+import { StudyChart } from './StudyChart.tsx';
 
 function lineOf(name: string, slot: number, values: Timed[]): ChartLine {
   const points = values.map(([timeS, value]) => ({
@@ -21,22 +18,7 @@ function lineOf(name: string, slot: number, values: Timed[]): ChartLine {
     amount: { value },
     flags: [],
   }));
-  return { key: name, variant: name, slot, isOriginal: false, isSupplement: false, points };
-}
-
-function Panel({ lines, about, unit }: { lines: ChartLine[]; about: string; unit: string }): ReactNode {
-  const titles = { valueTitle: titleWithUnit(about, unit), loadTitle: TIME_TITLE };
-  return (
-    <div data-panel={about}>
-      <LazyPlot lines={lines} log={false} logLoad={false} unit={unit} {...titles} />
-      <div className={styles.legend}>
-        {lines.map((line) => (
-          <LineName key={line.key} line={line} />
-        ))}
-      </div>
-      {lines.length > 0 && <ChartTable lines={lines} {...titles} />}
-    </div>
-  );
+  return { key: name, variant: name, slot, kind: 'ours', points };
 }
 
 interface TimelineProps {
@@ -54,43 +36,47 @@ export function Timeline({ scenario, load, counters, gauges, ...props }: Timelin
   const { study, run } = useStudy();
   const declared = scenarioOf(study, scenario);
   requireCell(declared, props.variant, load);
-  const [variant, setVariant] = useState(props.variant);
+  const id = `${scenario}-timeline`;
+  const query = useQuery(`${id}.`);
+  const variant = variantsIn(declared).find((name) => name === query.get('variant')) ?? props.variant;
   const timeline = pointOf(run, scenario, variant, load)?.timeline;
-  const linesOf = (
-    titles: Record<string, string>,
-    read: typeof ratesOverTime,
-    firstSlot: number,
-  ): ChartLine[] =>
-    timeline
-      ? Object.entries(titles).map(([key, title], index) =>
-          lineOf(title, firstSlot + index, read(timeline, key)),
-        )
-      : [];
+  const panels = [
+    { ...metricOf(study, 'throughput_rps'), titles: counters, read: ratesOverTime, firstSlot: 0 },
+    {
+      ...{ about: Object.values(gauges).join(', '), unit: '' },
+      ...{ titles: gauges, read: valuesOverTime, firstSlot: Object.keys(counters).length },
+    },
+  ];
 
-  return (
-    <figure className={styles.chart} data-timeline={scenario}>
-      <figcaption className={styles.caption}>
-        <strong>One repetition over time</strong>
-        {declared.about}
-      </figcaption>
-      <div className={styles.controls}>
-        <label>
-          Variant
-          <select value={variant} onChange={(event) => setVariant(event.target.value)}>
-            {variantsIn(declared).map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
-      </div>
-      <div className={styles.panels}>
-        <Panel lines={linesOf(counters, ratesOverTime, 0)} {...metricOf(study, 'throughput_rps')} />
-        <Panel
-          lines={linesOf(gauges, valuesOverTime, Object.keys(counters).length)}
-          about={Object.values(gauges).join(', ')}
-          unit=""
-        />
-      </div>
-    </figure>
-  );
+  return panels.map(({ about, unit, titles, read, firstSlot }, position) => (
+    <StudyChart
+      key={about}
+      id={`${id}-${position + 1}`}
+      title={`${about} of ${variant}, through one repetition`}
+      about={declared.about}
+      axes={{
+        unit,
+        valueTitle: titleWithUnit(about, unit),
+        loadTitle: 'Seconds into the window',
+        logLoad: false,
+      }}
+      lines={Object.entries(timeline ? titles : {}).map(([key, title], index) => ({
+        ...lineOf(title, firstSlot + index, read(timeline!, key)),
+        run,
+      }))}
+      log={false}
+      compact
+      marks={{ 'data-timeline': scenario, 'data-panel': about }}
+      controls={
+        position === 0 && (
+          <Select
+            label="Variant"
+            value={variant}
+            options={variantsIn(declared).map((name) => [name, name])}
+            onChange={(chosen) => query.set({ variant: chosen })}
+          />
+        )
+      }
+    />
+  ));
 }

@@ -47,6 +47,16 @@ export function axisFor(values: number[], log: boolean): Axis {
   return log && positive.length > 0 ? logAxis(positive) : linearAxis(values);
 }
 
+/** A tick for each place, and no room beyond them. */
+export function namedAxis(places: number[], log: boolean): Axis {
+  const [first, last] = [Math.min(...places), Math.max(...places)];
+  return {
+    scale: log ? 'log' : 'linear',
+    domain: first < last ? [first, last] : [first / 2, first * 1.5],
+    ticks: places,
+  };
+}
+
 const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
 
 export function tickLabel(value: number): string {

@@ -1,100 +1,42 @@
-/** Picks a chart's lines out of a run and the original's figures. */
-import { variantOf, variantsIn } from '../../data/lookup.ts';
-import type { Amount, RunView, ScenarioView, Status, StudyData } from '../../data/types.ts';
+/** What a chart draws. */
+import type { Amount, RunOrigin, Status } from '../../data/types.ts';
 
 export interface LinePoint {
+  /** Its place along the horizontal axis. */
   load: number;
   /** Absent where the cell gave no value, as after a crash. */
   amount?: Amount;
   flags: Status[];
   ceilingRps?: number;
+  /** Where it was measured by us. Such a point can be opened. */
+  cell?: { scenario: string; load: number };
+  /** Only points of one stretch are joined. */
+  stretch?: number;
+  note?: string;
 }
 
 export interface ChartLine {
   key: string;
+  /** Lines of one name are switched on and off together. */
   variant: string;
   slot: number;
+  kind: 'ours' | 'supplement' | 'original' | 'yours';
   /** Says where the line comes from, when that is not simply the run shown. */
   note?: string;
-  isOriginal: boolean;
-  isSupplement: boolean;
+  run?: RunOrigin;
   points: LinePoint[];
 }
 
-/** The metrics worth a chart. The other columns explain a row, and stay in results.csv. */
-const USUAL_METRICS = [
-  'throughput_rps',
-  'mean_ms',
-  'p50_ms',
-  'p95_ms',
-  'p99_ms',
-  'p999_ms',
-  'max_ms',
-  'train_ms',
-  'cpu_us_per_op',
-  'rss_mb',
-  'threads',
-  'round_trips_per_op',
-  'failed',
-  'unfinished',
-];
-
-export function metricChoices(
-  study: StudyData,
-  run: RunView | undefined,
-  scenario: string,
-  first: string,
-): string[] {
-  const points =
-    run?.series.filter((series) => series.scenario === scenario).flatMap((series) => series.points) ?? [];
-  return [...new Set([...USUAL_METRICS, ...study.ownMetrics, first])].filter(
-    (metric) => metric === first || points.some((point) => point.metrics[metric]),
-  );
-}
-
-export function measuredLines(
-  study: StudyData,
-  run: RunView | undefined,
-  scenario: string,
-  metric: string,
-): ChartLine[] {
-  return (run?.series ?? [])
-    .filter((series) => series.scenario === scenario)
-    .map(({ variant, supplement, changed, points }, index) => ({
-      key: `${variant} ${index}`,
-      variant,
-      slot: variantOf(study, variant).slot,
-      note: [supplement && `separate run of ${supplement}`, changed && 'changed since measured']
-        .filter(Boolean)
-        .join('; '),
-      isOriginal: false,
-      isSupplement: supplement !== undefined,
-      points: points.map(({ load, flags, metrics, ceilingRps }) => ({
-        load,
-        flags,
-        amount: metrics[metric],
-        ceilingRps: metric === 'throughput_rps' ? ceilingRps : undefined,
-      })),
-    }));
-}
-
-export function originalLines(study: StudyData, scenario: ScenarioView, metric: string): ChartLine[] {
-  const published = study.originalPoints.filter(
-    (point) => point.scenario === scenario.name && point.metric === metric,
-  );
-  return variantsIn(scenario)
-    .map((variant) => ({
-      key: `${variant} original`,
-      variant,
-      slot: variantOf(study, variant).slot,
-      note: 'original',
-      isOriginal: true,
-      isSupplement: false,
-      points: published
-        .filter((point) => point.variant === variant)
-        .map(({ load, value }) => ({ load, amount: { value }, flags: [] })),
-    }))
-    .filter((line) => line.points.length > 0);
+export interface Axes {
+  unit: string;
+  valueTitle: string;
+  loadTitle: string;
+  /** By default, the load's axis is logarithmic where the loads span a wide range. */
+  logLoad?: boolean;
+  /** For places that are not quantities, such as runs. Each then gets a tick. */
+  loadNames?: Record<number, string>;
+  /** Values to draw a rule at. */
+  rules?: number[];
 }
 
 export function loadsOf(lines: ChartLine[]): number[] {
@@ -107,4 +49,18 @@ export function valuesOf(lines: ChartLine[]): number[] {
 
 export function pointAt(line: ChartLine, load: number): LinePoint | undefined {
   return line.points.find((point) => point.load === load);
+}
+
+/** Lines along another axis: each stop gives its points at `load` a new place. */
+export function linesAcross(stops: { place: number; lines: ChartLine[] }[], load: number): ChartLine[] {
+  const joined = new Map<string, ChartLine>();
+  for (const { place, lines } of stops) {
+    for (const line of lines) {
+      const point = pointAt(line, load);
+      if (!point) continue;
+      if (!joined.has(line.key)) joined.set(line.key, { ...line, points: [] });
+      joined.get(line.key)!.points.push({ ...point, load: place });
+    }
+  }
+  return [...joined.values()];
 }

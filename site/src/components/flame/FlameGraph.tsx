@@ -78,7 +78,7 @@ export function FlameGraph({ scenario, variant, variants }: FlameGraphProps): Re
   const [opened, setOpened] = useState(false);
   const [chosen, setChosen] = useState(variant);
   const profiles =
-    run?.profiles.filter(
+    run?.profiles?.filter(
       (each) => each.scenario === scenario && (variants?.includes(each.variant) ?? true),
     ) ?? [];
   const shown = profiles.find((each) => each.variant === chosen) ?? profiles[0];
@@ -103,7 +103,11 @@ export function FlameGraph({ scenario, variant, variants }: FlameGraphProps): Re
           {opened && <Graph profile={shown} />}
         </>
       ) : (
-        <p>The run shown has no profile of this scenario.</p>
+        <p>
+          {run && !run.profiles
+            ? 'The site has the profiles of headline runs only. Any others are in their run’s folder.'
+            : 'The run shown has no profile of this scenario.'}
+        </p>
       )}
     </details>
   );

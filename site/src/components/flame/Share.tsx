@@ -16,7 +16,8 @@ interface ShareProps {
 export function Share({ scenario, variant, libraries }: ShareProps): ReactNode {
   const { study, run } = useStudy();
   requireVariantIn(scenarioOf(study, scenario), variant);
-  const profile = run?.profiles.find((each) => each.scenario === scenario && each.variant === variant);
+  if (run && !run.profiles) return <em className={shared.muted}>not shown for this run</em>;
+  const profile = run?.profiles?.find((each) => each.scenario === scenario && each.variant === variant);
   if (!profile) return <NotMeasured />;
   const share = libraries.reduce((total, library) => total + (profile.shares[library] ?? 0), 0);
   return <span className={shared.number}>{formatShare(share)}</span>;

@@ -1,0 +1,28 @@
+/** Figures as a page carries them. */
+import type { MetricSummary, TestResult } from '../../experiments/lab/analysis/src/index.ts';
+import type { Amount } from '../src/data/types.ts';
+
+/** By default twice the digits that a page shows, and a third of the bytes. */
+export function trim(value: number, digits = 6): number {
+  return Number(value.toPrecision(digits));
+}
+
+export function metricAmount({ value, low, high, lowerBound }: MetricSummary): Amount {
+  return {
+    value: trim(value),
+    low: low && trim(low),
+    high: high && trim(high),
+    atLeast: lowerBound || undefined,
+  };
+}
+
+export function effectAmount({ ratio, low, high, bound }: TestResult): Amount | undefined {
+  if (ratio === null) return undefined;
+  return {
+    value: trim(ratio),
+    low: low === null ? undefined : trim(low),
+    high: high === null ? undefined : trim(high),
+    atLeast: bound === 'lower' || undefined,
+    atMost: bound === 'upper' || undefined,
+  };
+}

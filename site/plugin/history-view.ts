@@ -1,0 +1,58 @@
+/** Each of today's claims, as every run measured it. */
+import {
+  type Claim,
+  type Entry,
+  type Plan,
+  RUNNERS,
+  type Run,
+  describeBounds,
+  historyOf,
+  metricsOf,
+  testKey,
+} from '../../experiments/lab/analysis/src/index.ts';
+import type { HistoryClaim, HistoryData, HistoryRun, StudySummary } from '../src/data/types.ts';
+import { effectAmount } from './amounts.ts';
+import { dateOf } from './machine-view.ts';
+
+function runOf({ run: { info }, changes }: Entry): HistoryRun {
+  const { id, profile, method, machine, versions } = info;
+  return { id, date: dateOf(info), profile, cpuModel: machine.cpuModel, jdk: versions.jdk, method, changes };
+}
+
+function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Plan): HistoryClaim {
+  const results = history.map((entry) => entry.results.find(({ claim }) => claim === name));
+  return {
+    name,
+    statement,
+    verdicts: results.map((result) => result?.verdict ?? 'not-measured'),
+    tests: tests.map((test) => {
+      const unit = metricsOf(today)[test.metric]?.unit ?? '';
+      return {
+        label: test.label,
+        min: test.min,
+        max: test.max,
+        bounds: describeBounds({ ...test, unit }),
+        unit: test.kind === 'value' ? unit : '×',
+        effects: results.map((result) => {
+          const measured = result?.tests.find((each) => testKey(each) === testKey(test));
+          return (measured && effectAmount(measured)) ?? null;
+        }),
+      };
+    }),
+  };
+}
+
+export function historyView(study: StudySummary, today: Plan, runs: Run[]): HistoryData {
+  const { name, repository, isExternal, title, path, defaultRunner } = study;
+  const classes: HistoryData['classes'] = {};
+  for (const runner of RUNNERS) {
+    const history = historyOf(runs.filter(({ info }) => info.runner === runner));
+    if (history.length === 0) continue;
+    classes[runner] = {
+      runs: history.map(runOf),
+      claims: today.claims.map((claim) => claimOf(claim, history, today)),
+    };
+  }
+  const claims = today.claims.map((claim) => claimOf(claim, [], today));
+  return { name, repository, isExternal, title, path, defaultRunner, claims, classes };
+}

@@ -1,0 +1,104 @@
+import Link from '@docusaurus/Link';
+import type { ReactNode } from 'react';
+import { predictCeiling } from '../../../../experiments/lab/analysis/src/ceiling.ts';
+import { runnerQuery } from '../../data/addresses.ts';
+import type { WaitingPoint } from '../../data/types.ts';
+import { formatAmount, formatLoad } from '../../data/words.ts';
+import { useStandings } from '../home/AllStudies.tsx';
+import shared from '../shared.module.css';
+
+const TOLERANCE = 0.15;
+
+interface Checked extends WaitingPoint {
+  to: string;
+  predictedRps: number;
+  /** How far the prediction lies from the measurement, as a share of the measurement. */
+  error: number;
+}
+
+function Table({ points, label }: { points: Checked[]; label: string }): ReactNode {
+  const figure = (value: number): string => formatAmount({ value });
+  return (
+    <table className={shared.figures} tabIndex={0} aria-label={label}>
+      <thead>
+        <tr>
+          {['Measured point', 'At once', 'Trips × ms', 'Predicted', 'Measured', 'Off by', 'Server CPU'].map(
+            (title) => (
+              <th key={title} scope="col">
+                {title}
+              </th>
+            ),
+          )}
+        </tr>
+      </thead>
+      <tbody>
+        {points.map(({ study, scenario, variant, load, waiting, error, flags, ...point }) => (
+          <tr key={`${study} ${scenario} ${variant} ${load}`}>
+            <th scope="row">
+              <Link to={point.to}>{variant}</Link>
+              <small className={shared.muted}>
+                {scenario} at {formatLoad(load)}
+              </small>
+            </th>
+            <td>{formatLoad(predictCeiling(waiting).atOnce)}</td>
+            <td>
+              {waiting.roundTrips} × {figure(waiting.latencyMs)}
+            </td>
+            <td>
+              {figure(point.predictedRps)}
+              {(point.orderedWindowRps ?? Infinity) < point.predictedRps && (
+                <small className={shared.muted}>window {figure(point.orderedWindowRps!)}</small>
+              )}
+            </td>
+            <td>
+              {figure(point.measuredRps)}
+              {flags.length > 0 && <small className={shared.caution}>{flags.join(', ')}</small>}
+            </td>
+            <td>
+              {Number.isFinite(error)
+                ? `${error < 0 ? '−' : '+'}${Math.abs(100 * error).toFixed(0)}%`
+                : 'all'}
+            </td>
+            <td>{point.serverCpuPct === undefined ? '–' : `${point.serverCpuPct}%`}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The calculator against what was measured. `data` is added at build time, by plugin/attach-data.ts. */
+export function Predictions({ data }: { data: WaitingPoint[] }): ReactNode {
+  const points = useStandings().flatMap(({ study, runner }) =>
+    data
+      .filter((point) => point.study === study.name && point.runner === runner)
+      .map((point): Checked => {
+        const predictedRps = predictCeiling(point.waiting).ceilingRps;
+        const to = study.path + runnerQuery(study, runner);
+        return { ...point, to, predictedRps, error: predictedRps / point.measuredRps - 1 };
+      }),
+  );
+  if (points.length === 0) return <p>No run on this class has a point to check it against.</p>;
+  const hits = points.filter(({ error }) => Math.abs(error) <= TOLERANCE);
+  const misses = points.filter((point) => !hits.includes(point));
+  return (
+    <div data-predictions>
+      <p>
+        <strong>
+          It predicts {hits.length} of our {points.length} points within {100 * TOLERANCE}%.
+        </strong>{' '}
+        Rates are per second.
+      </p>
+      {misses.length > 0 && (
+        <details open>
+          <summary>The {misses.length} that it misses</summary>
+          <Table points={misses} label="Points that the calculator misses" />
+        </details>
+      )}
+      <details>
+        <summary>The {hits.length} that it predicts</summary>
+        <Table points={hits} label="Points that the calculator predicts" />
+      </details>
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { metricOf } from '../../data/lookup.ts';
+import { titleWithUnit } from '../../data/words.ts';
+import { useQuery } from '../../hooks/useQuery.ts';
+import { Select } from '../Select.tsx';
+import { useStudy } from '../Study.tsx';
+import type { ChartLine } from './lines.ts';
+import { metricChoices } from './study-lines.ts';
+import { StudyChart } from './StudyChart.tsx';
+
+/** What a page may say of any chart with a choice of metric. */
+export interface ChartOptions {
+  metric: string;
+  variants?: string[];
+  log?: boolean;
+  /** Needed only where a page has two charts of one scenario and metric. */
+  id?: string;
+}
+
+interface MetricChartProps extends ChartOptions {
+  scenarios: string[];
+  about: string;
+  loadTitle: string;
+  names: string[];
+  linesOf: (metric: string) => ChartLine[];
+}
+
+export function MetricChart({
+  scenarios,
+  metric: first,
+  loadTitle,
+  linesOf,
+  ...chart
+}: MetricChartProps): ReactNode {
+  const shown = useStudy();
+  const id = chart.id ?? `${scenarios.join('-')}-${first}`;
+  const query = useQuery(`${id}.`);
+  const metrics = metricChoices(shown, scenarios[0]!, first);
+  const metric = metrics.find((name) => name === query.get('metric')) ?? first;
+  const { about, unit, better } = metricOf(shown.study, metric);
+  const valueTitle = titleWithUnit(about, unit);
+  return (
+    <StudyChart
+      {...chart}
+      id={id}
+      title={`${valueTitle}${scenarios.length === 1 ? ` in “${scenarios[0]}”` : ''}, ${better} is better`}
+      axes={{ unit, valueTitle, loadTitle }}
+      lines={linesOf(metric)}
+      marks={{ 'data-scenario': scenarios.join(' ') }}
+      controls={
+        <Select
+          label="Metric"
+          value={metric}
+          options={metrics.map((name) => [name, metricOf(shown.study, name).about])}
+          onChange={(chosen) => query.set({ metric: chosen })}
+        />
+      }
+    />
+  );
+}

@@ -1,0 +1,58 @@
+import type { ReactNode } from 'react';
+import { variantOf } from '../../data/lookup.ts';
+import { PointDetails } from '../PointDetails.tsx';
+import { NoRun } from '../Rerun.tsx';
+import { RunSelect } from '../RunSelect.tsx';
+import { useStudy } from '../Study.tsx';
+import { ChartFrame, type ChartFrameProps } from './ChartFrame.tsx';
+import type { ChartLine } from './lines.ts';
+
+export interface StudyChartProps extends ChartFrameProps {
+  /** The variants that start switched on, with the alternatives that come from them. By default, all but the controls. */
+  variants?: string[];
+}
+
+/** A chart of the run shown. Where `names` is given, they are variants. */
+export function StudyChart({ variants, controls, notes, ...frame }: StudyChartProps): ReactNode {
+  const { study, runner, entry, run, upload } = useStudy();
+  const isChosen = (variant: string | undefined): boolean => {
+    if (variant === undefined) return false;
+    const { role, baseline } = variantOf(study, variant);
+    if (!variants) return role !== 'control';
+    return variants.includes(variant) || (role === 'alternative' && isChosen(baseline));
+  };
+  const chosen = frame.names?.filter(isChosen);
+  const has = (lines: ChartLine[], kind: ChartLine['kind']): boolean =>
+    lines.some((line) => line.kind === kind);
+
+  return (
+    <ChartFrame
+      {...frame}
+      initial={chosen?.length ? chosen : undefined}
+      controls={
+        <>
+          {controls}
+          <RunSelect />
+        </>
+      }
+      missing={
+        entry ? (
+          'Not measured on this class of machine, in this run.'
+        ) : (
+          <NoRun study={study} runner={runner} />
+        )
+      }
+      notes={(drawn) => [
+        run?.provisional && `Provisional: from a ${run.profile} run.`,
+        has(drawn, 'original') &&
+          study.original &&
+          `Hollow markers are not our measurements. ${study.original.author} published them (${study.original.date}), from ${study.original.hardware}.`,
+        has(drawn, 'yours') && `Boxed markers on wide lines are from your file, ${upload?.file}.`,
+        ...(notes?.(drawn) ?? []),
+      ]}
+      details={({ variant, run: origin }, { cell }, close) => (
+        <PointDetails {...cell!} variant={variant} origin={origin!} onClose={close} />
+      )}
+    />
+  );
+}

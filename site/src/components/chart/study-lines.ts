@@ -1,0 +1,92 @@
+/** Picks a chart's lines out of a run, the original's figures and the reader's file. */
+import { variantOf, variantsIn } from '../../data/lookup.ts';
+import { CHART_METRICS } from '../../data/metrics.ts';
+import type { RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
+import type { ChartLine } from './lines.ts';
+
+export interface Sources {
+  study: StudyData;
+  run?: RunView;
+  upload?: Upload;
+}
+
+export function metricChoices({ study, run, upload }: Sources, scenario: string, first: string): string[] {
+  const points = [
+    ...(run?.series.filter((series) => series.scenario === scenario).flatMap(({ points }) => points) ?? []),
+    ...(upload?.cells.filter((cell) => cell.scenario === scenario) ?? []),
+  ];
+  return [...new Set([...CHART_METRICS, ...study.ownMetrics, first])].filter(
+    (metric) => metric === first || points.some((point) => point.metrics[metric]),
+  );
+}
+
+function measuredLines({ study, run }: Sources, scenario: string, metric: string): ChartLine[] {
+  return (run?.series ?? [])
+    .filter((series) => series.scenario === scenario)
+    .map(({ variant, supplement, changed, points }) => ({
+      key: supplement ? `${variant}/${supplement.id}` : variant,
+      variant,
+      slot: variantOf(study, variant).slot,
+      kind: supplement ? 'supplement' : 'ours',
+      note: [supplement && `separate run of ${supplement.date}`, changed && 'changed since measured']
+        .filter(Boolean)
+        .join('; '),
+      run: supplement ?? run,
+      points: points.map(({ load, flags, metrics, ceilingRps }) => ({
+        load,
+        flags,
+        amount: metrics[metric],
+        ceilingRps: metric === 'throughput_rps' ? ceilingRps : undefined,
+        cell: { scenario, load },
+      })),
+    }));
+}
+
+function originalLines({ study }: Sources, scenario: ScenarioView, metric: string): ChartLine[] {
+  const published = study.originalPoints.filter(
+    (point) => point.scenario === scenario.name && point.metric === metric,
+  );
+  return variantsIn(scenario)
+    .map((variant): ChartLine => ({
+      key: `${variant}/original`,
+      variant,
+      slot: variantOf(study, variant).slot,
+      kind: 'original',
+      note: 'original',
+      points: published
+        .filter((point) => point.variant === variant)
+        .map(({ load, value }) => ({ load, amount: { value }, flags: [] })),
+    }))
+    .filter((line) => line.points.length > 0);
+}
+
+function uploadedLines(
+  { study, upload }: Sources,
+  { name, loadModel }: ScenarioView,
+  metric: string,
+): ChartLine[] {
+  const cells = upload?.cells.filter((cell) => cell.scenario === name && cell.loadModel === loadModel) ?? [];
+  return [...new Set(cells.map(({ variant }) => variant))].map((variant, index) => ({
+    key: `${variant}/yours`,
+    variant,
+    slot: study.variants.find((each) => each.name === variant)?.slot ?? study.variants.length + index,
+    kind: 'yours',
+    note: 'yours',
+    points: cells
+      .filter((cell) => cell.variant === variant)
+      .sort((a, b) => a.load - b.load)
+      .map(({ load, flags, metrics: { [metric]: figure } }) => ({
+        load,
+        flags,
+        amount: figure && { ...figure, atLeast: figure.lowerBound },
+      })),
+  }));
+}
+
+export function linesOf(sources: Sources, scenario: ScenarioView, metric: string): ChartLine[] {
+  return [
+    ...measuredLines(sources, scenario.name, metric),
+    ...uploadedLines(sources, scenario, metric),
+    ...originalLines(sources, scenario, metric),
+  ];
+}

@@ -1,0 +1,61 @@
+import type { ReactNode } from 'react';
+import { VERDICT_LABELS } from '../../../../experiments/lab/analysis/src/describe.ts';
+import type { HistoryClaim, HistoryRun } from '../../data/types.ts';
+import { titleWithUnit } from '../../data/words.ts';
+import { ChartFrame } from '../chart/ChartFrame.tsx';
+import type { ChartLine } from '../chart/lines.ts';
+import shared from '../shared.module.css';
+
+/** Of a claim's verdicts, the last so many are spelled out. The table has them all. */
+const RECENT = 6;
+
+/** A chart for each unit among a claim's tests. */
+export function ClaimHistory({ claim, runs }: { claim: HistoryClaim; runs: HistoryRun[] }): ReactNode {
+  const verdicts = claim.verdicts.map((verdict, index) =>
+    runs[index]!.profile === 'quick' ? 'No verdict' : VERDICT_LABELS[verdict],
+  );
+  const loadNames = Object.fromEntries(runs.map((_, index) => [index + 1, `Run ${index + 1}`]));
+  const lineOf = (test: HistoryClaim['tests'][number]): ChartLine => ({
+    key: test.label,
+    variant: test.label,
+    slot: claim.tests.indexOf(test),
+    kind: 'ours',
+    note: test.bounds && `must be ${test.bounds}`,
+    points: test.effects.map((amount, index) => ({
+      load: index + 1,
+      amount: amount ?? undefined,
+      flags: [],
+      stretch: runs.slice(0, index + 1).findLastIndex(({ changes }) => changes.length > 0),
+      note: verdicts[index],
+    })),
+  });
+  const badges = claim.verdicts.map((verdict, index) => (
+    <span key={index} className={shared.badge} data-verdict={verdict}>
+      Run {index + 1}: {verdicts[index]}
+    </span>
+  ));
+
+  return (
+    <>
+      <div className={shared.controls}>{badges.slice(-RECENT)}</div>
+      {[...new Set(claim.tests.map(({ unit }) => unit))].map((unit, position) => {
+        const tests = claim.tests.filter((test) => test.unit === unit);
+        const valueTitle = titleWithUnit(unit === '×' ? 'Ratio' : 'Value', unit);
+        const rules = [...new Set(tests.flatMap(({ min, max }) => [min ?? [], max ?? []].flat()))];
+        return (
+          <ChartFrame
+            key={unit}
+            id={position === 0 ? claim.name : `${claim.name}-${position + 1}`}
+            title={`${valueTitle} in each run`}
+            about="Dashed rules are the tests’ bounds."
+            axes={{ unit, valueTitle, loadTitle: 'Runs, oldest first', loadNames, rules }}
+            lines={tests.map(lineOf)}
+            log={unit === '×' || undefined}
+            compact
+            marks={{ 'data-history': claim.name }}
+          />
+        );
+      })}
+    </>
+  );
+}

@@ -1,0 +1,116 @@
+import { type ReactNode, useState } from 'react';
+import { METRICS } from '../../../../experiments/lab/analysis/src/row.ts';
+import { pointOf } from '../../data/lookup.ts';
+import { CHART_METRICS } from '../../data/metrics.ts';
+import type { Amount, RunView, Status, StudyData, Upload } from '../../data/types.ts';
+import { describeFlag, formatAmount, formatInterval, formatLoad, titleWithUnit } from '../../data/words.ts';
+import { DownloadButton } from '../chart/DownloadButton.tsx';
+import { Select } from '../Select.tsx';
+import shared from '../shared.module.css';
+
+interface Side {
+  amount?: Amount;
+  flags: Status[];
+}
+
+function Cell({ amount, flags }: Side): ReactNode {
+  return (
+    <td>
+      {amount ? formatAmount(amount) : '–'}
+      {amount && <small className={shared.muted}>{formatInterval(amount)}</small>}
+      {flags.length > 0 && (
+        <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
+          {flags.join(', ')}
+        </small>
+      )}
+    </td>
+  );
+}
+
+const cellsOf = ({ amount, flags }: Side) => [
+  ...[amount?.value, amount?.low, amount?.high],
+  [...flags, ...(amount?.atLeast ? ['lower-bound'] : [])].join(' '),
+];
+
+interface ComparisonProps {
+  upload: Upload;
+  /** Absent where the site has no such study. */
+  study?: StudyData;
+  run?: RunView;
+}
+
+/** Every point of a reader's file, beside the run shown. There is no ratio, since the two are not paired. */
+export default function Comparison({ upload, study, run }: ComparisonProps): ReactNode {
+  const known = study?.metrics ?? METRICS;
+  const metrics = [...CHART_METRICS, ...(study?.ownMetrics ?? [])].filter(
+    (name, index) => index === 0 || upload.cells.some((cell) => cell.metrics[name]),
+  );
+  const [chosen, setChosen] = useState<string>();
+  const metric = metrics.find((name) => name === chosen) ?? metrics[0]!;
+  const title = titleWithUnit(known[metric]!.about, known[metric]!.unit);
+  const rows = upload.cells.map(
+    ({ scenario, variant, load, loadModel, flags, metrics: { [metric]: figure } }) => {
+      const isAlike = study?.scenarios.some((each) => each.name === scenario && each.loadModel === loadModel);
+      const point = isAlike ? pointOf(run, scenario, variant, load) : undefined;
+      const sides: Side[] = [
+        { amount: figure && { ...figure, atLeast: figure.lowerBound }, flags },
+        ...(study ? [{ amount: point?.metrics[metric], flags: point?.flags ?? [] }] : []),
+      ];
+      return { scenario, variant, load, sides };
+    },
+  );
+  const owners = study ? ['Yours', 'Ours'] : ['Yours'];
+  const csv = () => [
+    [
+      'scenario',
+      'variant',
+      'load',
+      ...owners.flatMap((owner) =>
+        [metric, 'low_95', 'high_95', 'flags'].map((column) => `${owner.toLowerCase()}_${column}`),
+      ),
+    ],
+    ...rows.map(({ scenario, variant, load, sides }) => [scenario, variant, load, ...sides.flatMap(cellsOf)]),
+  ];
+
+  return (
+    <div data-comparison>
+      <div className={shared.controls}>
+        <Select
+          label="Compare"
+          value={metric}
+          options={metrics.map((name) => [name, known[name]!.about])}
+          onChange={setChosen}
+        />
+        <DownloadButton name="your-results" rows={csv} />
+      </div>
+      <p className={shared.small}>
+        {title} at your {rows.length === 1 ? 'point' : `${rows.length} points`}, with the 95% interval below
+        where there is one. A file has no histograms, so each of your percentiles is its middle repetition’s.{' '}
+        {study && 'Machines differ: compare the order of variants, not the two columns.'}
+      </p>
+      <table className={`${shared.figures} ${shared.tall}`} tabIndex={0} aria-label={`${title} in your file`}>
+        <thead>
+          <tr>
+            {['Variant', 'Scenario', 'Load', ...owners].map((heading) => (
+              <th key={heading} scope="col">
+                {heading}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map(({ scenario, variant, load, sides }, index) => (
+            <tr key={index}>
+              <th scope="row">{variant}</th>
+              <td>{scenario}</td>
+              <td>{formatLoad(load)}</td>
+              {sides.map((side, position) => (
+                <Cell key={position} {...side} />
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,68 @@
+import Link from '@docusaurus/Link';
+import Layout from '@theme/Layout';
+import { type ReactNode, useState } from 'react';
+import { studyViewPath } from '../../data/addresses.ts';
+import type { StudyData, StudyIndex } from '../../data/types.ts';
+import { useJson } from '../../hooks/useJson.ts';
+import { useUploads } from '../../hooks/useUploads.ts';
+import { ScenarioCharts } from '../chart/ScenarioCharts.tsx';
+import page from '../Page.module.css';
+import { RunBar } from '../RunBar.tsx';
+import { Study } from '../Study.tsx';
+import Comparison from './Comparison.tsx';
+import { DropZone } from './DropZone.tsx';
+import { Beside } from './YourResults.tsx';
+
+const ABOUT = 'See a run of your own beside the published one.';
+
+function Published({ entry, file }: { entry: StudyIndex[number]; file: File }): ReactNode {
+  const { data, failure } = useJson<StudyData>(`${studyViewPath(entry.name)}?v=${entry.version}`);
+  return (
+    <section>
+      <h2>
+        <Link to={entry.path}>{entry.title}</Link>
+      </h2>
+      {failure && <p role="alert">The published run could not be loaded: {failure}.</p>}
+      {data && (
+        <Study name={data.name} data={data} file={file}>
+          <RunBar />
+          <Beside />
+          <ScenarioCharts />
+        </Study>
+      )}
+    </section>
+  );
+}
+
+export default function YourResultsPage({ data: index }: { data: StudyIndex }): ReactNode {
+  const [file, setFile] = useState<File>();
+  const { uploads, problem } = useUploads(file);
+  const entryOf = (study: string) => index.find(({ name }) => name.toLowerCase() === study.toLowerCase());
+  return (
+    <Layout title="Your results" description={ABOUT}>
+      <main className={page.page}>
+        <h1>Your results</h1>
+        <p className={page.lead}>{ABOUT}</p>
+        <p>
+          A <Link to="/docs/quick-start/">run on your machine</Link> writes its file under{' '}
+          <code>.loadbearing/runs</code>. A copy that a spreadsheet saved works too.
+        </p>
+        <DropZone file={file} problem={problem} onFile={setFile} />
+        {index
+          .filter((entry) => uploads.some(({ study }) => entryOf(study) === entry))
+          .map((entry) => (
+            <Published key={entry.name} entry={entry} file={file!} />
+          ))}
+        {uploads
+          .filter(({ study }) => !entryOf(study))
+          .map((upload) => (
+            <section key={upload.study}>
+              <h2 style={{ overflowWrap: 'anywhere' }}>{upload.study}</h2>
+              <p>This site has no study of that name, so your figures stand alone.</p>
+              <Comparison upload={upload} />
+            </section>
+          ))}
+      </main>
+    </Layout>
+  );
+}

@@ -1,0 +1,18 @@
+/** The metrics worth a chart. The other columns explain a row. */
+export const CHART_METRICS = [
+  'throughput_rps',
+  'mean_ms',
+  'p50_ms',
+  'p75_ms',
+  'p95_ms',
+  'p99_ms',
+  'p999_ms',
+  'max_ms',
+  'train_ms',
+  'cpu_us_per_op',
+  'rss_mb',
+  'threads',
+  'round_trips_per_op',
+  'failed',
+  'unfinished',
+];

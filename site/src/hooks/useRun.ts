@@ -1,0 +1,42 @@
+import { runViewPath } from '../data/addresses.ts';
+import { runnerNamed } from '../data/runners.ts';
+import type { RunEntry, RunView, Runner, StudyData } from '../data/types.ts';
+import { useJson } from './useJson.ts';
+import { useQuery } from './useQuery.ts';
+
+export interface RunChoice {
+  runner: Runner;
+  /** Both are absent where the class has no run. While the entry's run loads, `run` is the one before it. */
+  entry?: RunEntry;
+  run?: RunView;
+  isLoading: boolean;
+  /** Why the run that the URL names is not shown. */
+  problem?: string;
+  /** Without an id, the class's headline run. */
+  choose: (runner: string, id?: string) => void;
+}
+
+/** The run that the URL asks for. Only the first is part of the page, so the page does not grow with their number. */
+export function useRun(study: StudyData): RunChoice {
+  const query = useQuery();
+  const [askedRunner, askedId] = [runnerNamed(query.get('runner')), query.get('run')];
+  const asked = study.runs.find(
+    (each) => each.id === askedId && each.runner === (askedRunner ?? each.runner),
+  );
+  const runner = asked?.runner ?? askedRunner ?? study.defaultRunner;
+  const entry = asked ?? study.runs.find((each) => each.runner === runner && each.isHeadline);
+  const isFirst = entry?.isHeadline && runner === study.defaultRunner;
+  const { data, isLoading, failure } = useJson<RunView>(
+    entry && !isFirst ? `${runViewPath(study.name, entry)}?v=${study.version}` : undefined,
+  );
+  const unknown =
+    askedId !== undefined && !asked ? `This site has no run “${askedId}” on this class.` : undefined;
+  return {
+    runner,
+    entry,
+    run: isFirst || (isLoading && !data) ? study.firstRun : data,
+    isLoading,
+    problem: failure ? `The run could not be loaded: ${failure}. Reload the page to try again.` : unknown,
+    choose: (chosen, id) => query.set({ runner: chosen, run: id }),
+  };
+}

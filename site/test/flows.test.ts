@@ -1,0 +1,345 @@
+/** What a reader does across pages and runs, on invented ones. */
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
+import Papa from 'papaparse';
+import type { Browser, Page } from 'playwright-core';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { type Row, formatResults, judge, summarize } from '../../experiments/lab/analysis/src/index.ts';
+import { validateData } from '../../experiments/lab/harness/src/store/read.ts';
+import { PHONE, chartsDrawn, violations } from './support/audit.ts';
+import {
+  chartOf,
+  downloaded,
+  lineOf,
+  overflowsSideways,
+  shownVerdicts,
+  textOf,
+  visit,
+} from './support/browser.ts';
+import { launchBrowser } from './support/launch.ts';
+import { type Site, startSite } from './support/site.ts';
+import { FLIPPED_CLAIM, writeSyntheticHistory } from './support/synthetic-history.ts';
+import { STUDY } from './support/synthetic.ts';
+
+const WRITE_UP = `docs/studies/${STUDY}/`;
+const GUIDE = 'docs/which-should-i-use/';
+
+const scratch = mkdtempSync(path.join(tmpdir(), 'loadbearing-data-'));
+let runs: ReturnType<typeof writeSyntheticHistory>;
+let site: Site;
+let browser: Browser;
+
+beforeAll(async () => {
+  runs = writeSyntheticHistory(path.join(scratch, 'data'));
+  site = await startSite(path.join(scratch, 'data'));
+  browser = await launchBrowser();
+});
+
+afterAll(async () => {
+  await browser?.close();
+  site?.close();
+  rmSync(scratch, { recursive: true });
+});
+
+const on = (address: string, use: (page: Page) => Promise<void>) => visit(browser, site.url + address, use);
+const rowsOf = (csv: string) =>
+  Papa.parse<Record<string, string>>(csv, { header: true, skipEmptyLines: true }).data;
+const showsRun = (page: Page, id: string) => page.locator(`[data-run="${id}"]`).waitFor();
+
+describe('a flipped verdict', () => {
+  test.each(['', GUIDE, WRITE_UP])('is warned of at /%s, for its own class only', (address) =>
+    on(address, async (page) => {
+      const flips = page.locator('[data-flips]');
+      const stale = page.locator(`[data-warns-of="${FLIPPED_CLAIM}"]`);
+      expect([await flips.count(), await stale.count()]).toEqual([0, 0]);
+
+      await page.getByLabel('Runner').selectOption('2-vcpu');
+      expect(await textOf(flips)).toContain('“Does not hold” in the run of 2026-02-01, and now “Holds”');
+      expect(await flips.locator('li').count()).toBe(1);
+      expect(await textOf(stale.first())).toContain('its verdict is “Holds”');
+      expect(await violations(page)).toEqual([]);
+
+      await flips.getByRole('link').click();
+      await page.waitForURL(`**/history/${STUDY}/?runner=2-vcpu#claim-${FLIPPED_CLAIM}`);
+    }),
+  );
+
+  test('has a history whose line breaks where the method changed', () =>
+    on(`history/${STUDY}/?runner=2-vcpu`, async (page) => {
+      const chart = page.locator(`[data-history="${FLIPPED_CLAIM}"]`);
+      await chart.locator('[data-line] > g').nth(2).waitFor();
+      const paths = await chart
+        .locator('.recharts-line-curve')
+        .evaluateAll((all) => all.map((each) => each.getAttribute('d')!));
+      expect(paths.map((d) => d.split('L').length)).toEqual([2, 1]);
+      expect(await textOf(page.getByRole('row', { name: '3: 2026-03-01' }))).toMatch(/method$/);
+      const rows = rowsOf(await downloaded(chart.getByText('Download CSV')));
+      expect(rows.map(({ note }) => note)).toEqual(['Does not hold', 'Does not hold', 'Holds']);
+
+      await page.getByRole('link', { name: '1: 2026-01-01' }).click();
+      await showsRun(page, 'first');
+      await page.getByText('not the run that speaks for its class').waitFor();
+    }));
+});
+
+describe('the scoreboard', () => {
+  test('filters by study, verdict and runner, and keeps them in the URL', () =>
+    on('', async (page) => {
+      await page.getByLabel('Runner').selectOption('2-vcpu');
+      await page.getByLabel('Verdict').selectOption('holds');
+      await page.reload();
+      const holding = judge(runs.newest).filter(({ verdict }) => verdict === 'holds');
+      await expect
+        .poll(() => shownVerdicts(page.locator('main')))
+        .toEqual(holding.map(({ claim }) => [claim, 'holds']));
+      await page.getByLabel('Study').selectOption('webflux-tuning');
+      await page.getByText(/^0 of \d+ claims/).waitFor();
+      await page.getByLabel('Verdict').selectOption('');
+      await page
+        .getByText('npm run bench -- run webflux-tuning --profile standard --runner 2-vcpu')
+        .waitFor();
+      expect(await page.locator('[data-study]').count()).toBe(1);
+    }));
+
+  test('ignores what it does not know in a URL', () =>
+    on('?study=x&verdict=constructor&runner=__proto__', async (page) => {
+      await page.getByText(/^(\d+) of \1 claims/).waitFor();
+    }));
+});
+
+describe('a chart', () => {
+  test('keeps its whole state in the URL, and leaves the other charts alone', () =>
+    on(WRITE_UP, async (page) => {
+      const chart = chartOf(page, 'fast');
+      await chart.getByLabel('Metric').selectOption('p99_ms');
+      await chart.getByLabel('Log scale', { exact: true }).check();
+      await chart.getByLabel('Log scale', { exact: true }).hover();
+      const scrolled = await page.evaluate(() => scrollY);
+      await chart.getByLabel('Log scale', { exact: true }).uncheck();
+      expect(await page.evaluate(() => scrollY)).toBe(scrolled);
+      await chart.getByLabel('count').first().uncheck();
+      await chart.getByText('Table', { exact: true }).click();
+      await chart.getByLabel('Run').selectOption('2-vcpu/second');
+      await showsRun(page, 'second');
+      const before = await textOf(chart.locator('table'));
+
+      await page.reload();
+      await showsRun(page, 'second');
+      await lineOf(chart, 'health').waitFor();
+      expect(await textOf(chart.locator('figcaption'))).toContain('p99 latency');
+      expect(await textOf(chart.locator('table'))).toBe(before);
+      expect(await lineOf(chart, 'count').count()).toBe(0);
+      expect(await chart.getByLabel('Log scale', { exact: true }).isChecked()).toBe(false);
+      expect(await chartOf(page, 'grpc').getByLabel('Metric').inputValue()).toBe('mean_ms');
+    }));
+
+  test('downloads the figures of the run shown', () =>
+    on(`${WRITE_UP}?runner=2-vcpu`, async (page) => {
+      await showsRun(page, 'newest');
+      const rows = rowsOf(await downloaded(chartOf(page, 'grpc').getByText('Download CSV')));
+      const row = rows.find((each) => each.series === 'grpc-per' && each['Offered load (req/s)'] === '1000')!;
+      const cell = summarize(runs.newest).find(
+        ({ variant, load }) => variant === 'grpc-per' && load === 1000,
+      )!;
+      expect(row.from).toBe('2-vcpu newest');
+      expect(Number(row['Mean latency (ms)'])).toBeCloseTo(cell.metrics.mean_ms!.value, 4);
+      expect(Number(row.high_95)).toBeCloseTo(cell.metrics.mean_ms!.high!, 4);
+    }));
+
+  test('leads from a point to its source, machine, command and workflow', () =>
+    on(WRITE_UP, async (page) => {
+      await lineOf(chartOf(page, 'fast'), 'health').locator('[data-point="150000"]').click();
+      const details = page.getByRole('group', { name: 'The point chosen' });
+      const text = await textOf(details);
+      expect(text).toContain('generator-bound: the load generator was the limit');
+      expect(text).toContain('Test CPU');
+      expect(text).toContain(
+        `run ${STUDY} --variant health --scenario fast --profile standard --runner 4-core`,
+      );
+      expect(await details.getByText('dispatch the workflow').getAttribute('href')).toBe(
+        'https://github.com/example/fork/actions/workflows/benchmark.yml',
+      );
+      await details.getByText('Source of health').click();
+      await details.locator('.token.keyword').first().waitFor();
+      expect(await violations(page)).toEqual([]);
+    }));
+
+  test('opens and closes a point by keyboard', () =>
+    on(WRITE_UP, async (page) => {
+      const chart = chartOf(page, 'fast');
+      await chart.getByText('Table', { exact: true }).press('Enter');
+      await page.keyboard.press('Tab');
+      await page.keyboard.press('Tab');
+      await page.keyboard.press('Enter');
+      await chart.locator('[aria-label="The point chosen"]:focus').waitFor();
+      await page.keyboard.press('Escape');
+      await chart.locator('td button:focus').waitFor();
+      expect(await chart.getByLabel('The point chosen').count()).toBe(0);
+    }));
+
+  test('draws latency by percentile, at any load', () =>
+    on(WRITE_UP, async (page) => {
+      const chart = page.locator('[data-percentiles]');
+      await chart.getByLabel('Scenario and load').selectOption('fast@10000');
+      const rows = rowsOf(await downloaded(chart.getByText('Download CSV'))).filter(
+        ({ series }) => series === 'health',
+      );
+      const { metrics } = summarize(runs.larger).find(
+        ({ variant, load }) => variant === 'health' && load === 10_000,
+      )!;
+      expect(rows.map((row) => row.Percentile)).toEqual(['p50', 'p75', 'p95', 'p99', 'p99.9']);
+      expect(Number(rows[3]!['Latency (ms)'])).toBeCloseTo(metrics.p99_ms!.value, 4);
+    }));
+
+  test('says so when the URL names a run that is not there', () =>
+    on(`${WRITE_UP}?run=gone&fast-mean_ms.metric=nope&fast-mean_ms.point=x`, async (page) => {
+      expect(await textOf(page.getByRole('alert'))).toContain('no run “gone”');
+      await lineOf(chartOf(page, 'fast'), 'health').waitFor();
+    }));
+});
+
+describe('the calculator', () => {
+  test('names the ceiling and the bottleneck, and refuses what is no number', () =>
+    on(GUIDE, async (page) => {
+      const answer = () => textOf(page.getByRole('form').getByRole('status'));
+      await page.getByLabel('Round trips').fill('6');
+      await page.getByLabel('Latency of each').fill('170');
+      expect(await answer()).toContain('At most 9.8 req/s. The bottleneck: the pool.');
+      await page.getByLabel('Threads that block').fill('4');
+      await page.reload();
+      await expect
+        .poll(answer)
+        .toMatch(/At most 3.92 req\/s. The bottleneck: the threads.[^]*the pool allow 9.8/);
+      await page.getByLabel('Threads that block').fill('');
+      await page.getByLabel('Pool size').fill('');
+      expect(await answer()).toContain('no ceiling');
+      for (const bad of ['', '0', '-1', '1,5', 'Infinity']) {
+        await page.getByLabel('Latency of each').fill(bad);
+        expect(await answer()).toContain('“Latency of each (ms)” must be');
+      }
+    }));
+
+  test('shows the point that it misses', () =>
+    on(GUIDE, async (page) => {
+      const misses = page.getByRole('table', { name: 'misses' }).locator('tbody tr');
+      expect(await misses.count()).toBe(1);
+      expect(await textOf(misses)).toMatch(
+        /sleep-default-workers\s+sleep at 1,000\s+2\s+1 × 100\s+20\s+10\s+\+100%/,
+      );
+    }));
+});
+
+describe('your results', () => {
+  const mine = (change: (row: Row) => Partial<Row> = () => ({})) =>
+    formatResults(runs.newest.rows.map((row) => ({ ...row, ...change(row) })));
+  const give = (page: Page, content: string | Buffer) =>
+    page
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'mine.csv', mimeType: 'text/csv', buffer: Buffer.from(content) });
+  const asExcelInGermany = (csv: string) =>
+    `\uFEFFsep=;\r\n${csv
+      .replaceAll(',', ';')
+      .replace(/(\d)\.(\d)/g, '$1,$2')
+      .replaceAll('\n', '\r\n')}`;
+
+  test('dropped on a study, appear in its charts, and are sent nowhere', () =>
+    on(WRITE_UP, async (page) => {
+      await chartsDrawn(page);
+      const requests: string[] = [];
+      page.on('request', (request) => requests.push(`${request.method()} ${request.url()}`));
+      const dataTransfer = await page.evaluateHandle(
+        (text) => {
+          const transfer = new DataTransfer();
+          transfer.items.add(new File([text], 'results.csv'));
+          return transfer;
+        },
+        mine(({ variant }) => (variant === 'count' ? { variant: 'secret' } : {})),
+      );
+      await page.dispatchEvent('h1', 'drop', { dataTransfer });
+      const chart = chartOf(page, 'fast');
+      await chart.locator('[data-line="secret"][data-kind="yours"]').waitFor();
+      await chart.locator('[data-line="health"][data-kind="ours"]').waitFor();
+      await chart.getByLabel('health').first().uncheck();
+      expect(page.url()).not.toContain('secret');
+      expect(requests.filter((request) => !/^GET \S+\/(assets\/js|img)\/[\w.~]+$/.test(request))).toEqual([]);
+      await page.getByText('Remove it').click();
+      await chart.locator('[data-kind="yours"]').first().waitFor({ state: 'detached' });
+    }));
+
+  test('saved by a spreadsheet, give the same figures, and fit a phone', () =>
+    visit(
+      browser,
+      `${site.url}your-results/`,
+      async (page) => {
+        const figures = async (content: string) => {
+          await give(page, content);
+          await page.getByLabel('Compare').selectOption('mean_ms');
+          const csv = await downloaded(page.locator('[data-comparison]').getByText('Download CSV'));
+          await chartsDrawn(page);
+          expect(await overflowsSideways(page)).toBe(false);
+          expect(await violations(page)).toEqual([]);
+          await page.getByText('Remove it').click();
+          return csv;
+        };
+        const plain = await figures(mine());
+        expect(await figures(asExcelInGermany(mine()))).toBe(plain);
+        const row = rowsOf(plain).find(({ variant, load }) => variant === 'grpc-per' && load === '1000')!;
+        expect(Number(row.ours_mean_ms) / Number(row.yours_mean_ms)).toBeCloseTo(20, 3);
+      },
+      { viewport: PHONE },
+    ));
+
+  test('that are bad get the message that validate gives', () =>
+    on('your-results/', async (page) => {
+      const file = path.join(scratch, 'mine.csv');
+      const bad = [
+        '',
+        mine().slice(0, 1500),
+        mine().replace('throughput_rps', 'rps'),
+        mine().replace(',ok,,', ',fine,,'),
+        Buffer.from(mine(), 'utf16le'),
+        'x'.repeat(21 * 2 ** 20),
+      ];
+      for (const content of bad) {
+        writeFileSync(file, content);
+        const [problem] = validateData(file).problems;
+        await page.locator('input[type=file]').setInputFiles(file);
+        await expect
+          .poll(() => page.getByRole('alert').textContent())
+          .toBe(problem!.replace(/^.*mine\.csv/, 'mine.csv'));
+      }
+    }));
+
+  test.each([STUDY, '<b>other</b>'])('of %s keep text as text, and download no formula', (experiment) =>
+    on('your-results/', async (page) => {
+      const names: Record<string, string> = {
+        health: '<img src=x onerror=alert(1)>',
+        count: '=1+1',
+        sleep: 'a;@SUM(A1)',
+      };
+      await give(
+        page,
+        mine(({ variant }) => ({ experiment, variant: names[variant] ?? variant })),
+      );
+      const comparison = page.locator('[data-comparison]');
+      expect(await textOf(comparison)).toContain(names.health);
+      expect(await page.locator('main img, main b').count()).toBe(0);
+      const buttons = await page.getByText('Download CSV').all();
+      const csv = (await downloaded(buttons[0]!)) + (await downloaded(buttons[1] ?? buttons[0]!));
+      expect(csv).toContain(`'=1+1`);
+      expect(csv).toContain(`a;'@SUM(A1)`);
+      expect(csv).not.toMatch(/(^|[,;])"?[=@]/m);
+    }),
+  );
+
+  test('of another study are not drawn, and the page says where they go', () =>
+    on(WRITE_UP, async (page) => {
+      await give(
+        page,
+        mine(() => ({ experiment: 'other' })),
+      );
+      await page.getByText('rows of “other” are not of this study').waitFor();
+      expect(await page.locator('[data-comparison]').count()).toBe(0);
+    }));
+});
