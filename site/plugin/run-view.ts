@@ -4,6 +4,7 @@ import {
   type Entry,
   type Headline,
   type Plan,
+  type Row,
   type Run,
   type Timeline,
   cellKey,
@@ -19,22 +20,29 @@ import { type ClaimContext, claimView } from './claim-view.ts';
 import { dateOf, machineView } from './machine-view.ts';
 import { profileViews, servedPath } from './profile-view.ts';
 
-function timelineOf({ rows, timelines = [] }: Run, cell: CellSummary): Timeline | undefined {
-  const own = timelines.filter((each) => cellKey(each) === cellKey(cell));
-  const sound = rows.find((row) => cellKey(row) === cellKey(cell) && row.status === 'ok');
+function soundRowOf({ rows }: Run, cell: CellSummary): Row | undefined {
+  return rows.find((row) => cellKey(row) === cellKey(cell) && row.status === 'ok');
+}
+
+function timelineOf(run: Run, cell: CellSummary): Timeline | undefined {
+  const own = (run.timelines ?? []).filter((each) => cellKey(each) === cellKey(cell));
+  if (own.length === 0) return undefined;
+  const sound = soundRowOf(run, cell);
   const chosen = own.find(({ repetition }) => repetition === sound?.repetition) ?? own[0];
   return chosen && { time_s: chosen.time_s, metrics: chosen.metrics };
 }
 
 function pointOf(run: Run, cell: CellSummary): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
+  const timeline = timelineOf(run, cell);
   const amounts = Object.entries(metrics).map(([name, summary]) => [name, metricAmount(summary)] as const);
   return {
     load,
     flags,
     ceilingRps,
     orderedWindowRps,
-    timeline: timelineOf(run, cell),
+    timeline,
+    isTimelineFlagged: timeline && flags.length > 0 && !soundRowOf(run, cell) ? true : undefined,
     metrics: Object.fromEntries(amounts),
   };
 }

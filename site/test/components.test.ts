@@ -311,6 +311,8 @@ describe('a self-driving study', () => {
       await page.locator('[data-panel="Throughput"] [data-line="Final stage"]').waitFor();
       expect(await cells('Throughput')).toEqual(['200', '400']);
       expect(await cells('Backlog')).toEqual(['5', '7']);
+      await page.locator('[data-panel="Throughput"] [data-point]').first().click();
+      await page.getByText('--variant custom-fan-out --scenario as-run').waitFor();
       await page.getByRole('combobox', { name: 'Variant' }).selectOption('no-fan-out');
       expect(await page.getByText('Not measured on this class').count()).toBe(2);
     }));

@@ -210,7 +210,7 @@ describe('the calculator', () => {
       await page.reload();
       await expect
         .poll(answer)
-        .toMatch(/At most 3.92 req\/s. The bottleneck: the threads.[^]*the pool allow 9.8/);
+        .toMatch(/At most 3.92 req\/s. The bottleneck: the threads.[^]*next limit is the pool, at 9.8/);
       await page.getByLabel('Threads that block').fill('');
       await page.getByLabel('Pool size').fill('');
       expect(await answer()).toContain('no ceiling');
@@ -309,6 +309,17 @@ describe('your results', () => {
           .poll(() => page.getByRole('alert').textContent())
           .toBe(problem!.replace(/^.*mine\.csv/, 'mine.csv'));
       }
+    }));
+
+  test('with a fault in one of the study’s own columns are refused too', () =>
+    on('your-results/', async (page) => {
+      const { rows, info } = runs.newest;
+      const csv = formatResults(
+        rows,
+        info.plan.metrics.map(({ name }) => name),
+      );
+      await give(page, `${csv.trimEnd()}oops\n`);
+      expect(await textOf(page.getByRole('alert'))).toMatch(/^mine\.csv:\d+: .*oops/);
     }));
 
   test.each([STUDY, '<b>other</b>'])('of %s keep text as text, and download no formula', (experiment) =>

@@ -4,7 +4,7 @@ import { VERDICT_LABELS } from '../../../experiments/lab/analysis/src/describe.t
 import type { ClaimView } from '../data/types.ts';
 import shared from './shared.module.css';
 
-/** Says what an earlier run had found, where this one overturns it. */
+/** Says what an earlier run had found, where this one differs. */
 export function Flip({ claim: { name, verdict, flippedFrom } }: { claim: ClaimView }): ReactNode {
   return (
     flippedFrom && (
@@ -23,7 +23,7 @@ export function Flips({ claims }: { claims: { claim: ClaimView; to: string }[] }
   return (
     <div role="note" className={shared.warning} data-flips>
       <strong>
-        A newer run overturned {flipped.length === 1 ? 'a verdict' : `${flipped.length} verdicts`}.
+        A newer run changed {flipped.length === 1 ? 'a verdict' : `${flipped.length} verdicts`}.
       </strong>
       <ul>
         {flipped.map(({ claim, to }) => (

@@ -21,8 +21,8 @@ export function Dispatch({ study: { repository, isExternal } }: { study: Repeata
 export function NoRun({ study, runner }: { study: Repeatable; runner: Runner }): ReactNode {
   return (
     <p data-no-run={runner}>
-      There is no run on the class “{RUNNER_LABELS[runner]}”. To make one on such a machine:{' '}
-      <code>{runCommand(study, { profile: 'standard', runner })}</code>.{' '}
+      There is no run of {study.name.replaceAll(' ', ', ')} on the class “{RUNNER_LABELS[runner]}”. To make
+      one on such a machine: <code>{runCommand(study, { profile: 'standard', runner })}</code>.{' '}
       {runner !== 'local' && <Dispatch study={study} />}
     </p>
   );

@@ -33,6 +33,7 @@ export interface Point {
   orderedWindowRps?: number;
   /** Of one repetition: the first that was not flagged, or else the first. */
   timeline?: Timeline;
+  isTimelineFlagged?: boolean;
   metrics: Record<string, Amount | undefined>;
 }
 
@@ -79,7 +80,7 @@ export interface ClaimView {
   verdict: Verdict;
   /** The run has figures, but is of a kind that gives no verdicts. */
   withheld: boolean;
-  /** The verdict of an earlier run on this class of machine, which this one overturns. */
+  /** The verdict of an earlier run on this class of machine, from which this one differs. */
   flippedFrom?: { verdict: Verdict; date: string };
   notes: string[];
   tests: TestView[];

@@ -30,7 +30,7 @@ export function useRun(study: StudyData): RunChoice {
     entry && !isFirst ? `${runViewPath(study.name, entry)}?v=${study.version}` : undefined,
   );
   const unknown =
-    askedId !== undefined && !asked ? `This site has no run “${askedId}” on this class.` : undefined;
+    askedId !== undefined && !asked ? `This study has no run “${askedId}” on this class.` : undefined;
   return {
     runner,
     entry,

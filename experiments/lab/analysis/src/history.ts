@@ -14,6 +14,7 @@ const CIRCUMSTANCES: Record<string, (info: RunInfo) => unknown> = {
   machine: ({ machine }) => `${machine.id} ${machine.cpuModel}`,
   JDK: ({ versions }) => versions.jdk,
   method: ({ method }) => method,
+  profile: ({ profile }) => profile,
 };
 
 const DECIDED: Verdict[] = ['holds', 'holds-for-another-reason', 'does-not-hold'];
@@ -41,6 +42,10 @@ export function testKey({ metric, terms, min, max }: Claim['tests'][number]): st
   return JSON.stringify([metric, cells, min, max]);
 }
 
+/** Such a run does not take a sound one's place as the headline, so readers never saw its verdicts there. */
+const isTrial = ({ info }: Run): boolean =>
+  !info.plan.whole || info.source.dirty || info.profile !== 'standard';
+
 /**
  * The last decided verdict before a run's own, if that one differs. Deciding what was inconclusive flips nothing,
  * and neither does a claim whose tests were edited in between.
@@ -57,7 +62,7 @@ export function flippedFrom<R extends Run>(
   if (!now || now.verdict === 'not-measured') return undefined;
   for (const entry of history.slice(0, position).reverse()) {
     const then = resultIn(entry);
-    if (!then || !DECIDED.includes(then.verdict)) continue;
+    if (!then || !DECIDED.includes(then.verdict) || (isTrial(entry.run) && !isTrial(run))) continue;
     const sameTests = then.tests.map(testKey).join() === now.tests.map(testKey).join();
     return sameTests && then.verdict !== now.verdict ? { run: entry.run, verdict: then.verdict } : undefined;
   }

@@ -52,3 +52,8 @@ test.each([
   const runs = [runOn(1, 'holds'), runOn(2, 'fails', spec)];
   expect(flippedFrom(historyOf(runs), runs[1]!, 'fast-wins')).toBeUndefined();
 });
+
+test.each([{ dirty: true }, { plan: { whole: false } }])('a run with %j in between hides no flip', (spec) => {
+  const runs = [runOn(1, 'holds'), runOn(2, 'fails', spec), runOn(3, 'fails')];
+  expect(flippedFrom(historyOf(runs), runs[2]!, 'fast-wins')?.run).toBe(runs[0]);
+});

@@ -62,7 +62,7 @@ function Answer({ waiting }: { waiting: Waiting }): ReactNode {
       {formatLoad(atOnce)} can wait at once, for {formatAmount({ value: heldMs }, 'ms')} each.{' '}
       {waiting.latencyMs < 1 && 'With so short a wait, the work counts as much: expect far less. '}
       {next.bottlenecks.length > 0 &&
-        `Lift that, and ${words(next.bottlenecks)} allow ${formatAmount({ value: next.ceilingRps }, 'req/s')}.`}
+        `The next limit is ${words(next.bottlenecks)}, at ${formatAmount({ value: next.ceilingRps }, 'req/s')}.`}
     </>
   );
 }

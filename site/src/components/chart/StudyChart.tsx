@@ -14,7 +14,7 @@ export interface StudyChartProps extends ChartFrameProps {
 
 /** A chart of the run shown. Where `names` is given, they are variants. */
 export function StudyChart({ variants, controls, notes, ...frame }: StudyChartProps): ReactNode {
-  const { study, runner, entry, run, upload } = useStudy();
+  const { study, runner, entry, run, problem, upload } = useStudy();
   const isChosen = (variant: string | undefined): boolean => {
     if (variant === undefined) return false;
     const { role, baseline } = variantOf(study, variant);
@@ -37,7 +37,11 @@ export function StudyChart({ variants, controls, notes, ...frame }: StudyChartPr
       }
       missing={
         entry ? (
-          'Not measured on this class of machine, in this run.'
+          run ? (
+            'Not measured on this class of machine, in this run.'
+          ) : (
+            problem
+          )
         ) : (
           <NoRun study={study} runner={runner} />
         )
@@ -50,8 +54,8 @@ export function StudyChart({ variants, controls, notes, ...frame }: StudyChartPr
         has(drawn, 'yours') && `Boxed markers on wide lines are from your file, ${upload?.file}.`,
         ...(notes?.(drawn) ?? []),
       ]}
-      details={({ variant, run: origin }, { cell }, close) => (
-        <PointDetails {...cell!} variant={variant} origin={origin!} onClose={close} />
+      details={({ run: origin }, { cell }, close) => (
+        <PointDetails {...cell!} origin={origin!} onClose={close} />
       )}
     />
   );

@@ -4,19 +4,24 @@ import {
   ratesOverTime,
   valuesOverTime,
 } from '../../../../experiments/lab/analysis/src/over-time.ts';
-import { metricOf, pointOf, requireCell, scenarioOf, variantsIn } from '../../data/lookup.ts';
+import { metricOf, pointOf, requireCell, scenarioOf, seriesOf, variantsIn } from '../../data/lookup.ts';
 import { titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../Select.tsx';
 import { useStudy } from '../Study.tsx';
-import type { ChartLine } from './lines.ts';
+import type { ChartLine, LinePoint } from './lines.ts';
 import { StudyChart } from './StudyChart.tsx';
 
-function lineOf(name: string, slot: number, values: Timed[]): ChartLine {
+function lineOf(
+  name: string,
+  slot: number,
+  values: Timed[],
+  source: Pick<LinePoint, 'flags' | 'cell'>,
+): ChartLine {
   const points = values.map(([timeS, value]) => ({
     load: Number(timeS.toFixed(1)),
     amount: { value },
-    flags: [],
+    ...source,
   }));
   return { key: name, variant: name, slot, kind: 'ours', points };
 }
@@ -39,7 +44,8 @@ export function Timeline({ scenario, load, counters, gauges, ...props }: Timelin
   const id = `${scenario}-timeline`;
   const query = useQuery(`${id}.`);
   const variant = variantsIn(declared).find((name) => name === query.get('variant')) ?? props.variant;
-  const timeline = pointOf(run, scenario, variant, load)?.timeline;
+  const { timeline, isTimelineFlagged, flags = [] } = pointOf(run, scenario, variant, load) ?? {};
+  const source = { flags: isTimelineFlagged ? flags : [], cell: { scenario, variant, load } };
   const panels = [
     { ...metricOf(study, 'throughput_rps'), titles: counters, read: ratesOverTime, firstSlot: 0 },
     {
@@ -61,8 +67,8 @@ export function Timeline({ scenario, load, counters, gauges, ...props }: Timelin
         logLoad: false,
       }}
       lines={Object.entries(timeline ? titles : {}).map(([key, title], index) => ({
-        ...lineOf(title, firstSlot + index, read(timeline!, key)),
-        run,
+        ...lineOf(title, firstSlot + index, read(timeline!, key), source),
+        run: seriesOf(run, scenario, variant)?.supplement ?? run,
       }))}
       log={false}
       compact

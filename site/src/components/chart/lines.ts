@@ -9,7 +9,7 @@ export interface LinePoint {
   flags: Status[];
   ceilingRps?: number;
   /** Where it was measured by us. Such a point can be opened. */
-  cell?: { scenario: string; load: number };
+  cell?: { scenario: string; variant: string; load: number };
   /** Only points of one stretch are joined. */
   stretch?: number;
   note?: string;

@@ -37,7 +37,7 @@ function measuredLines({ study, run }: Sources, scenario: string, metric: string
         flags,
         amount: metrics[metric],
         ceilingRps: metric === 'throughput_rps' ? ceilingRps : undefined,
-        cell: { scenario, load },
+        cell: { scenario, variant, load },
       })),
     }));
 }

@@ -55,8 +55,8 @@ export default function History({ data: study }: { data: HistoryData }): ReactNo
       <main className={page.page}>
         <h1>{title}</h1>
         <p>
-          Each point is one run’s result, with its 95% interval. The line breaks where the machine, the JDK or
-          the measuring method changed, since a step there may say nothing about the code.{' '}
+          Each point is one run’s result, with its 95% interval. The line breaks where the machine, the JDK,
+          the measuring method or the profile changed, since a step there may say nothing about the code.{' '}
           <Link to={study.path + runnerQuery(study, runner)}>Back to the study</Link>.
         </p>
         <div className={shared.controls}>

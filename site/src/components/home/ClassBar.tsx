@@ -5,16 +5,15 @@ import { AllFlips, ClassChoice, useStandings } from './AllStudies.tsx';
 
 /** The choice of runner class for a page of advice, and what a reader should know of that class. */
 export function ClassBar(): ReactNode {
-  const standings = useStandings();
-  const [first] = standings;
+  const missing = useStandings().filter(({ study, run }) => !run && !study.isExternal);
+  const [first] = missing;
+  const name = missing.map(({ study }) => study.name).join(' ');
   return (
     <>
       <div className={shared.controls}>
         <ClassChoice />
       </div>
-      {first && standings.every(({ run }) => !run) && (
-        <NoRun study={{ ...first.study, name: 'all', isExternal: false }} runner={first.runner} />
-      )}
+      {first && <NoRun study={{ ...first.study, name }} runner={first.runner} />}
       <AllFlips />
     </>
   );

@@ -8,8 +8,9 @@ import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '../../../../experiments/lab/analysis/src/describe.ts';
 import Findings from '../../../docs/_findings.mdx';
 import { runCommand } from '../../data/addresses.ts';
-import { RUNNER_LABELS } from '../../data/runners.ts';
+import { RUNNER_LABELS, runnerNamed } from '../../data/runners.ts';
 import type { SummaryData } from '../../data/types.ts';
+import { useQuery } from '../../hooks/useQuery.ts';
 import { Effect } from '../Effect.tsx';
 import page from '../Page.module.css';
 import shared from '../shared.module.css';
@@ -23,6 +24,7 @@ const SUMMARY =
   'Loadbearing runs them again, turns each claim into a test, and publishes which ones hold, how surely, and why.';
 
 function Tally(): ReactNode {
+  const runner = runnerNamed(useQuery().get('runner'));
   const claims = useStandings().flatMap(({ study, run }) => (run ?? study).claims);
   return (
     <p className={page.tally}>
@@ -37,7 +39,7 @@ function Tally(): ReactNode {
         );
       })}
       <a href="#scoreboard">All {claims.length} claims</a>
-      <Link to="/docs/which-should-i-use/">Which should I use?</Link>
+      <Link to={`/docs/which-should-i-use/${runner ? `?runner=${runner}` : ''}`}>Which should I use?</Link>
     </p>
   );
 }

@@ -8,12 +8,25 @@ import { useUploads } from '../../hooks/useUploads.ts';
 import { ScenarioCharts } from '../chart/ScenarioCharts.tsx';
 import page from '../Page.module.css';
 import { RunBar } from '../RunBar.tsx';
-import { Study } from '../Study.tsx';
+import shared from '../shared.module.css';
+import { Study, useStudy } from '../Study.tsx';
 import Comparison from './Comparison.tsx';
 import { DropZone } from './DropZone.tsx';
 import { Beside } from './YourResults.tsx';
 
 const ABOUT = 'See a run of your own beside the published one.';
+
+/** A study's own columns are read only once the study is known, and can hold a fault of their own. */
+function LateProblem(): ReactNode {
+  const { problem } = useStudy().read;
+  return (
+    problem && (
+      <p role="alert" className={shared.warning}>
+        {problem}
+      </p>
+    )
+  );
+}
 
 function Published({ entry, file }: { entry: StudyIndex[number]; file: File }): ReactNode {
   const { data, failure } = useJson<StudyData>(`${studyViewPath(entry.name)}?v=${entry.version}`);
@@ -25,6 +38,7 @@ function Published({ entry, file }: { entry: StudyIndex[number]; file: File }): 
       {failure && <p role="alert">The published run could not be loaded: {failure}.</p>}
       {data && (
         <Study name={data.name} data={data} file={file}>
+          <LateProblem />
           <RunBar />
           <Beside />
           <ScenarioCharts />
