@@ -26,36 +26,43 @@ export async function violations(page: Page): Promise<string[]> {
 }
 
 export interface Weight {
-  /** The scripts that have arrived when the page asks for the chart library, or all where it never does. */
+  /** The scripts that the page asks for before the chart library's files, or all where it has no chart. */
   scriptBytes: number;
   /** The page and all that it loads, until its charts are drawn. */
   totalBytes: number;
 }
 
+/** Notes the scripts that are added together, as the files of one `import()` are. The times of their fetches vary. */
+const NOTE_SCRIPTS = `
+  window.scriptBatches = [];
+  new MutationObserver((records) => {
+    const added = records.flatMap((record) => [...record.addedNodes]);
+    scriptBatches.push(added.filter((node) => node.nodeName === 'SCRIPT' && node.src).map((node) => node.src));
+  }).observe(document, { childList: true, subtree: true });`;
+
 /** Gzipped, for a reader who does not scroll. */
 export async function weigh(browser: Browser, site: Site, address: string): Promise<Weight> {
   const page = await browser.newPage({ viewport: DESKTOP });
+  await page.addInitScript(NOTE_SCRIPTS);
   await page.goto(site.url + address);
   await chartsDrawn(page);
   await page.waitForLoadState('networkidle');
+  const batches = await page.evaluate<string[][]>('scriptBatches');
   const loads = await page.evaluate(() =>
     (performance.getEntries() as PerformanceResourceTiming[])
       .filter(({ entryType }) => entryType === 'navigation' || entryType === 'resource')
-      .map(({ name, startTime, responseEnd, encodedBodySize }) => ({
-        name,
-        startTime,
-        responseEnd,
-        encodedBodySize,
-      })),
+      .map(({ name, encodedBodySize }) => ({ name, encodedBodySize })),
   );
   await page.close();
-  const scripts = loads.filter(({ name }) => name.endsWith('.js'));
-  const charts = scripts.find(({ name }) =>
-    readFileSync(path.join(site.dir, name.slice(site.url.length))).includes('recharts-surface'),
-  );
+  const isCharts = (url: string): boolean =>
+    readFileSync(path.join(site.dir, url.slice(site.url.length))).includes('recharts-surface');
+  const charts = batches.findIndex((batch) => batch.some(isCharts));
+  // Were the library to come with the site's or the page's own script, it would count.
+  const isLazy = charts >= 0 && batches[charts]!.every((url) => /\/\d+\.\w+\.js$/.test(url));
+  const later = isLazy ? batches.slice(charts).flat() : [];
   const bytesOf = (some: typeof loads): number => some.reduce((sum, load) => sum + load.encodedBodySize, 0);
   return {
-    scriptBytes: bytesOf(scripts.filter((load) => !charts || load.responseEnd <= charts.startTime)),
+    scriptBytes: bytesOf(loads.filter(({ name }) => name.endsWith('.js') && !later.includes(name))),
     totalBytes: bytesOf(loads),
   };
 }
