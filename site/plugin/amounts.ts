@@ -2,9 +2,9 @@
 import type { MetricSummary, TestResult } from '../../experiments/lab/analysis/src/index.ts';
 import type { Amount } from '../src/data/types.ts';
 
-/** By default twice the digits that a page shows, and a third of the bytes. */
-export function trim(value: number, digits = 6): number {
-  return Number(value.toPrecision(digits));
+/** Twice the digits that a page shows, and a third of the bytes. */
+export function trim(value: number): number {
+  return Number(value.toPrecision(6));
 }
 
 export function metricAmount({ value, low, high, lowerBound }: MetricSummary): Amount {

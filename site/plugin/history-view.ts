@@ -3,10 +3,8 @@ import {
   type Claim,
   type Entry,
   type Plan,
-  RUNNERS,
-  type Run,
+  type Runner,
   describeBounds,
-  historyOf,
   metricsOf,
   testKey,
 } from '../../experiments/lab/analysis/src/index.ts';
@@ -42,11 +40,10 @@ function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Pla
   };
 }
 
-export function historyView(study: StudySummary, today: Plan, runs: Run[]): HistoryData {
+export function historyView(study: StudySummary, today: Plan, histories: Map<Runner, Entry[]>): HistoryData {
   const { name, repository, isExternal, title, path, defaultRunner } = study;
   const classes: HistoryData['classes'] = {};
-  for (const runner of RUNNERS) {
-    const history = historyOf(runs.filter(({ info }) => info.runner === runner));
+  for (const [runner, history] of histories) {
     if (history.length === 0) continue;
     classes[runner] = {
       runs: history.map(runOf),

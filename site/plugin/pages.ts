@@ -6,7 +6,7 @@ import type { StudyIndex, SummaryData } from '../src/data/types.ts';
 import { calibrationView } from './calibration-view.ts';
 import { historyView } from './history-view.ts';
 import { CALIBRATION_FILE, INDEX_FILE, SUMMARY_FILE, WAITING_FILE, studyFile } from './modules.ts';
-import { type StudyInput, runViews, studyView } from './study-view.ts';
+import { type StudyInput, historiesOf, runViews, studyView } from './study-view.ts';
 import { summaryView } from './summary-view.ts';
 import { waitingPoints } from './waiting-view.ts';
 
@@ -42,7 +42,8 @@ export function pagesOf(
   ];
 
   for (const input of studies) {
-    const views = runViews(input);
+    const histories = historiesOf(input);
+    const views = runViews(input, histories);
     const study = studyView(input, views);
     const { name, title, version } = study;
     const writeUp = writeUpOf(name);
@@ -56,7 +57,7 @@ export function pagesOf(
     if (!writeUp) routes.push({ address: path, component: 'Results.tsx', file: studyFile(name) });
 
     const history = `history-${name}.json`;
-    files.set(history, historyView(brief, input.plan, input.runs));
+    files.set(history, historyView(brief, input.plan, histories));
     routes.push({ address: historyPath(name), component: 'history/History.tsx', file: history });
   }
   return { files, routes };

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import {
+  type Entry,
   type Headline,
   type OriginalFigure,
   type Plan,
@@ -52,14 +53,20 @@ function roundTripOf(cells: PlanCell[]): number | undefined {
   return distances.size === 1 ? [...distances][0] : undefined;
 }
 
-/** Newest first. */
-export function runViews({ plan, original, headlines, ...input }: StudyInput): RunView[] {
-  const { runs = headlines.map(({ run }) => run) } = input;
-  const histories = new Map(
+const runsOf = ({ runs, headlines }: StudyInput): StoredRun[] => runs ?? headlines.map(({ run }) => run);
+
+export function historiesOf(input: StudyInput): Map<Runner, Entry[]> {
+  const runs = runsOf(input);
+  return new Map(
     RUNNERS.map((runner) => [runner, historyOf(runs.filter(({ info }) => info.runner === runner))]),
   );
+}
+
+/** Newest first. */
+export function runViews(input: StudyInput, histories = historiesOf(input)): RunView[] {
+  const { plan, original, headlines } = input;
   const context = { metrics: metricsOf(plan), original, today: plan };
-  return runs
+  return runsOf(input)
     .toSorted((a, b) => Date.parse(b.info.startedAt) - Date.parse(a.info.startedAt))
     .map((run) => {
       const headline = headlines.find((each) => each.run === run);

@@ -6,6 +6,7 @@ import type { WaitingPoint } from '../../data/types.ts';
 import { formatAmount, formatLoad } from '../../data/words.ts';
 import { useStandings } from '../home/AllStudies.tsx';
 import shared from '../shared.module.css';
+import { ColumnHeads } from '../TableParts.tsx';
 
 const TOLERANCE = 0.15;
 
@@ -20,17 +21,9 @@ function Table({ points, label }: { points: Checked[]; label: string }): ReactNo
   const figure = (value: number): string => formatAmount({ value });
   return (
     <table className={shared.figures} tabIndex={0} aria-label={label}>
-      <thead>
-        <tr>
-          {['Measured point', 'At once', 'Trips × ms', 'Predicted', 'Measured', 'Off by', 'Server CPU'].map(
-            (title) => (
-              <th key={title} scope="col">
-                {title}
-              </th>
-            ),
-          )}
-        </tr>
-      </thead>
+      <ColumnHeads
+        titles={['Measured point', 'At once', 'Trips × ms', 'Predicted', 'Measured', 'Off by', 'Server CPU']}
+      />
       <tbody>
         {points.map(({ study, scenario, variant, load, waiting, error, flags, ...point }) => (
           <tr key={`${study} ${scenario} ${variant} ${load}`}>

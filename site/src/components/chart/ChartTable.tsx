@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
-import { describeFlag, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../shared.module.css';
+import { CellFlags } from '../TableParts.tsx';
 import styles from './Chart.module.css';
 import { LineName } from './LineName.tsx';
 import { type Axes, type ChartLine, type LinePoint, loadsOf, pointAt } from './lines.ts';
@@ -24,11 +25,7 @@ function Cell({ point, onOpen }: { point?: LinePoint; onOpen: (point: LinePoint)
         <small className={shared.muted}>ceiling {formatAmount({ value: ceilingRps })}</small>
       )}
       {note && <small className={shared.muted}>{note}</small>}
-      {flags.length > 0 && (
-        <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
-          {flags.join(', ')}
-        </small>
-      )}
+      <CellFlags flags={flags} />
     </td>
   );
 }

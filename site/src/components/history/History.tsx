@@ -11,20 +11,13 @@ import page from '../Page.module.css';
 import { NoRun } from '../Rerun.tsx';
 import { RunnerSelect } from '../RunnerSelect.tsx';
 import shared from '../shared.module.css';
+import { ColumnHeads } from '../TableParts.tsx';
 import { ClaimHistory } from './ClaimHistory.tsx';
 
 function Runs({ runs, linkOf }: { runs: HistoryRun[]; linkOf: (run: HistoryRun) => string }): ReactNode {
   return (
     <table className={shared.stacked} aria-label="Runs">
-      <thead>
-        <tr>
-          {['Run', 'Processor', 'JDK', 'Method', 'Changed since the run before'].map((title) => (
-            <th key={title} scope="col">
-              {title}
-            </th>
-          ))}
-        </tr>
-      </thead>
+      <ColumnHeads titles={['Run', 'Processor', 'JDK', 'Method', 'Changed since the run before']} />
       <tbody>
         {runs.map((run, index) => (
           <tr key={run.id}>

@@ -3,10 +3,11 @@ import { METRICS } from '../../../../experiments/lab/analysis/src/row.ts';
 import { pointOf } from '../../data/lookup.ts';
 import { CHART_METRICS } from '../../data/metrics.ts';
 import type { Amount, RunView, Status, StudyData, Upload } from '../../data/types.ts';
-import { describeFlag, formatAmount, formatInterval, formatLoad, titleWithUnit } from '../../data/words.ts';
+import { formatAmount, formatInterval, formatLoad, titleWithUnit } from '../../data/words.ts';
 import { DownloadButton } from '../chart/DownloadButton.tsx';
 import { Select } from '../Select.tsx';
 import shared from '../shared.module.css';
+import { CellFlags, ColumnHeads } from '../TableParts.tsx';
 
 interface Side {
   amount?: Amount;
@@ -18,11 +19,7 @@ function Cell({ amount, flags }: Side): ReactNode {
     <td>
       {amount ? formatAmount(amount) : '–'}
       {amount && <small className={shared.muted}>{formatInterval(amount)}</small>}
-      {flags.length > 0 && (
-        <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
-          {flags.join(', ')}
-        </small>
-      )}
+      <CellFlags flags={flags} />
     </td>
   );
 }
@@ -89,15 +86,7 @@ export default function Comparison({ upload, study, run }: ComparisonProps): Rea
         {study && 'Machines differ: compare the order of variants, not the two columns.'}
       </p>
       <table className={`${shared.figures} ${shared.tall}`} tabIndex={0} aria-label={`${title} in your file`}>
-        <thead>
-          <tr>
-            {['Variant', 'Scenario', 'Load', ...owners].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
+        <ColumnHeads titles={['Variant', 'Scenario', 'Load', ...owners]} />
         <tbody>
           {rows.map(({ scenario, variant, load, sides }, index) => (
             <tr key={index}>
