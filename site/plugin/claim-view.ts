@@ -9,6 +9,7 @@ import {
   type TestResult,
   describeBounds,
   describeEffect,
+  describeSize,
   originalEffect,
 } from '#analysis';
 import type { ClaimView, TestView } from '../src/data/types.ts';
@@ -56,7 +57,7 @@ function measuredTest(result: TestResult, withheld: boolean): Partial<TestView> 
     amount: effectAmount(result),
     bound: result.bound,
     effect: describeEffect(result),
-    shortEffect: describeEffect({ ...result, low: null, high: null }),
+    shortEffect: describeSize(result),
   };
 }
 

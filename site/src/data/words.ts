@@ -1,5 +1,5 @@
 /** The site's wording of figures, loads and flags. */
-import { type LoadModel, formatNumber } from '#analysis';
+import { type LoadModel, formatWithin } from '#analysis';
 import type { Amount, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
@@ -38,12 +38,13 @@ export function titleWithUnit(title: string, unit: string): string {
   return unit ? `${title} (${unit})` : title;
 }
 
-export function formatAmount({ value, atLeast, atMost }: Amount, unit = ''): string {
-  return withUnit(`${atLeast ? '≥\u00a0' : ''}${atMost ? '≤\u00a0' : ''}${formatNumber(value)}`, unit);
+export function formatAmount({ value, low, high, atLeast, atMost }: Amount, unit = ''): string {
+  return withUnit(`${atLeast ? '≥\u00a0' : ''}${atMost ? '≤\u00a0' : ''}${formatWithin(value, low, high)}`, unit);
 }
 
 export function formatInterval({ low, high }: Amount): string | undefined {
-  return low === undefined || high === undefined ? undefined : `${formatNumber(low)} to ${formatNumber(high)}`;
+  if (low === undefined || high === undefined) return undefined;
+  return `${formatWithin(low, low, high)} to ${formatWithin(high, low, high)}`;
 }
 
 export function describeFlag(flag: Status): string {

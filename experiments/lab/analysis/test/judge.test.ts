@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import {
   RULE,
   describeBounds,
-  describeEffect,
+  describeEffect, describeSize,
   formatNumber,
   judge,
   originalEffect,
@@ -363,6 +363,18 @@ describe('wording', () => {
       '0',
       '1,000',
     ]);
+  });
+
+  it.each([
+    [4.78, 4.4, 5.18, '4.8× (4.4 to 5.2)'],
+    [1.052, 0.926, 1.194, '1.05× (0.93 to 1.19)'],
+    [1.0012, 0.9982, 1.0043, '1× (0.998 to 1)'],
+    [14.1, 9.04, 22.3, '14× (9 to 22)'],
+    [3697, 3120, 4381, '3,700× (3,100 to 4,400)'],
+  ])('prints %f with the digits that %f to %f supports', (ratio, low, high, printed) => {
+    const effect = { kind: 'ratio', unit: '', ratio, low, high, bound: null } as const;
+    expect(describeEffect(effect)).toBe(printed);
+    expect(describeSize(effect)).toBe(printed.split(' ')[0]);
   });
 
   it('describes effects and bounds', () => {

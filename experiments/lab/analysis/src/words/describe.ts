@@ -20,6 +20,17 @@ export function formatNumber(value: number): string {
   return threeDigits.format(value === 0 ? 0 : value);
 }
 
+/**
+ * A number with only the digits that its interval supports: three at most, and never fewer than two. The last
+ * digit's place is that of a third of the interval's half-width, so ±0.4 keeps tenths and ±0.2 hundredths.
+ */
+export function formatWithin(value: number, low?: number | null, high?: number | null): string {
+  const place = (of: number): number => Math.floor(Math.log10(Math.abs(of)));
+  const width = (high ?? NaN) - (low ?? NaN);
+  const digits = width > 0 && value !== 0 ? place(value) - place(width / 6) + 1 : 3;
+  return formatNumber(digits >= 3 ? value : Number(value.toPrecision(2)));
+}
+
 function suffix(kind: Test['kind'], unit: string): string {
   if (kind !== 'value') return '×';
   return unit === '' ? '' : ` ${unit}`;
@@ -27,8 +38,8 @@ function suffix(kind: Test['kind'], unit: string): string {
 
 export type Effect = Pick<TestResult, 'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'bound' | 'overloaded'>;
 
-/** "1.52× (1.41 to 1.63)", or "≥ 120 ms (110 to 131)" for a bound. */
-export function describeEffect({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
+/** "1.52×", or "≥ 120 ms" for a bound. */
+export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
   if (bound === 'both') return 'unknown';
   if (ratio === null) return 'no figure';
   if (overloaded) {
@@ -36,8 +47,14 @@ export function describeEffect({ kind, unit, ratio, low, high, bound, overloaded
     return `${size} (${overloaded.join(' and ')} overloaded)`;
   }
   const sign = bound === null ? '' : { lower: '≥ ', upper: '≤ ' }[bound];
-  const interval = low === null || high === null ? '' : ` (${formatNumber(low)} to ${formatNumber(high)})`;
-  return `${sign}${formatNumber(ratio)}${suffix(kind, unit)}${interval}`;
+  return `${sign}${formatWithin(ratio, low, high)}${suffix(kind, unit)}`;
+}
+
+/** The same with its interval: "1.52× (1.41 to 1.63)". */
+export function describeEffect(effect: Effect): string {
+  const { low, high, bound, overloaded } = effect;
+  if (low === null || high === null || bound === 'both' || overloaded) return describeSize(effect);
+  return `${describeSize(effect)} (${formatWithin(low, low, high)} to ${formatWithin(high, low, high)})`;
 }
 
 /** "above 1.05×", "below 1 ms", "between 0.909× and 1.1×"; empty for a test without bounds. */

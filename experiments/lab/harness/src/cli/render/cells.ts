@@ -1,5 +1,5 @@
 /** A run's figures: one table for each scenario. */
-import { type CellSummary, type Run, failuresOf, formatNumber, summarize, wordedFor } from '#analysis';
+import { type CellSummary, type Run, failuresOf, formatWithin, summarize, wordedFor } from '#analysis';
 import { heading, left, paragraphs, right, table, type Format } from './blocks.ts';
 import { renderFailures } from './failures.ts';
 
@@ -16,7 +16,7 @@ const FIGURES = Object.entries({
 
 function figure({ metrics }: CellSummary, name: string): string {
   const metric = metrics[name];
-  return metric ? `${metric.lowerBound ? '≥' : ''}${formatNumber(metric.value)}` : '-';
+  return metric ? `${metric.lowerBound ? '≥' : ''}${formatWithin(metric.value, metric.low, metric.high)}` : '-';
 }
 
 /** All variants, unless `variants` names some. */
