@@ -6,6 +6,7 @@ export const LIMITS = {
   rate: 1_000_000,
   burst: 100_000,
   durationS: 3_600,
+  timeLimitS: 86_400,
   roundTripMs: 60_000,
   urls: 16,
   bodyBytes: 8 * 2 ** 20,

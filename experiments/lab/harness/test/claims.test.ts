@@ -56,7 +56,7 @@ test('a standard run repeats each cell for as long as an open test needs it, als
     /is-sure: Holds\.\nis-unsure is still open:\n.*1\.49× \(.*\) after 3 pairs; next look at 5/,
   );
 
-  const { status, stdout, stderr } = await study.run('--resume');
+  const { status, stdout, stderr } = await study.run('--resume', '--time-limit', '1h');
   expect(status, stderr).toBe(0);
   expect(outcomeOf(study)).toEqual({
     repetitions: { base: 5, sure: 3, unsure: 5, shown: 3, curve: 1 },
@@ -70,6 +70,21 @@ test('a standard run repeats each cell for as long as an open test needs it, als
   expect(phases!.measure).toBeGreaterThan(17 * 0.05);
   expect(referenceSpeed).toBeGreaterThan(0);
   expect((await cli('validate', study.out)).status).toBe(0);
+});
+
+test('--time-limit leaves every cell its least repetitions, and an open claim says that time ran out', async () => {
+  const study = claimStudy();
+  const { status, stdout, stderr } = await study.run('--profile', 'standard', '--time-limit', '0');
+  expect(status, stderr).toBe(0);
+  expect(outcomeOf(study)).toEqual({
+    repetitions: { base: 3, sure: 3, unsure: 3, shown: 3, curve: 1 },
+    verdicts: [
+      ['is-sure', 'holds', 3],
+      ['is-unsure', 'inconclusive', 3],
+    ],
+  });
+  expect(stdout).toContain('the run reached its time limit first');
+  expect(study.runs()[0]!.info).toMatchObject({ outOfTime: true, plan: { whole: true } });
 });
 
 test('--claim measures nothing else, and is not the whole study', async () => {

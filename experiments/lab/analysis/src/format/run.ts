@@ -76,6 +76,8 @@ export const runInfoSchema = provenanceSchema.extend({
   resumed: z.boolean(),
   /** Seconds in each phase, without the builds. */
   phases: z.record(z.string(), z.number()).optional(),
+  /** Set where its time limit ended it while a test was still open. */
+  outOfTime: z.literal(true).optional(),
   plan: planSchema,
 });
 

@@ -1,6 +1,6 @@
 /** Verdicts: a run's claims, judged against its own plan. */
 import { metricsOf, rowsByCell } from '../format/cell.ts';
-import type { Control, Plan, Runner, Test } from '../format/plan.ts';
+import type { Control, Runner, Test } from '../format/plan.ts';
 import type { Run, RunInfo } from '../format/run.ts';
 import { provesAbove, provesBelow } from './bound.ts';
 import { MIN_PAIRS, TOO_CLOSE, judgeTest, unmeasured, type TestResult } from './judge-test.ts';
@@ -8,6 +8,7 @@ import type { Zone } from './rule.ts';
 
 /** A control's ratio below this no longer counts as a gap. */
 const GAP = 1.1;
+const OUT_OF_TIME = 'the run reached its time limit first';
 const UNEXPLAINED = 'the named cause does not explain it';
 
 export type Verdict =
@@ -35,7 +36,7 @@ export interface ClaimResult {
 }
 
 /** As much of a run as judging needs, so that one in progress can be judged too. */
-export type Judged = Pick<Run, 'rows'> & { info: Pick<RunInfo, 'plan' | 'runner' | 'profile'> };
+export type Judged = Pick<Run, 'rows'> & { info: Pick<RunInfo, 'plan' | 'runner' | 'profile' | 'outOfTime'> };
 
 /** Why the run gives no verdicts, if it gives none. */
 export function whyNoVerdicts({ info: { profile }, rows }: Judged): string | undefined {
@@ -86,7 +87,7 @@ function judgeControl(
 function conclude(
   tests: TestResult[],
   controls: ControlResult[],
-  plan: Plan,
+  { plan, outOfTime }: Judged['info'],
 ): Pick<ClaimResult, 'verdict' | 'notes'> {
   if (tests.some(({ outcome }) => outcome === 'fail')) return { verdict: 'does-not-hold', notes: [] };
   const open = tests.filter(({ outcome }) => outcome !== 'pass');
@@ -94,7 +95,8 @@ function conclude(
     const verdict = tests.every(({ outcome }) => outcome === 'not-measured')
       ? 'not-measured'
       : 'inconclusive';
-    return { verdict, notes: [...new Set(open.flatMap(({ reason }) => reason ?? []))] };
+    const notes = open.flatMap(({ reason, nextLook }) => (outOfTime && nextLook ? OUT_OF_TIME : (reason ?? [])));
+    return { verdict, notes: [...new Set(notes)] };
   }
   const has = (role: Control['role'], gap: Gap): boolean =>
     controls.some((control) => control.role === role && control.gap === gap);
@@ -134,7 +136,7 @@ export function judge(run: Judged): ClaimResult[] {
     const tests = claim.tests.map((test) => measure(test));
     const controls = claim.controls.map((control) => judgeControl(control, tests, measure));
     const { name, statement, original } = claim;
-    const conclusion = conclude(tests, controls, plan);
+    const conclusion = conclude(tests, controls, run.info);
     return {
       experiment: plan.experiment,
       claim: name,

@@ -17,6 +17,7 @@ export interface RunOptions {
   scenario?: string[];
   claim?: string[];
   profile?: Profile;
+  timeLimit?: number;
   runner?: Runner;
   out?: string;
   resume?: boolean;
@@ -66,6 +67,7 @@ function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs:
     variants: options.variant,
     scenarios: options.scenario,
     claims: options.claim,
+    timeLimitS: options.timeLimit,
     // Neither can change a verdict.
     flameGraphs: options.flameGraphs ?? (options.claim && false),
     passes: options.passes ?? (options.claim && false),
@@ -110,6 +112,7 @@ function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; job
   }
   const venue = surveyVenue(runner!);
   const jobs = found.map(({ study, journal }) => {
+    journal.selection.timeLimitS = options.timeLimit ?? journal.selection.timeLimitS;
     const resolved = resolve(study, journal.selection, cpuCountOf(venue));
     refuseIfChanged(journal, fingerprintOf(resolved, venue));
     return { resolved, selection: journal.selection, journal };

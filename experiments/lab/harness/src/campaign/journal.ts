@@ -19,6 +19,7 @@ export interface Journal {
   /** A hash of each file that its programs are made of. */
   inputs: Record<string, string>;
   phases?: Phases;
+  outOfTime?: true;
   /** By "scenario/repetition". */
   finished: Record<string, Measurement[]>;
   /** Folded, by the name of their file. */

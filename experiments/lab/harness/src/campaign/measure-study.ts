@@ -1,4 +1,5 @@
 /** Measures what a journal still lacks, round by round until no cell is due, and saves it after each load level. */
+import { sum } from 'simple-statistics';
 import { cellKey, describeStanding, openTests } from '#analysis';
 import type { Lab } from '../deploy/lab.ts';
 import { LabFault } from '../errors.ts';
@@ -61,12 +62,26 @@ class Campaign {
       const isDue = (cell: Cell): boolean => !done.some(({ row }) => cellKey(row) === cellKey(cell));
       if (done.length === 0) this.tellStanding(round);
       if (round.groups.length === 0) break;
+      if (done.length === 0 && this.isOutOfTime(round)) {
+        journal.outOfTime = true;
+        this.progress.note('The time limit is reached. Open claims get no more repetitions.');
+        break;
+      }
       this.progress.replan(...secondsLeft(round, isDue, openInspections(resolved, journal).length));
       for (const cells of round.groups)
         await this.measureGroup(repetition, cells.filter(isDue), openProfilings(cells, repetition, journal));
     }
     for (const each of openInspections(resolved, journal))
       await this.diagnose(() => this.unmeasured.inspect(each));
+  }
+
+  /** The limit ends only what the rule adds, so every cell has its least repetitions. */
+  private isOutOfTime({ repetition, groups }: Round): boolean {
+    const { phases = {}, selection } = this.journal;
+    return (
+      sum(Object.values(phases)) >= (selection.timeLimitS ?? Infinity) &&
+      groups.flat().every((cell) => cell.repetitions < repetition)
+    );
   }
 
   /** Each open claim's interval as it closes in, and its verdict once it has one. */

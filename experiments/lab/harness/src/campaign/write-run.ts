@@ -66,6 +66,7 @@ export function writeRun(
     profile: selection.profile,
     resumed,
     phases: journal.phases,
+    outOfTime: journal.outOfTime,
     plan: asMeasured(plan, rows),
   };
   const dir = path.join(dataDir, 'runs', plan.experiment, info.runner, info.id);

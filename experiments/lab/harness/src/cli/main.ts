@@ -58,6 +58,11 @@ program
   .addOption(
     choice('--profile <profile>', 'how thoroughly (default: quick, or standard with --claim)', PROFILES),
   )
+  .option(
+    '--time-limit <time>',
+    'after this long, such as 90m, give open claims no more repetitions',
+    time('s', 0, LIMITS.timeLimitS),
+  )
   .addOption(runner())
   .addOption(out())
   .option(

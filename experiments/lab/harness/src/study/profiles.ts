@@ -11,6 +11,8 @@ export interface Selection {
   scenarios?: string[];
   /** Only what these claims need. "all" stands for every one. */
   claims?: string[];
+  /** After so long, open tests get no more repetitions. */
+  timeLimitS?: number;
   /** By default, in `standard` and `original`, for the cells that claims use. */
   flameGraphs?: boolean;
   /** By default, in `standard` and `original`. */
