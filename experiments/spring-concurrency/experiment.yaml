@@ -109,8 +109,11 @@ scenarios:
       webflux-offloaded:
   db-write:
     about: One insert of two short strings and a time, to a database on the same machine.
-    <<: *busy
-    load: { users: [50, 400] }
+    # A full CPU serves as much to 50 users as to 400, so only db-read has a curve to show that.
+    <<: &at-400
+      <<: *busy
+      load: { users: [400] }
+      smoke: { level: 50 }
     request: &write
       path: /notes
       headers: { content-type: application/json }
@@ -118,31 +121,25 @@ scenarios:
       expect: { status: 201, contains: '"body":"A short note"' }
     check: sh count-writes.sh near
     variants:
-      mvc-platform:
-      mvc-virtual:
-      mvc-platform-jdbc: *full
-      mvc-virtual-jdbc: *full
-      mvc-virtual-in-order: *full
-      webflux-jdbc:
-      webflux-r2dbc:
-      webflux-offloaded:
+      - mvc-platform
+      - mvc-virtual
+      - mvc-platform-jdbc
+      - mvc-virtual-jdbc
+      - mvc-virtual-in-order
+      - webflux-jdbc
+      - webflux-r2dbc
+      - webflux-offloaded
 
   light:
     about: Reversing a short string.
     <<: &work
-      <<: *busy
-      load: { users: [50, 400] }
-      # Without a database, webflux-jdbc runs the same code as webflux-r2dbc, and needs no curve of its own.
-      variants:
-        mvc-platform:
-        mvc-virtual:
-        webflux-jdbc: { levels: [400] }
-        webflux-r2dbc:
-        webflux-offloaded:
+      <<: *at-400
+      variants: [mvc-platform, mvc-virtual, webflux-jdbc, webflux-r2dbc, webflux-offloaded]
     request: { path: /reverse/loadbearing, expect: { body: gniraebdaol } }
   light-yield:
     about: Counting the 25 primes up to 100, with Thread.yield() at each.
     <<: *work
+    flameGraph: false
     request: { path: '/primes/100?yielding=true', expect: { body: '25' } }
   heavy:
     about: Counting the 9,592 primes up to 100,000 by trial division.
@@ -210,22 +207,23 @@ scenarios:
   far-read:
     about: One row by key, from a database 170 ms away.
     <<: &far
-      <<: *busy
-      load: { users: [50, 400] }
+      <<: *at-400
       bound: wait
+      # The CPU is all but idle at this distance. Without the optimizing compiler, a JVM is warm in far less time.
+      jvm: { flags: [-XX:TieredStopAtLevel=1] }
       services: { db: { roundTripMs: 170 } }
       ceiling: { workers: 10, heldMs: 170 }
     requests: *reads
     variants:
-      mvc-platform: &jpa-pool { levels: [400], ceiling: { workers: 10, heldMs: 680 } }
+      mvc-platform: &jpa-pool { ceiling: { workers: 10, heldMs: 680 } }
       mvc-virtual: *jpa-pool
-      mvc-platform-jdbc: *full
-      mvc-virtual-jdbc: *full
+      mvc-platform-jdbc:
+      mvc-virtual-jdbc:
       webflux-jdbc: { ceiling: { workers: 4, heldMs: 680 } }
       webflux-r2dbc:
       webflux-offloaded:
       webflux-jdbc-off-loop: *jpa-pool
-      webflux-jdbc-one-trip: { levels: [400], ceiling: { workers: 4, heldMs: 170 } }
+      webflux-jdbc-one-trip: { ceiling: { workers: 4, heldMs: 170 } }
   far-write:
     about: One insert, to a database 170 ms away.
     <<: *far
@@ -260,6 +258,8 @@ scenarios:
     <<: &cold
       <<: *retuned
       cold: true
+      # A ramp takes a minute for each variant, which is too long to repeat until a close call is decided.
+      repetitions: 3
       load: { users: [50, 100, 150, 200, 250, 300] }
       original: { levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
   cold-ramp-light:
