@@ -13,6 +13,7 @@ import {
   failuresOf,
   flippedFrom,
   judge,
+  latencyBands,
   olderMethodNote,
   summarize,
   summarizeRows,
@@ -38,6 +39,11 @@ function timelineOf(run: Run, cell: CellSummary): Timeline | undefined {
   return chosen && { time_s: chosen.time_s, metrics: chosen.metrics };
 }
 
+function bandsOf({ histograms = [] }: Run, cell: CellSummary): Point['bands'] {
+  const own = histograms.filter((each) => cellKey(each) === cellKey(cell));
+  return latencyBands(own.map(({ histogram }) => histogram))?.map((share) => Number(share.toFixed(1)));
+}
+
 function pointOf(run: Run, cell: CellSummary, alone: CellSummary): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
   const timeline = timelineOf(run, cell);
@@ -52,6 +58,7 @@ function pointOf(run: Run, cell: CellSummary, alone: CellSummary): Point {
     ceilingRps,
     orderedWindowRps,
     timeline,
+    bands: bandsOf(run, cell),
     isTimelineFlagged: timeline && flags.length > 0 && !soundRowOf(run, cell) ? true : undefined,
     metrics: Object.fromEntries(amounts),
     fromCsv: differing.length > 0 ? Object.fromEntries(differing) : undefined,

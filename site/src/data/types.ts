@@ -22,6 +22,8 @@ export interface Point {
   /** Of one repetition: the first that was not flagged, or else the first. */
   timeline?: Timeline;
   isTimelineFlagged?: boolean;
+  /** The percentage of requests in each latency band, over all its repetitions. */
+  bands?: number[];
   overloaded?: true;
   metrics: Record<string, Amount | undefined>;
   /** What the run's results.csv gives by itself, where that differs: it has no histograms to pool. A reader's file is held against these. */

@@ -1,9 +1,11 @@
 import defaults from '@theme-original/MDXComponents';
 import { Balance } from '../components/study/Balance.tsx';
+import { Bands } from '../components/study/Bands.tsx';
 import { Because } from '../components/claim/Because.tsx';
 import { Calibration, CalibrationFigure, CalibrationMachine } from '../components/run/Calibration.tsx';
 import { Chart } from '../components/chart/Chart.tsx';
 import { DistanceChart } from '../components/chart/DistanceChart.tsx';
+import { OverTime } from '../components/chart/OverTime.tsx';
 import { Percentiles } from '../components/chart/Percentiles.tsx';
 import { Timeline } from '../components/chart/Timeline.tsx';
 import { Checklist } from '../components/claim/Checklist.tsx';
@@ -31,6 +33,7 @@ export default {
   ...defaults,
   table: Table,
   Balance,
+  Bands,
   Because,
   Calibration,
   CalibrationFigure,
@@ -46,6 +49,7 @@ export default {
   FlameGraph,
   Flow,
   HighestLoad,
+  OverTime,
   Overview,
   Percentiles,
   RunAgain,

@@ -25,6 +25,7 @@ export * from './judge/judge.ts';
 export { RULE } from './judge/rule.ts';
 export * from './judge/simulate.ts';
 export { geometricInterval, meanInterval, type Interval } from './judge/statistics.ts';
+export * from './summary/bands.ts';
 export * from './summary/baselines.ts';
 export * from './summary/ceiling.ts';
 export * from './summary/compare.ts';

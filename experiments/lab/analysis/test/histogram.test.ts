@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Histogram } from '../src/format/histogram.ts';
+import { latencyBands } from '../src/summary/bands.ts';
 import { pooledQuantile } from '../src/summary/pooled-quantile.ts';
 
 const steady: Histogram = [[1, 1000]];
@@ -21,4 +22,9 @@ test('a process counts by its requests', () => {
 
 test('processes that agree give an interval of no width', () => {
   expect(pooledQuantile([stalled, stalled, stalled], 0.95)).toEqual({ value: 500, low: 500, high: 500 });
+});
+
+test('latency bands count every request once, and an edge belongs to the slower band', () => {
+  expect(latencyBands([[[799, 5]], [[800, 2]], [[1199, 2]], [[1200, 1]]])).toEqual([50, 40, 10]);
+  expect(latencyBands([[]])).toBeUndefined();
 });

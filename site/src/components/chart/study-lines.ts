@@ -2,8 +2,8 @@
 import { formatNumber } from '#analysis';
 import { amountFromCsv, variantOf, variantsIn } from '../../data/lookup.ts';
 import { CHART_METRICS } from '../../data/metrics.ts';
-import type { RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
-import type { ChartLine } from './lines.ts';
+import type { Point, RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
+import type { ChartLine, LinePoint } from './lines.ts';
 
 export interface Sources {
   study: StudyData;
@@ -21,7 +21,12 @@ export function metricChoices({ study, run, upload }: Sources, scenario: string,
   );
 }
 
-function measuredLines({ study, run, upload }: Sources, scenario: string, metric: string): ChartLine[] {
+/** A line for each variant that the run measured in a scenario. `pointsOf` says what to draw of each cell. */
+export function linesFrom(
+  { study, run }: Sources,
+  scenario: string,
+  pointsOf: (point: Point, variant: string) => LinePoint[],
+): ChartLine[] {
   return (run?.series ?? [])
     .filter((series) => series.scenario === scenario)
     .map(({ variant, supplement, changed, points }) => ({
@@ -33,19 +38,22 @@ function measuredLines({ study, run, upload }: Sources, scenario: string, metric
         .filter(Boolean)
         .join('; '),
       run: supplement ?? run,
-      points: points.map((point) => ({
-        load: point.load,
-        flags: point.flags,
-        note:
-          point.overloaded &&
-          `overloaded: served ${formatNumber(point.metrics.throughput_rps!.value)} a second`,
-        amount: upload?.cells.some((cell) => cell.scenario === scenario)
-          ? amountFromCsv(point, metric)
-          : point.metrics[metric],
-        ceilingRps: metric === 'throughput_rps' ? point.ceilingRps : undefined,
-        cell: { scenario, variant, load: point.load },
-      })),
+      points: points.flatMap((point) => pointsOf(point, variant)),
     }));
+}
+
+function measuredLines(sources: Sources, scenario: string, metric: string): ChartLine[] {
+  const isBesideUpload = sources.upload?.cells.some((cell) => cell.scenario === scenario);
+  return linesFrom(sources, scenario, (point, variant) => [
+    {
+      load: point.load,
+      flags: point.flags,
+      note: point.overloaded && `overloaded: served ${formatNumber(point.metrics.throughput_rps!.value)} a second`,
+      amount: isBesideUpload ? amountFromCsv(point, metric) : point.metrics[metric],
+      ceilingRps: metric === 'throughput_rps' ? point.ceilingRps : undefined,
+      cell: { scenario, variant, load: point.load },
+    },
+  ]);
 }
 
 function originalLines({ study }: Sources, scenario: ScenarioView, metric: string): ChartLine[] {
