@@ -258,8 +258,6 @@ scenarios:
     <<: &cold
       <<: *retuned
       cold: true
-      # A ramp takes a minute for each variant, which is too long to repeat until a close call is decided.
-      repetitions: 3
       load: { users: [50, 100, 150, 200, 250, 300] }
       original: { levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
   cold-ramp-light:

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import {
   RULE,
   describeBounds,
-  describeEffect, describeSize,
+  describeEffect,
+  describeSize,
   formatNumber,
   judge,
   originalEffect,

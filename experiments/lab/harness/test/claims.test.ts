@@ -53,7 +53,7 @@ test('a standard run repeats each cell for as long as an open test needs it, als
   );
   child.kill('SIGKILL');
   expect((await done).stderr).toMatch(
-    /is-sure: Holds\.\nis-unsure is still open:\n.*1\.49× \(.*\) after 3 pairs; next look at 5/,
+    /is-sure: Holds\.\nis-unsure is still open:\n.*1\.5× \(.*\) after 3 pairs; next look at 5/,
   );
 
   const { status, stdout, stderr } = await study.run('--resume', '--time-limit', '1h');

@@ -48,7 +48,9 @@ function measuredLines(sources: Sources, scenario: string, metric: string): Char
     {
       load: point.load,
       flags: point.flags,
-      note: point.overloaded && `overloaded: served ${formatNumber(point.metrics.throughput_rps!.value)} a second`,
+      note:
+        point.overloaded &&
+        `overloaded: served ${formatNumber(point.metrics.throughput_rps!.value)} a second`,
       amount: isBesideUpload ? amountFromCsv(point, metric) : point.metrics[metric],
       ceilingRps: metric === 'throughput_rps' ? point.ceilingRps : undefined,
       cell: { scenario, variant, load: point.load },

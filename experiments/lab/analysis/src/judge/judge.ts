@@ -95,7 +95,9 @@ function conclude(
     const verdict = tests.every(({ outcome }) => outcome === 'not-measured')
       ? 'not-measured'
       : 'inconclusive';
-    const notes = open.flatMap(({ reason, nextLook }) => (outOfTime && nextLook ? OUT_OF_TIME : (reason ?? [])));
+    const notes = open.flatMap(({ reason, nextLook }) =>
+      outOfTime && nextLook ? OUT_OF_TIME : (reason ?? []),
+    );
     return { verdict, notes: [...new Set(notes)] };
   }
   const has = (role: Control['role'], gap: Gap): boolean =>

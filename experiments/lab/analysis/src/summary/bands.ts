@@ -12,5 +12,7 @@ export function latencyBands(histograms: readonly Histogram[]): number[] | undef
     sum(buckets.map(([ms, count]) => (from <= ms && ms < to ? count : 0)));
   const all = countOf(0, Infinity);
   if (all === 0) return undefined;
-  return [0, ...BAND_EDGES_MS].map((from, index) => (100 * countOf(from, BAND_EDGES_MS[index] ?? Infinity)) / all);
+  return [0, ...BAND_EDGES_MS].map(
+    (from, index) => (100 * countOf(from, BAND_EDGES_MS[index] ?? Infinity)) / all,
+  );
 }

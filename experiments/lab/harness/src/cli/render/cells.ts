@@ -16,7 +16,9 @@ const FIGURES = Object.entries({
 
 function figure({ metrics }: CellSummary, name: string): string {
   const metric = metrics[name];
-  return metric ? `${metric.lowerBound ? '≥' : ''}${formatWithin(metric.value, metric.low, metric.high)}` : '-';
+  return metric
+    ? `${metric.lowerBound ? '≥' : ''}${formatWithin(metric.value, metric.low, metric.high)}`
+    : '-';
 }
 
 /** All variants, unless `variants` names some. */
