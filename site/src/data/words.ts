@@ -1,5 +1,5 @@
 /** The site's wording of figures, loads and flags. */
-import { type LoadModel, formatWithin } from '#analysis';
+import { type LoadModel, describeRange, formatWithin } from '#analysis';
 import type { Amount, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
@@ -43,8 +43,7 @@ export function formatAmount({ value, low, high, atLeast, atMost }: Amount, unit
 }
 
 export function formatInterval({ low, high }: Amount): string | undefined {
-  if (low === undefined || high === undefined) return undefined;
-  return `${formatWithin(low, low, high)} to ${formatWithin(high, low, high)}`;
+  return low === undefined || high === undefined ? undefined : describeRange(low, high);
 }
 
 export function describeFlag(flag: Status): string {

@@ -31,6 +31,11 @@ export function formatWithin(value: number, low?: number | null, high?: number |
   return formatNumber(digits >= 3 ? value : Number(value.toPrecision(2)));
 }
 
+/** "1.41 to 1.63" */
+export function describeRange(low: number, high: number): string {
+  return `${formatWithin(low, low, high)} to ${formatWithin(high, low, high)}`;
+}
+
 function suffix(kind: Test['kind'], unit: string): string {
   if (kind !== 'value') return '×';
   return unit === '' ? '' : ` ${unit}`;
@@ -54,7 +59,7 @@ export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }
 export function describeEffect(effect: Effect): string {
   const { low, high, bound, overloaded } = effect;
   if (low === null || high === null || bound === 'both' || overloaded) return describeSize(effect);
-  return `${describeSize(effect)} (${formatWithin(low, low, high)} to ${formatWithin(high, low, high)})`;
+  return `${describeSize(effect)} (${describeRange(low, high)})`;
 }
 
 /** "above 1.05×", "below 1 ms", "between 0.909× and 1.1×"; empty for a test without bounds. */
