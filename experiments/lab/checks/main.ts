@@ -14,11 +14,13 @@ import { AREAS, FIXES, type Step, stepsOf } from './steps.ts';
 
 /** Much of a step is waiting, for a window or a browser. */
 const AT_ONCE = availableParallelism() + 1;
+/** Of a failed step. Its own output may by then lie thousands of lines back. */
+const REPEATED_LINES = 70;
 
 const since = (began: number): string => formatDuration((performance.now() - began) / 1000);
 
-/** Its output is printed whole when it ends, so that steps do not interleave. */
-async function passes({ name, command }: Step): Promise<boolean> {
+/** Its output is printed whole when it ends, so that steps do not interleave. Gives that output if it failed. */
+async function failureOf({ name, command }: Step): Promise<string | undefined> {
   const began = performance.now();
   console.log(`Started ${name}.`);
   const env = {
@@ -35,15 +37,16 @@ async function passes({ name, command }: Step): Promise<boolean> {
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => (output += text));
   const [status] = (await once(child, 'close')) as [number | null];
-  console.log(`\n> ${command}\n${output}${name}: ${status === 0 ? 'ok' : 'FAILED'} (${since(began)})\n`);
-  return status === 0;
+  const report = `\n> ${command}\n${output}${name}: ${status === 0 ? 'ok' : 'FAILED'} (${since(began)})\n`;
+  console.log(report);
+  return status === 0 ? undefined : report;
 }
 
-/** Gives the names of those that failed. */
-async function runAll(steps: Step[]): Promise<string[]> {
+/** Gives the output of those that failed, by name. */
+async function runAll(steps: Step[]): Promise<Map<string, string>> {
   const waiting = new Set(steps);
   const running = new Map<Step, Promise<void>>();
-  const failed: string[] = [];
+  const failed = new Map<string, string>();
   const mayStart = ({ after = [], alone }: Step): boolean => {
     const others = [...running.keys()];
     if ([...waiting, ...others].some(({ name }) => after.includes(name))) return false;
@@ -53,11 +56,11 @@ async function runAll(steps: Step[]): Promise<string[]> {
     for (const step of waiting) {
       if (!mayStart(step)) continue;
       waiting.delete(step);
-      const end = (passed: boolean): void => {
+      const end = (failure?: string): void => {
         running.delete(step);
-        if (!passed) failed.push(step.name);
+        if (failure) failed.set(step.name, failure);
       };
-      running.set(step, passes(step).then(end));
+      running.set(step, failureOf(step).then(end));
     }
     await Promise.race(running.values());
   }
@@ -73,11 +76,11 @@ async function main(args: string[]): Promise<number> {
   const found = await needTools(steps.flatMap(({ tools = [] }) => tools));
   if ('chromium' in found) process.env.CHROMIUM = found.chromium.file;
   const failed = await runAll(steps);
-  if (failed.length) console.log(`Failed: ${failed.join(', ')}.`);
-  console.log(
-    `Took ${since(began)}.\nsteps: ${steps.length - failed.length} passed, ${failed.length} failed`,
-  );
-  return failed.length ? 1 : 0;
+  for (const [name, output] of failed)
+    console.log(`The end of ${name} again:\n${output.split('\n').slice(-REPEATED_LINES).join('\n')}`);
+  if (failed.size) console.log(`Failed: ${[...failed.keys()].join(', ')}.`);
+  console.log(`Took ${since(began)}.\nsteps: ${steps.length - failed.size} passed, ${failed.size} failed`);
+  return failed.size ? 1 : 0;
 }
 
 const scratch = (process.env.SCRATCH = mkdtempSync(path.join(tmpdir(), 'loadbearing-test-')));
