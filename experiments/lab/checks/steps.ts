@@ -11,7 +11,7 @@ export interface Step {
   command: string;
   tools?: ToolName[];
   after?: string[];
-  /** It watches the machine's CPUs, so nothing runs beside it. */
+  /** It watches the CPUs, or fills them and has to keep time, so nothing runs beside it. */
   alone?: boolean;
 }
 
@@ -36,6 +36,7 @@ export const CHECKS: Step[] = [
     command: 'vitest run --project harness',
     tools: [...SERVERS, 'nginx'],
     after: ['programs', 'java'],
+    alone: true,
   },
   {
     name: 'smoke',
@@ -44,7 +45,13 @@ export const CHECKS: Step[] = [
     tools: SERVERS,
     after: ['programs', 'java'],
   },
-  { name: 'site', area: 'site', command: 'vitest run --project site --maxWorkers 2', tools: ['chromium'] },
+  {
+    name: 'site',
+    area: 'site',
+    command: 'vitest run --project site --maxWorkers 2',
+    tools: ['chromium'],
+    alone: true,
+  },
   {
     name: 'studies',
     area: 'studies',

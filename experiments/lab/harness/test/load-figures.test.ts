@@ -19,6 +19,17 @@ function expectAtLeast(ms: number, truthMs: number) {
   expect(ms).toBeLessThan(2 * truthMs);
 }
 
+test.each(['--users 4', '--rate 100', '--burst 4'])(
+  'two URLs under %s get a ratio with its interval',
+  async (level) => {
+    const urls = [await delaying(() => 5), await delaying(() => 50)];
+    const { rows, ratio, low, high, stderr } = await load(urls, `${level} --duration 2`);
+    expect(rows).toHaveLength(2);
+    expect([low <= ratio, ratio <= high, high < 1]).toEqual([true, true, true]);
+    expect(stderr).toContain('does not cover restarts');
+  },
+);
+
 describe.concurrent('two URLs give what each gives alone', () => {
   test('a stall counts in full, and the ratio is that of the printed means', async () => {
     let until = 0;

@@ -92,21 +92,6 @@ test('closed connections and chunked replies cause no failures', async () => {
   expect(values.sockets_opened).toBeGreaterThan(4);
 });
 
-test.each(['--users', '--rate', '--burst'])(
-  'two URLs under %s get a ratio with its interval',
-  async (model) => {
-    const level = model === '--rate' ? '100' : '4';
-    const { rows, stderr } = await load(await after(5), await after(50), model, level, '--duration', '2');
-    const [ratio, low, high] = /ratio (\S+) \(95% interval (\S+) to ([\d.]+)\)/
-      .exec(stderr)!
-      .slice(1)
-      .map(Number);
-    expect(rows).toHaveLength(2);
-    expect([low! <= ratio!, ratio! <= high!, high! < 1]).toEqual([true, true, true]);
-    expect(stderr).toContain('does not cover restarts');
-  },
-);
-
 test.each([
   [['--duration', '1'], 'exactly one of --users, --rate and --burst'],
   [['--users', '1', '--rate', '1', '--duration', '1'], 'exactly one of'],
