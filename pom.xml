@@ -25,6 +25,10 @@
     <module>experiments/grpc-vs-http/tomcat</module>
     <module>experiments/lab/jvm-specimen</module>
     <module>experiments/reactor-pipelines/app</module>
+    <module>experiments/realistic-service/common</module>
+    <module>experiments/realistic-service/coroutines</module>
+    <module>experiments/realistic-service/mvc</module>
+    <module>experiments/realistic-service/webflux</module>
     <module>experiments/spring-concurrency/common</module>
     <module>experiments/spring-concurrency/mvc</module>
     <module>experiments/spring-concurrency/webflux-jdbc</module>

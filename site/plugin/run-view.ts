@@ -20,6 +20,7 @@ import {
   whyNoVerdicts,
 } from '#analysis';
 import type { StoredRun } from '#store';
+import { CURVE_METRICS } from '../src/data/metrics.ts';
 import type { ClaimView, Point, RunOrigin, RunView, Series } from '../src/data/types.ts';
 import { metricAmount } from './amounts.ts';
 import { baselineViews } from './baseline-view.ts';
@@ -44,6 +45,21 @@ function bandsOf({ histograms = [] }: Run, cell: CellSummary): Point['bands'] {
   return latencyBands(own.map(({ histogram }) => histogram))?.map((share) => Number(share.toFixed(1)));
 }
 
+function stepsOf({ searches = [] }: Run, cell: CellSummary): Point['steps'] {
+  const steps = searches.find((each) => cellKey(each) === cellKey(cell))?.steps;
+  return steps
+    ?.toSorted((a, b) => a.rate - b.rate)
+    .map(({ rate, missed, status, values, lowerBounds }) => {
+      const amounts = CURVE_METRICS.flatMap((name) => {
+        const value = values[name];
+        return value === undefined
+          ? []
+          : [[name, metricAmount({ value, lowerBound: lowerBounds.includes(name) })]];
+      });
+      return { rate, missed, flags: status === 'ok' ? [] : [status], metrics: Object.fromEntries(amounts) };
+    });
+}
+
 function pointOf(run: Run, cell: CellSummary, alone: CellSummary): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
   const timeline = timelineOf(run, cell);
@@ -59,6 +75,7 @@ function pointOf(run: Run, cell: CellSummary, alone: CellSummary): Point {
     orderedWindowRps,
     timeline,
     bands: bandsOf(run, cell),
+    steps: stepsOf(run, cell),
     isTimelineFlagged: timeline && flags.length > 0 && !soundRowOf(run, cell) ? true : undefined,
     metrics: Object.fromEntries(amounts),
     fromCsv: differing.length > 0 ? Object.fromEntries(differing) : undefined,

@@ -108,10 +108,10 @@ export function studyView(input: StudyInput, views = runViews(input)): StudyData
       sources,
       slot: slots.get(name)!,
     })),
-    scenarios: plan.scenarios.map(({ name, about, loadModel, cells }) => ({
+    scenarios: plan.scenarios.map(({ name, about, loadModel, require, timesCapacityOf, events, cells }) => ({
       name,
       about,
-      loadModel,
+      ...{ loadModel, require, timesCapacityOf, events },
       roundTripMs: roundTripOf(cells),
       cells: cells.map(({ variant, load }) => ({ variant, load })),
     })),

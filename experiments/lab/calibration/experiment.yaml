@@ -11,12 +11,14 @@ defaults:
 variants:
   first: { about: A Spring WebFlux server. }
   second: { about: The same server., from: first }
+  queue: { about: A native server that serves one request at a time., cargo: specimen }
 
 scenarios:
   identical:
     about: A trivial endpoint, where two processes of one program differ most.
     load: { users: [64] }
     bound: cpu
+    variants: [first, second]
   doubled:
     about: So much arithmetic that the framework's own cost hardly counts.
     load: { users: [64] }
@@ -24,6 +26,15 @@ scenarios:
     variants:
       first: { request: { path: /work/2000000 } }
       second: { request: { path: /work/1000000 } }
+  known-limit:
+    about: Each request takes its turn for 0.4 ms, which allows exactly 2,500 a second.
+    load: { capacity: { require: [p99<100ms], upTo: 20000 } }
+    windowS: 4
+    repetitions: 5
+    request: { path: /queue?ms=0.4 }
+    warmup: { request: { path: /ok } }
+    smoke: { level: 100 }
+    variants: [queue]
 
 claims:
   twins-are-equal:
@@ -41,3 +52,8 @@ claims:
     original: True by construction.
     scenario: doubled
     tests: [{ subject: second, beats: first }]
+  limit-is-found:
+    statement: The search finds a known limit within 5%.
+    original: True by construction.
+    scenario: known-limit
+    tests: [{ subject: queue, over: 2375, under: 2625 }]

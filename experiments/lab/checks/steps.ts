@@ -19,14 +19,23 @@ const BENCH = 'node bin/loadbearing.mjs';
 const CACHE = 'node_modules/.cache';
 const RUST: ToolName[] = ['cc', 'cargo'];
 const JAVA: ToolName[] = ['jdk', 'maven'];
-const SERVERS: ToolName[] = ['taskset', 'mariadb', 'mariadb-client', 'redis', ...RUST, ...JAVA];
+const SERVERS: ToolName[] = [
+  'taskset',
+  'mariadb',
+  'mariadb-client',
+  'postgres',
+  'psql',
+  'redis',
+  ...RUST,
+  ...JAVA,
+];
 /** One package at a time, as a run builds them. */
 const release = (name: string): string => `cargo build --quiet --locked --release -p ${name}`;
 
 export const CHECKS: Step[] = [
   {
     name: 'programs',
-    command: ['loadgen', 'specimen', 'actix-web-study'].map(release).join(' && '),
+    command: ['loadgen', 'specimen', 'actix-web-study', 'realistic-service'].map(release).join(' && '),
     tools: RUST,
   },
   { name: 'java', area: 'java', command: 'tsx experiments/lab/checks/java.ts', tools: JAVA },

@@ -19,3 +19,6 @@ export const CHART_METRICS = [
 
 /** Those in which a variant is compared with its baseline. */
 export const BASELINE_METRICS = ['throughput_rps', 'mean_ms', 'cpu_us_per_op'];
+
+/** Those that a page carries for each step of a search for capacity. */
+export const CURVE_METRICS = ['p99_ms', 'p50_ms', 'throughput_rps', 'cpu_us_per_op', 'server_cpu_pct', 'failed'];

@@ -1,5 +1,5 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
-import type { Bound, CellSummary, Control, Figure, Gap, LoadModel, Metric, PassResult, Plan, PlanVariant, Profile, Runner, Status, Tested, Timeline, VariantFailure, Verdict, Waiting } from '#analysis';
+import type { Bound, CellSummary, Control, Figure, Gap, LoadKind, Metric, PassResult, Plan, PlanScenario, PlanVariant, Profile, Runner, Status, Tested, Timeline, VariantFailure, Verdict, Waiting } from '#analysis';
 
 export type { Gap, Metric, Runner, Status, Verdict };
 
@@ -25,6 +25,8 @@ export interface Point {
   /** The percentage of requests in each latency band, over all its repetitions. */
   bands?: number[];
   overloaded?: true;
+  /** Of its first search for capacity, which has the widest range. They rise by rate. */
+  steps?: { rate: number; missed: string[]; flags: Status[]; metrics: Record<string, Amount | undefined> }[];
   metrics: Record<string, Amount | undefined>;
   /** What the run's results.csv gives by itself, where that differs: it has no histograms to pool. A reader's file is held against these. */
   fromCsv?: Record<string, Amount | undefined>;
@@ -151,10 +153,7 @@ export interface VariantView extends Omit<PlanVariant, 'hash'> {
   slot: number;
 }
 
-export interface ScenarioView {
-  name: string;
-  about: string;
-  loadModel: LoadModel;
+export interface ScenarioView extends Pick<PlanScenario, 'name' | 'about' | 'events'>, LoadKind {
   /** Where all its variants have a service at one distance. */
   roundTripMs?: number;
   cells: { variant: string; load: number }[];

@@ -1,14 +1,19 @@
 /** The site's wording of figures, loads and flags. */
-import { type LoadModel, describeRange, formatWithin } from '#analysis';
+import { type LoadKind, type LoadModel, describeRange, formatWithin } from '#analysis';
 import type { Amount, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
 
-export const LOAD_TITLES: Record<LoadModel, string> = {
+const LOAD_TITLES: Record<LoadModel, string> = {
   rate: 'Offered load (req/s)',
   users: 'Concurrent users',
   burst: 'Requests in the burst',
 };
+
+export function loadTitleOf({ loadModel, require, timesCapacityOf }: LoadKind): string {
+  if (require) return 'Searched up to (req/s)';
+  return timesCapacityOf ? `Offered load (× the capacity of ${timesCapacityOf})` : LOAD_TITLES[loadModel];
+}
 
 export const FLAG_REASONS: Record<Status, string> = {
   ok: 'nothing was wrong',

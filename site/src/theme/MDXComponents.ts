@@ -4,6 +4,8 @@ import { Bands } from '../components/study/Bands.tsx';
 import { Because } from '../components/claim/Because.tsx';
 import { Calibration, CalibrationFigure, CalibrationMachine } from '../components/run/Calibration.tsx';
 import { Chart } from '../components/chart/Chart.tsx';
+import { Curve } from '../components/chart/Curve.tsx';
+import { OverTime } from '../components/chart/OverTime.tsx';
 import { DistanceChart } from '../components/chart/DistanceChart.tsx';
 import { OverTime } from '../components/chart/OverTime.tsx';
 import { Percentiles } from '../components/chart/Percentiles.tsx';
@@ -41,6 +43,7 @@ export default {
   Chart,
   Checklist,
   Claim,
+  Curve,
   DistanceChart,
   Diff,
   Effect,

@@ -9,6 +9,9 @@ export const LIMITS = {
   timeLimitS: 86_400,
   roundTripMs: 60_000,
   urls: 16,
+  mix: 32,
+  valueRows: 100_000,
+  valueCommandS: 60,
   bodyBytes: 8 * 2 ** 20,
   manifestBytes: 2 ** 20,
 };

@@ -48,3 +48,12 @@ export const SPARE_SLICE_SHARE = 0.5;
 export const MAX_UNSENT_SHARE = 0.02;
 /** Where its queues grow by more than this share of the work offered, its latencies are lower bounds. */
 export const MAX_BACKLOG_GROWTH = 0.01;
+
+/** A search for capacity begins here, unless it is told otherwise. */
+export const DEFAULT_FIRST_RATE = 100;
+/** It ends once the lowest rate that missed is within this factor of the highest that passed. */
+export const CAPACITY_PRECISION = 1.05;
+/** A step has not kept up where its queue grew by more than this share of the requests offered. */
+export const MAX_QUEUE_GROWTH = 0.03;
+/** A server has recovered from the second on in which this share of its requests always end well and in time. */
+export const RECOVERED_SHARE = 0.95;

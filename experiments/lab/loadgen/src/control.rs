@@ -19,6 +19,9 @@ enum Command {
     Users {
         users: usize,
     },
+    Rate {
+        rate: f64,
+    },
     Lull {
         patience_s: f64,
     },
@@ -43,6 +46,7 @@ enum Event {
     Ready,
     Started,
     Users,
+    Rate,
     Lull { found: bool },
     Paused(Totals),
     Totals(Totals),
@@ -100,6 +104,10 @@ async fn obey(engine: &Engine, mut input: Input) -> Result<(), Stop> {
             Command::Users { users } => {
                 engine.set_users(users).map_err(bad_command)?;
                 say(Event::Users);
+            }
+            Command::Rate { rate } => {
+                engine.set_rate(rate).map_err(bad_command)?;
+                say(Event::Rate);
             }
             Command::Lull { patience_s } => {
                 let lull = engine.lull(time("patience_s", patience_s)?);

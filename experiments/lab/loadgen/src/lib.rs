@@ -7,6 +7,7 @@ pub mod control;
 mod engine;
 mod latency;
 pub mod process;
+mod random;
 pub mod relay;
 pub mod schedule;
 pub mod spec;

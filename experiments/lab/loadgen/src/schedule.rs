@@ -1,6 +1,7 @@
 //! When each request of an open loop is due.
 
 use crate::clock::{MILLISECOND, Nanos, SECOND};
+use crate::random::uniform;
 use crate::spec::{Arrivals, Load};
 
 /// Yields due times in nanoseconds of running time. A closed loop has none.
@@ -55,13 +56,4 @@ impl Iterator for Schedule {
         };
         Some(due as Nanos)
     }
-}
-
-/// A number in (0, 1] from SplitMix64, spelled out so that a seed outlives library upgrades.
-fn uniform(seed: u64, index: u64) -> f64 {
-    let mut z = seed.wrapping_add((index + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15));
-    z = (z ^ (z >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-    z = (z ^ (z >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
-    z ^= z >> 31;
-    ((z >> 11) + 1) as f64 / (1_u64 << 53) as f64
 }

@@ -11,6 +11,7 @@ const MAX_USERS: usize = 100_000;
 const MAX_RATE: f64 = 2_000_000.0;
 const MAX_BURST: u64 = 1_000_000;
 const MAX_TRAIN: u64 = 100_000_000;
+const MAX_MIX: usize = 64;
 pub const MAX_SECONDS: f64 = 7.0 * 86_400.0;
 
 #[derive(Deserialize)]
@@ -26,6 +27,13 @@ pub struct Spec {
     #[serde(default = "yes")]
     pub reuse: bool,
     pub requests: Vec<Request>,
+    #[serde(default)]
+    pub values: Vec<Value>,
+    /// Of the values and the think times.
+    #[serde(default)]
+    pub seed: u64,
+    /// A right reply that takes no longer is on time.
+    pub deadline_ms: Option<f64>,
     pub load: Load,
     pub timeout_s: f64,
     pub max_s: f64,
@@ -39,25 +47,60 @@ pub enum Protocol {
     Grpc,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Request {
+    /// Makes the requests a mix, with figures for each.
+    pub weight: Option<f64>,
     pub method: Option<String>,
-    pub path: String,
+    pub path: Text,
     #[serde(default)]
-    pub headers: BTreeMap<String, String>,
-    pub body_hex: Option<String>,
+    pub headers: BTreeMap<String, Text>,
+    pub body_hex: Option<Text>,
     #[serde(default)]
     pub expect: Expect,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Expect {
     pub status: Option<u16>,
-    pub body_hex: Option<String>,
-    pub contains_hex: Option<String>,
+    pub body_hex: Option<Text>,
+    pub contains_hex: Option<Text>,
     pub grpc_status: Option<u32>,
+    /// HTTP statuses, and under 100 gRPC's, by which a server may turn the request away.
+    #[serde(default)]
+    pub refusals: Vec<u32>,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Text {
+    Fixed(String),
+    Varying(Vec<Piece>),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(untagged)]
+pub enum Piece {
+    Literal(String),
+    /// A position in the spec's `values`.
+    Value(usize),
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase", deny_unknown_fields)]
+pub enum Value {
+    Random {
+        min: i64,
+        max: i64,
+    },
+    Uuid {},
+    /// One request takes the same row from all the columns of a `table`.
+    Column {
+        table: u32,
+        cells: Vec<String>,
+    },
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -65,6 +108,9 @@ pub struct Expect {
 pub enum Load {
     Users {
         users: usize,
+        /// The mean of a user's pauses between requests.
+        #[serde(default)]
+        think_ms: f64,
     },
     Rate {
         rate: f64,
@@ -106,10 +152,16 @@ impl Spec {
         }
         within("timeout_s", spec.timeout_s, 0.001..=MAX_SECONDS)?;
         within("max_s", spec.max_s, 0.001..=MAX_SECONDS)?;
+        within_a_week("deadline_ms", spec.deadline_ms.unwrap_or_default())?;
+        spec.check_mix()?;
+        spec.check_values()?;
         match spec.load {
-            Load::Users { users } => check_users(users)?,
+            Load::Users { users, think_ms } => {
+                check_users(users)?;
+                within_a_week("think_ms", think_ms)?;
+            }
             Load::Rate { rate, together, .. } => {
-                within("rate", rate, 0.001..=MAX_RATE)?;
+                check_rate(rate)?;
                 within("together", together, 1..=MAX_BURST)?;
             }
             Load::Burst {
@@ -119,11 +171,83 @@ impl Spec {
             } => {
                 within("size", size, 1..=MAX_BURST)?;
                 within("count", count, 1..=MAX_TRAIN / size)?;
-                within("every_ms", every_ms, 0.0..=MAX_SECONDS * 1e3)?;
+                within_a_week("every_ms", every_ms)?;
             }
         }
         Ok(spec)
     }
+
+    /// Empty unless the requests are a mix.
+    pub fn weights(&self) -> Vec<f64> {
+        let weights = self.requests.iter().filter_map(|request| request.weight);
+        weights.collect()
+    }
+
+    fn check_mix(&self) -> Result<(), String> {
+        let weights = self.weights();
+        if !weights.is_empty() && weights.len() < self.requests.len() {
+            return Err("give every request a weight, or none".into());
+        }
+        if weights.iter().any(|&weight| weight <= 0.0) {
+            return Err("a weight must be above 0".into());
+        }
+        within("the size of the mix", weights.len(), 0..=MAX_MIX)
+    }
+
+    fn check_values(&self) -> Result<(), String> {
+        let is_empty = |value: &Value| match value {
+            Value::Random { min, max } => min > max,
+            Value::Uuid {} => false,
+            Value::Column { cells, .. } => cells.is_empty(),
+        };
+        if let Some(index) = self.values.iter().position(is_empty) {
+            return Err(format!("values[{index}] is empty"));
+        }
+        match self.requests.iter().flat_map(Request::values).max() {
+            Some(index) if index >= self.values.len() => Err(format!("values has no [{index}]")),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Load {
+    pub fn think_ms(self) -> f64 {
+        match self {
+            Self::Users { think_ms, .. } => think_ms,
+            _ => 0.0,
+        }
+    }
+}
+
+impl Request {
+    /// The positions of those that it uses.
+    pub fn values(&self) -> impl Iterator<Item = usize> {
+        let Expect {
+            body_hex,
+            contains_hex,
+            ..
+        } = &self.expect;
+        let bodies = [&self.body_hex, body_hex, contains_hex].into_iter();
+        let texts = bodies.flatten().chain(self.headers.values());
+        texts
+            .chain([&self.path])
+            .flat_map(|text| match text {
+                Text::Fixed(_) => &[][..],
+                Text::Varying(pieces) => &pieces[..],
+            })
+            .filter_map(|piece| match piece {
+                Piece::Literal(_) => None,
+                Piece::Value(index) => Some(*index),
+            })
+    }
+}
+
+pub fn check_rate(rate: f64) -> Result<(), String> {
+    within("rate", rate, 0.001..=MAX_RATE)
+}
+
+fn within_a_week(name: &str, ms: f64) -> Result<(), String> {
+    within(name, ms, 0.0..=MAX_SECONDS * 1e3)
 }
 
 pub fn check_users(users: usize) -> Result<(), String> {

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::future::pending;
 use std::hint::black_box;
 use std::str::FromStr;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use http_body_util::{BodyExt, Limited};
@@ -22,6 +22,8 @@ const MAX_BODY_BYTES: usize = 64 << 20;
 pub struct Routes {
     freeze_requests: Cell<u64>,
     die_requests: Cell<u64>,
+    /// When `/queue` will have served all that it has.
+    queue_ends: Cell<Option<Instant>>,
     death: Notify,
 }
 
@@ -44,6 +46,13 @@ impl Routes {
             "/delay" => delay::sleep(milliseconds(uri)?)
                 .await
                 .map_err(|e| e.to_string())?,
+            "/queue" => {
+                let now = Instant::now();
+                let turn = self.queue_ends.get().map_or(now, |end| end.max(now));
+                let end = turn + milliseconds(uri)?;
+                self.queue_ends.set(Some(end));
+                delay::sleep(end - now).await.map_err(|e| e.to_string())?;
+            }
             "/work" => work(parameter(uri, "rounds")?),
             "/error" => response = text(StatusCode::INTERNAL_SERVER_ERROR, "error"),
             "/wrong" => response = text(StatusCode::OK, "not ok"),

@@ -8,6 +8,7 @@ export const RUN_FILE = 'run.json';
 export const RESULTS_FILE = 'results.csv';
 export const HISTOGRAMS_FILE = 'histograms.json';
 export const TIMELINES_FILE = 'timelines.json';
+export const SEARCHES_FILE = 'searches.json';
 export const SLICES_FILE = 'slices.json';
 export const CAUSES_FILE = 'causes.json';
 export const PASSES_FILE = 'passes.json';

@@ -11,6 +11,7 @@ import {
   parsePasses,
   parseResults,
   parseRunInfo,
+  parseSearches,
   parseTimelines,
 } from '#analysis';
 import { shown } from './paths.ts';
@@ -20,6 +21,7 @@ import {
   PASSES_FILE,
   RESULTS_FILE,
   RUN_FILE,
+  SEARCHES_FILE,
   TIMELINES_FILE,
   parseFile,
 } from './read-files.ts';
@@ -35,6 +37,8 @@ export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
   if (existsSync(passes)) run.passes = parseFile(passes, parsePasses);
   const timelines = path.join(dir, TIMELINES_FILE);
   if (existsSync(timelines)) run.timelines = parseFile(timelines, parseTimelines);
+  const searches = path.join(dir, SEARCHES_FILE);
+  if (existsSync(searches)) run.searches = parseFile(searches, parseSearches);
   const causes = path.join(dir, CAUSES_FILE);
   if (existsSync(causes)) run.causes = parseFile(causes, parseCauses);
   const errorsIn = (file: string, found: string[]): DataError[] =>

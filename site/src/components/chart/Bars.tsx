@@ -44,7 +44,7 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
         {isLoading ? (
           <span role="status">Loading the run…</span>
         ) : (
-          `${axes.loadTitle}: ${formatLoad(loadsOf(lines)[0]!)}`
+          (axes.loadWords ?? `${axes.loadTitle}: ${formatLoad(loadsOf(lines)[0]!)}`)
         )}
       </p>
       {lines.map((line, index) => {

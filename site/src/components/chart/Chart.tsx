@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { requireVariantIn, scenarioOf, variantsIn } from '../../data/lookup.ts';
-import { LOAD_TITLES } from '../../data/words.ts';
+import { loadTitleOf } from '../../data/words.ts';
 import { Failures } from '../run/Failures.tsx';
 import { useStudy } from '../Study.tsx';
 import { type ChartOptions, MetricChart } from './MetricChart.tsx';
@@ -19,7 +19,10 @@ export function Chart({ scenario: name, ...options }: ChartOptions & { scenario:
         subject={name}
         about={scenario.about}
         barsAtOneLoad
-        loadTitle={LOAD_TITLES[scenario.loadModel]}
+        loadTitle={loadTitleOf(scenario)}
+        axesOf={() => ({
+          loadWords: scenario.require && `Each rate had to meet ${scenario.require.join(' and ')}.`,
+        })}
         names={variantsIn(scenario)}
         linesOf={(metric) => linesOf(shown, scenario, metric)}
       />

@@ -4,7 +4,7 @@ import { titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../ui/Select.tsx';
 import { useStudy } from '../Study.tsx';
-import type { ChartLine } from './lines.ts';
+import type { Axes, ChartLine } from './lines.ts';
 import { metricChoices } from './study-lines.ts';
 import { StudyChart } from './StudyChart.tsx';
 
@@ -25,6 +25,10 @@ interface MetricChartProps extends ChartOptions {
   loadTitle: string;
   names: string[];
   barsAtOneLoad?: boolean;
+  /** By default, all that the first scenario has. */
+  choices?: string[];
+  /** What the axes have beyond their titles. */
+  axesOf?: (metric: string) => Partial<Axes>;
   linesOf: (metric: string) => ChartLine[];
 }
 
@@ -34,12 +38,14 @@ export function MetricChart({
   metric: first,
   loadTitle,
   linesOf,
+  choices,
+  axesOf,
   ...chart
 }: MetricChartProps): ReactNode {
   const shown = useStudy();
   const id = chart.id ?? `${scenarios.join('-')}-${first}`;
   const query = useQuery(`${id}.`);
-  const metrics = metricChoices(shown, scenarios[0]!, first);
+  const metrics = choices ?? metricChoices(shown, scenarios[0]!, first);
   const metric = metrics.find((name) => name === query.get('metric')) ?? first;
   const { about, unit, better } = metricOf(shown.study, metric);
   const valueTitle = titleWithUnit(about, unit);
@@ -49,7 +55,7 @@ export function MetricChart({
       id={id}
       fileName={`${subject}-${metric}`}
       title={`${valueTitle}${scenarios.length === 1 ? ` in “${scenarios[0]}”` : ''}, ${better} is better`}
-      axes={{ unit, valueTitle, loadTitle }}
+      axes={{ unit, valueTitle, loadTitle, ...axesOf?.(metric) }}
       lines={linesOf(metric)}
       marks={{ 'data-scenario': scenarios.join(' ') }}
       controls={

@@ -22,7 +22,7 @@ interface OverTimeProps {
 
 const keyOf = (series: Series): string => ('counter' in series ? series.counter : series.gauge);
 
-/** Variants side by side through one repetition's window. */
+/** Variants side by side through one repetition's window, with the scenario's events marked. */
 export function OverTime({ scenario: name, load, series, ...options }: OverTimeProps): ReactNode {
   const shown = useStudy();
   const scenario = scenarioOf(shown.study, name);
@@ -45,6 +45,7 @@ export function OverTime({ scenario: name, load, series, ...options }: OverTimeP
         valueTitle,
         loadTitle: 'Seconds',
         logLoad: false,
+        moments: scenario.events?.map(({ atS, about }) => ({ at: atS, about })),
       }}
       names={variantsIn(scenario)}
       lines={linesFrom(shown, name, (point) =>

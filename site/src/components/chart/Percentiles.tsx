@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { requireCell, scenarioOf } from '../../data/lookup.ts';
-import { LOAD_TITLES, formatLoad } from '../../data/words.ts';
+import { formatLoad, loadTitleOf } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../ui/Select.tsx';
 import { useStudy } from '../Study.tsx';
@@ -50,7 +50,7 @@ export function Percentiles({ scenario: first, load: firstLoad, ...options }: Pe
       id={id}
       fileName={`${scenario.name}-at-${load}-percentiles`}
       title="Latency by percentile (ms), lower is better"
-      about={`${scenario.about} ${LOAD_TITLES[scenario.loadModel]}: ${formatLoad(load)}.`}
+      about={`${scenario.about} ${loadTitleOf(scenario)}: ${formatLoad(load)}.`}
       axes={{
         unit: 'ms',
         valueTitle: 'Latency (ms)',

@@ -33,7 +33,7 @@ function extent(lines: ChartLine[]): number[] {
 }
 
 export default function Plot({ lines, log, axes, onOpen }: PlotProps): ReactNode {
-  const { valueTitle, loadTitle, logLoad, loadNames, rules = [] } = axes;
+  const { valueTitle, loadTitle, logLoad, loadNames, rules = [], moments = [] } = axes;
   const loads = loadsOf(lines);
   const x = loadNames
     ? namedAxis(Object.keys(loadNames).map(Number), logLoad ?? false)
@@ -94,6 +94,15 @@ export default function Plot({ lines, log, axes, onOpen }: PlotProps): ReactNode
       <Ceilings ceilings={ceilingsOf(lines)} axis={y} />
       {rules.map((value) => (
         <ReferenceLine key={value} y={value} stroke="var(--lb-muted)" strokeDasharray="2 4" />
+      ))}
+      {moments.map(({ at, about }) => (
+        <ReferenceLine
+          key={at}
+          x={at}
+          stroke="var(--lb-muted)"
+          strokeDasharray="2 4"
+          label={{ value: about, position: 'top', fill: 'var(--lb-muted)' }}
+        />
       ))}
       {lines.flatMap((line) =>
         [...new Set(line.points.map(({ stretch }) => stretch))].map((stretch) => (

@@ -41,6 +41,10 @@ export interface Axes {
   loadNames?: Record<number, string>;
   /** Values to draw a rule at. */
   rules?: number[];
+  /** Places along the horizontal axis to mark. */
+  moments?: { at: number; about: string }[];
+  /** Stands above bars, in place of the load's title and level. */
+  loadWords?: string;
 }
 
 export function loadsOf(lines: ChartLine[]): number[] {

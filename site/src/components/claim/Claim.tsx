@@ -81,7 +81,9 @@ export function Claim({ name }: { name: string }): ReactNode {
       </div>
       <Flip claim={claim} />
       <p className={styles.statement}>{claim.statement}</p>
-      <p className={shared.muted}>The original reported: {claim.original}</p>
+      <p className={shared.muted}>
+        {claim.original ? `The original reported: ${claim.original}` : 'A common belief.'}
+      </p>
       {claim.notes
         .filter((note) => claim.tests.every(({ reason }) => reason !== note))
         .map((note) => (

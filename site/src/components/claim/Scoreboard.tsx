@@ -49,7 +49,9 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
             <th scope="row">
               <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
               {claim.tests.every((test) => !test.originalEffect) && (
-                <small className={styles.note}>The original: {claim.original}</small>
+                <small className={styles.note}>
+                  {claim.original ? `The original: ${claim.original}` : 'A common belief'}
+                </small>
               )}
             </th>
             <td className={styles.verdict}>

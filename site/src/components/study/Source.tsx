@@ -5,7 +5,13 @@ import { useStudy } from '../Study.tsx';
 import styles from './Source.module.css';
 
 /** Where Prism's name for a language is not its file extension. */
-const LANGUAGES: Record<string, string> = { rs: 'rust', proto: 'protobuf', sh: 'bash', mjs: 'js' };
+const LANGUAGES: Record<string, string> = {
+  rs: 'rust',
+  kt: 'kotlin',
+  proto: 'protobuf',
+  sh: 'bash',
+  mjs: 'js',
+};
 
 function languageOf(file: string): string {
   const extension = file.slice(file.lastIndexOf('.') + 1);

@@ -7,6 +7,7 @@ import { histogramsSchema, type RowHistogram } from './histogram.ts';
 import { lineOfPath, lineOfSyntaxError } from './json-line.ts';
 import { passResultsSchema, type PassResult } from './passes.ts';
 import { FORMAT_VERSION, runInfoSchema, type RunInfo } from './run.ts';
+import { searchesSchema, type RowSearch } from './search.ts';
 import { timelinesSchema, type RowTimeline } from './timeline.ts';
 
 function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {
@@ -49,6 +50,10 @@ export function parseHistograms(text: string, file: string): RowHistogram[] {
 
 export function parsePasses(text: string, file: string): PassResult[] {
   return parseVersioned(text, file, passResultsSchema);
+}
+
+export function parseSearches(text: string, file: string): RowSearch[] {
+  return parseVersioned(text, file, searchesSchema);
 }
 
 export function parseTimelines(text: string, file: string): RowTimeline[] {

@@ -50,7 +50,7 @@ const control = z.object({
 const claim = z.object({
   name: z.string(),
   statement: z.string(),
-  /** What the write-up reported, in words. */
+  /** What the write-up reported, in words. Empty for a common belief, which no write-up stands behind. */
   original: z.string(),
   tests: z.array(test).min(1),
   controls: z.array(control),
@@ -105,6 +105,14 @@ const scenarioFields = z.object({
   sliceMs: z.number().optional(),
   /** Times a cell's load, this is the rate that its bursts offer. */
   burstsPerS: z.number().optional(),
+  /** Set where each row is a search for the highest rate that meets these. A cell's load is then its upper limit. */
+  require: z.array(z.string()).optional(),
+  /** Set where a cell's load is a multiple of this variant's capacity. */
+  timesCapacityOf: z.string().optional(),
+  /** The mean pause between a user's requests. */
+  thinkS: z.number().optional(),
+  /** What happened during each window. */
+  events: z.array(z.object({ atS: z.number(), about: z.string() })).optional(),
   /** Arrivals, settling, draining and the shape of bursts: a record for people. */
   timing: z.unknown().optional(),
   cells: z.array(cell),
@@ -118,12 +126,15 @@ const scenario = scenarioFields.transform((fields): z.infer<typeof scenarioField
   return fields.loadModel === 'burst' && everyMs ? { burstsPerS: 1000 / everyMs, ...fields } : fields;
 });
 
-/** A study's own metric: one more column in its results.csv. */
+/** One more column in a study's results.csv: its own metric, or one that its workload brings. */
 const metric = z.object({
   name: z.string(),
   about: z.string(),
   unit: z.string(),
   better: z.enum(['higher', 'lower']),
+  /** Set where it is the column `of`, for one request of a mix. */
+  request: z.string().optional(),
+  of: z.string().optional(),
 });
 
 /** An unmeasured pass. Each variant's settings in it are a record for people. */
@@ -164,6 +175,8 @@ export const planSchema = z.object({
   scenarios: z.array(scenario),
   /** How each service was started: a record for people. */
   services: z.unknown().optional(),
+  /** Where each value comes from, and never what it was: a record for people. */
+  values: z.unknown().optional(),
   metrics: z.array(metric),
   passes: z.array(pass).optional(),
   claims: z.array(claim),

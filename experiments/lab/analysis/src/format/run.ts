@@ -5,6 +5,7 @@ import type { RowHistogram } from './histogram.ts';
 import type { PassResult } from './passes.ts';
 import { PROFILES, RUNNERS, planSchema } from './plan.ts';
 import type { Row } from './row.ts';
+import type { RowSearch } from './search.ts';
 import type { RowTimeline } from './timeline.ts';
 
 export const FORMAT_VERSION = 1;
@@ -92,4 +93,5 @@ export interface Run {
   causes?: RowCause[];
   passes?: PassResult[];
   timelines?: RowTimeline[];
+  searches?: RowSearch[];
 }

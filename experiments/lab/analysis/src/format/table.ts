@@ -26,6 +26,8 @@ export interface TableKind {
   required: readonly string[];
   /** What to say of a file that is of another kind. */
   foreign: { cause: string; advice: string };
+  /** What to do about a damaged one. By default, to restore it. */
+  repair?: string;
 }
 
 interface Header {
@@ -103,7 +105,7 @@ function checkHeader(header: Header, lines: string[], { required, foreign }: Tab
     throw new DataError(file, stray + 1, 'a row stands above the header', 'Move the header to the top.');
 }
 
-function readRecords(body: string, header: Header, file: string): TableRecord[] {
+function readRecords(body: string, header: Header, file: string, repair: string): TableRecord[] {
   const { names, delimiter } = header;
   const records: TableRecord[] = [];
   let nextLine = header.index + 2;
@@ -114,14 +116,14 @@ function readRecords(body: string, header: Header, file: string): TableRecord[] 
       const line = nextLine;
       nextLine += data.join('').split('\n').length;
       if (errors.length > 0) {
-        throw new DataError(file, line, 'a quote is not closed, so the file is cut off or damaged', RESTORE);
+        throw new DataError(file, line, 'a quote is not closed, so the file is cut off or damaged', repair);
       }
       const cells = data.map((cell) => cell.trim());
       const repeatsHeader = names.every((name, at) => columnName(cells[at] ?? '') === name);
       if (repeatsHeader || !cells.some(Boolean)) return;
       const counts = `the header has ${names.length} cells and this row ${cells.length}`;
       if (cells.length <= names.findLastIndex(Boolean)) {
-        throw new DataError(file, line, `${counts}, so it is cut off or is not a row of data`, RESTORE);
+        throw new DataError(file, line, `${counts}, so it is cut off or is not a row of data`, repair);
       }
       // An empty surplus cell is harmless after a semicolon. After a comma, a number may have been split in two.
       if (cells.length > names.length && (delimiter === ',' || cells.slice(names.length).some(Boolean))) {
@@ -139,18 +141,19 @@ function readRecords(body: string, header: Header, file: string): TableRecord[] 
 }
 
 export function readTable(source: string, file: string, kind: TableKind): Table {
+  const { repair = RESTORE } = kind;
   refuseOversize(source.length, file);
   if (source.includes('\0'))
     throw new DataError(file, 1, 'this is not UTF-8 text', 'Save it as "CSV UTF-8".');
   const text = source.replace(/^\uFEFF/, '').replace(/\r\r\n|\r\n?/g, '\n');
-  if (text.trim() === '') throw new DataError(file, 1, 'the file is empty', RESTORE);
+  if (text.trim() === '') throw new DataError(file, 1, 'the file is empty', repair);
 
   const lines = text.split('\n', HEADER_SEARCH_LINES);
   const header = findHeader(lines, kind.required);
   checkHeader(header, lines, kind, file);
   const bodyStart = lines.slice(0, header.index + 1).join('\n').length + 1;
-  const records = readRecords(text.slice(bodyStart), header, file);
-  if (records.length === 0) throw new DataError(file, header.index + 1, 'no rows follow the header', RESTORE);
+  const records = readRecords(text.slice(bodyStart), header, file, repair);
+  if (records.length === 0) throw new DataError(file, header.index + 1, 'no rows follow the header', repair);
   return {
     file,
     delimiter: header.delimiter,

@@ -116,7 +116,7 @@ function whyAbsent(test: Test, { cells }: Evidence): string | undefined {
 }
 
 function overloadedIn({ kind, metric, terms }: Test, { cells, scenarios }: Evidence): string[] {
-  if (kind === 'value' || !/^(min|mean|stddev|p\d+|max)_ms$/.test(metric)) return [];
+  if (kind === 'value' || !/(^|_)(min|mean|stddev|p\d+|max)_ms$/.test(metric)) return [];
   const behind = terms.filter((term) => isOverloaded(cells.get(cellKey(term)) ?? [], scenarios));
   return [...new Set(behind.map(({ variant }) => variant))];
 }

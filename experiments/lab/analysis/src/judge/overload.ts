@@ -13,7 +13,7 @@ export function fellBehind(
   // Random arrivals can be few by chance, but then no more are left waiting than chance explains.
   const leftWaiting =
     unfinished + timeouts > Math.max((1 - LEAST_SERVED.rate) * offered, 2 * Math.sqrt(offered));
-  return loadModel === 'rate' && leftWaiting && servedRps < LEAST_SERVED.rate * load;
+  return loadModel === 'rate' && leftWaiting && servedRps < LEAST_SERVED.rate * (values.rate_rps ?? load);
 }
 
 /** In most of a cell's rows. */

@@ -12,6 +12,7 @@ import { observe } from '../measure/observe.ts';
 import type { Progress } from '../progress.ts';
 import type { Launch } from '../study/programs.ts';
 import type { Settings } from '../study/schema.ts';
+import type { Values } from '../study/values.ts';
 
 export interface Bench {
   lab: Lab;
@@ -52,11 +53,11 @@ export function assertAllRight({ failed, ok, first_failure }: Outcome): void {
 export function driveSpecimen(
   { lab, progress }: Bench,
   server: Pick<Deployment, 'addresses'>,
-  [settings, load]: [Settings, Load],
+  [settings, load, values]: [Settings, Load, Values?],
   seconds: number,
   settle?: (generator: Generator) => Promise<void>,
 ): Promise<Result & { throughputRps: number; sample: Sample }> {
-  const traffic = trafficOf(settings, server.addresses, load, DEFAULT_TIMEOUT_S);
+  const traffic = trafficOf(settings, server.addresses, load, DEFAULT_TIMEOUT_S, { values });
   return using(Generator.launch(lab, traffic), async (generator) => {
     await settle?.(generator);
     let sample!: Sample;

@@ -8,7 +8,15 @@ import { heavyTail } from './heavy-tail-check.ts';
 import { openTurns } from './open-turns-check.ts';
 import { PAIRING_PLANNED_S, pairing } from './pairing-checks.ts';
 import { relay } from './relay-check.ts';
-import { DOUBLED_PLANNED_S, TWINS_PLANNED_S, doubled, twins } from './rule-checks.ts';
+import {
+  DOUBLED_PLANNED_S,
+  KNOWN_LIMIT_PLANNED_S,
+  TWINS_PLANNED_S,
+  doubled,
+  knownLimit,
+  twins,
+} from './rule-checks.ts';
+import { workload } from './workload-check.ts';
 
 export interface Part {
   plannedS: number;
@@ -52,6 +60,8 @@ export const PARTS: Record<string, Part> = {
   memory: { plannedS: 55, specimen: NATIVE, measure: memory },
   'open-loop': { plannedS: 20, specimen: NATIVE, measure: openLoop },
   agreement: { plannedS: 30, specimen: NATIVE, tools: ['wrk'], measure: agreement },
+  workload: { plannedS: 60, specimen: NATIVE, measure: workload },
+  capacity: { plannedS: KNOWN_LIMIT_PLANNED_S, specimen: NATIVE, measure: knownLimit },
   relay: { plannedS: 20, specimen: NATIVE, measure: relay },
   'heavy-tail': { plannedS: 135, specimen: NATIVE, measure: heavyTail },
   'open-turns': { plannedS: 90, specimen: NATIVE, measure: openTurns },

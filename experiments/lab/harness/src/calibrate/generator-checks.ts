@@ -9,12 +9,12 @@ import { h2load, wrk } from './yardsticks.ts';
 type Findings = Omit<Check, 'name'>;
 
 const USERS = 64;
-const CLOSED_LOOP: Load = { model: 'users', users: USERS };
+export const CLOSED_LOOP: Load = { model: 'users', users: USERS };
 const GRPC = { connections: 4, streams: USERS / 4, message: Buffer.from('0a0568656c6c6f', 'hex') };
 const GRPC_PATH = '/specimen.Specimen/Echo';
 
 /** Who goes first alternates, so that drift favours neither. */
-async function inPairs<A, B>(
+export async function inPairs<A, B>(
   count: number,
   ours: () => Promise<A>,
   theirs: () => Promise<B>,
@@ -27,7 +27,7 @@ async function inPairs<A, B>(
   return pairs;
 }
 
-function medianOf(
+export function medianOf(
   name: string,
   label: string,
   samples: number[],

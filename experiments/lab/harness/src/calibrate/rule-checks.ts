@@ -1,6 +1,6 @@
 /** Claims whose truth is known, measured until they are decided by the very code that runs studies. */
 import path from 'node:path';
-import { type Check, type ClaimResult, type Figure, judge } from '#analysis';
+import { type Check, type ClaimResult, type Figure, type Row, judge } from '#analysis';
 import { LAB_DIR } from '#store';
 import { measurementsOf } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
@@ -15,13 +15,16 @@ import { type Bench, figure } from './bench.ts';
 const MANIFEST = path.join(LAB_DIR, 'calibration/experiment.yaml');
 export const TWINS_PLANNED_S = 500;
 export const DOUBLED_PLANNED_S = 200;
+export const KNOWN_LIMIT_PLANNED_S = 170;
+/** As the manifest's scenario has it. */
+const KNOWN_LIMIT_RPS = 2500;
 
 /** Gives the claims in the manifest's order, and the minutes that they took. */
 async function decide(
   { lab, progress, smoke }: Bench,
   claims: string[],
   plannedS: number,
-): Promise<{ results: ClaimResult[]; minutes: number }> {
+): Promise<{ results: ClaimResult[]; rows: Row[]; minutes: number }> {
   const selection: Selection = { profile: smoke ? 'smoke' : 'standard', claims, flameGraphs: false };
   const resolved = resolve(loadStudy(MANIFEST), selection, cpuCountOf(lab));
   const { journal } = await openJournal(lab, { resolved, selection });
@@ -35,9 +38,10 @@ async function decide(
 
   const measurements = measurementsOf(journal);
   const problem = measurements.find((each) => each.problem)?.problem;
-  if (problem) throw new Failure(`The JVM specimen failed. ${problem}`);
+  if (problem) throw new Failure(`A specimen failed. ${problem}`);
   const info = { plan: resolved.plan, runner: lab.runner, profile: selection.profile };
-  return { results: judge({ rows: measurements.map(({ row }) => row), info }), minutes };
+  const rows = measurements.map(({ row }) => row);
+  return { results: judge({ rows, info }), rows, minutes };
 }
 
 /** Empty where no pair was usable. */
@@ -77,6 +81,19 @@ export async function doubled(bench: Bench): Promise<Omit<Check, 'name'>> {
       ...ratioOf(beats, 'Throughput with half the work, over that with all'),
       figure('pairs', 'Pairs', beats.tests[0]!.pairs, '', { max: 3 }),
       figure('time', 'Time after the build', minutes, 'min', { max: 5 }),
+    ],
+  };
+}
+
+export async function knownLimit(bench: Bench): Promise<Omit<Check, 'name'>> {
+  const { rows } = await decide(bench, ['limit-is-found'], KNOWN_LIMIT_PLANNED_S);
+  const samples = rows.map(({ values }) => 100 * ((values.capacity_rps ?? 0) / KNOWN_LIMIT_RPS - 1));
+  const worst = samples.reduce((a, b) => (Math.abs(a) > Math.abs(b) ? a : b));
+  return {
+    title: 'The search for capacity',
+    method: `${rows.length} searches for the highest rate with p99 under 100 ms, on a server that takes exactly ${KNOWN_LIMIT_RPS.toLocaleString('en-US')} requests a second.`,
+    figures: [
+      figure('error', 'Found less true, in the worst search', worst, '%', { min: -5, max: 5, samples }),
     ],
   };
 }

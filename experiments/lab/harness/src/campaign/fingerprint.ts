@@ -45,11 +45,12 @@ export function fingerprintOf(resolved: Resolved, { machine, cpuSets }: Venue): 
     name,
     each.counter,
     each.per,
-    each.gauge,
+    each.gauge ?? each.snapshot,
   ]);
   const parts: [string, unknown][] = [
     ['the machine', [stable, cpuSets]],
     ['"metrics"', metrics],
+    ...(study.manifest.values ? [['"values"', study.manifest.values] as [string, unknown]] : []),
     ...studyParts(resolved),
   ];
   const secrets = secretsIn(study.manifest);

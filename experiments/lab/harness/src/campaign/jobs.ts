@@ -6,6 +6,7 @@ import { DATA_DIR, INSTALLED, LOCAL_DIR, fromCaller, shown } from '#store';
 import { type Venue, cpuCountOf, surveyVenue } from '../deploy/lab.ts';
 import { UsageError } from '../errors.ts';
 import { findStudies } from '../study/catalog.ts';
+import { loadValues } from '../study/check-values.ts';
 import type { Selection } from '../study/profiles.ts';
 import type { Study } from '../study/read.ts';
 import { type Resolved, resolve } from '../study/resolve.ts';
@@ -137,5 +138,13 @@ export function planJobs(targets: string[], options: RunOptions): { venue: Venue
     throw new UsageError(
       `--claim measures until it has a verdict, which --profile ${options.profile} never gives. Leave that out.`,
     );
-  return (options.resume ? resumedJobs : freshJobs)(studies, options);
+  const planned = (options.resume ? resumedJobs : freshJobs)(studies, options);
+  for (const { study, scenarios, inspections } of planned.jobs.map(({ resolved }) => resolved)) {
+    const launches = [...scenarios.flatMap(({ cells }) => cells), ...inspections];
+    loadValues(
+      study,
+      launches.map(({ settings }) => settings),
+    );
+  }
+  return planned;
 }

@@ -2,15 +2,16 @@
 import { sum } from 'simple-statistics';
 import { cellKey, describeStanding, openTests } from '#analysis';
 import type { Lab } from '../deploy/lab.ts';
-import { LabFault } from '../errors.ts';
+import { Failure, LabFault } from '../errors.ts';
 import { type Observer, measureRepetition } from '../measure/repetition.ts';
-import type { Measurement } from '../measure/row.ts';
+import { type Measurement, failed } from '../measure/row.ts';
 import { type Hung, Subjects } from '../measure/subject.ts';
 import { LAB_ATTEMPTS, QUIET_WAIT_S } from '../method.ts';
 import { Progress } from '../progress.ts';
 import { maskOutput } from '../secrets.ts';
-import { type Cell, restsOnWindow } from '../study/cell.ts';
+import { type Cell, nameOf, restsOnWindow } from '../study/cell.ts';
 import type { Resolved } from '../study/resolve.ts';
+import { withCapacities } from './capacities.ts';
 import { type Journal, measurementsOf } from './journal.ts';
 import { referenceSpeed, untilQuiet } from './machine-speed.ts';
 import { Stopwatch } from './phases.ts';
@@ -102,10 +103,7 @@ class Campaign {
       for (const level of levelsOf(cells)) {
         if (this.wasNoisy) await this.awaitQuiet();
         this.wasNoisy = false;
-        const measured = await this.retrying(
-          () => measureRepetition(this.lab, level, subjects, observer),
-          subjects,
-        );
+        const measured = await this.measureLevel(level, subjects, observer);
         (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(...measured);
         this.save();
       }
@@ -114,6 +112,19 @@ class Campaign {
     } finally {
       await subjects.stop();
     }
+  }
+
+  private async measureLevel(level: Cell[], subjects: Subjects, observer: Observer): Promise<Measurement[]> {
+    const rows = measurementsOf(this.journal).map(({ row }) => row);
+    const cells = level.flatMap((cell) => withCapacities(cell, rows) ?? []);
+    if (cells.length > 0)
+      return this.retrying(() => measureRepetition(this.lab, cells, subjects, observer), subjects);
+    return level.map((cell) => {
+      const cause = `Its rate is a multiple of the capacity of "${cell.timing.anchor!.variant}", which was not found.`;
+      const measurement = failed(cell, subjects.repetition, new Failure(cause));
+      observer.measured(cell, measurement);
+      return measurement;
+    });
   }
 
   private async diagnose(work: () => Promise<void>, subjects?: Subjects): Promise<void> {
@@ -144,10 +155,12 @@ class Campaign {
     }
   }
 
-  private observerOf(repetition: number, planned: Map<Cell, Planned>): Observer {
+  private observerOf(repetition: number, times: Map<Cell, Planned>): Observer {
+    const planned = new Map([...times].map(([cell, parts]) => [cellKey(cell), parts]));
     const advance = (cell: Cell, part: keyof Planned): void => {
-      this.progress.advance(planned.get(cell)![part]);
-      planned.get(cell)![part] = 0;
+      const parts = planned.get(cellKey(nameOf(cell)))!;
+      this.progress.advance(parts[part]);
+      parts[part] = 0;
     };
     return {
       measuring: ({ study, scenario, variant, loadModel, load }) =>

@@ -9,6 +9,7 @@ export const INSPECTING_S = 10;
 const JVM_FIRST_S = 25;
 const JVM_AGAIN_S = 4;
 const OTHER_START_S = 0.4;
+const SEARCH = { steps: 6, betweenS: 2 };
 
 export interface Planned {
   readyS: number;
@@ -22,7 +23,7 @@ export function planTimes(cells: Cell[]): Map<Cell, Planned> {
   const planned = new Map<Cell, Planned>();
   const started = new Set<string>();
   for (const cell of cells) {
-    const { windowS, settleS, sliceMs, burst, warm, items } = cell.timing;
+    const { windowS, settleS, sliceMs, burst, warm, items, search } = cell.timing;
     const jvmS = started.has(cell.variant) || cell.settings.selfDriving ? JVM_AGAIN_S : JVM_FIRST_S;
     const loadS =
       cell.loadModel === 'burst'
@@ -32,7 +33,7 @@ export function planTimes(cells: Cell[]): Map<Cell, Planned> {
     const readyS = cell.settings.selfDriving ? 0 : startS;
     planned.set(cell, {
       readyS,
-      wholeS: startS - readyS + loadS,
+      wholeS: startS - readyS + (search && warm ? SEARCH.steps * (loadS + SEARCH.betweenS) : loadS),
       slicesS: sliceMs ? settleS + windowS : 0,
     });
     started.add(cell.variant);

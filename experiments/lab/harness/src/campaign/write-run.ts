@@ -7,6 +7,7 @@ import {
   PASSES_FILE,
   RESULTS_FILE,
   RUN_FILE,
+  SEARCHES_FILE,
   SLICES_FILE,
   TIMELINES_FILE,
   packStacks,
@@ -57,6 +58,7 @@ export function writeRun(
     timeline ? { ...nameOf(row), ...timeline } : [],
   );
   const slices = measurements.flatMap(({ row, slices }) => (slices ? { ...nameOf(row), slices } : []));
+  const searches = measurements.flatMap(({ row, steps }) => (steps ? { ...nameOf(row), steps } : []));
   const causes = causesOf(measurements);
 
   const { provenance, selection } = journal;
@@ -77,6 +79,7 @@ export function writeRun(
     [HISTOGRAMS_FILE]: onePerLine(histograms),
     ...(timelines.length && { [TIMELINES_FILE]: onePerLine(timelines) }),
     ...(slices.length && { [SLICES_FILE]: onePerLine(slices) }),
+    ...(searches.length && { [SEARCHES_FILE]: onePerLine(searches) }),
     ...(causes.length && { [CAUSES_FILE]: onePerLine(causes) }),
     ...(journal.passes?.length && { [PASSES_FILE]: toJson(journal.passes) }),
     ...Object.fromEntries(

@@ -18,9 +18,13 @@ export function list({ format }: { format: 'text' | 'json' }): number {
         .filter(({ cells }) => cells.some(({ variant }) => variant === name))
         .map((each) => each.name);
     const variants = plan.variants.map(({ name, role }) => [name, role, scenariosOf(name).join(', ')]);
-    const scenarios = plan.scenarios.map(({ name, loadModel, cells }) => {
+    const scenarios = plan.scenarios.map(({ name, loadModel, cells, require, timesCapacityOf }) => {
       const levels = [...new Set(cells.map(({ load }) => load))].sort((a, b) => a - b);
-      return [name, `${loadModel} ${levels.join(' ')}`];
+      if (require) return [name, `capacity with ${require.join(', ')}`];
+      return [
+        name,
+        `${loadModel} ${levels.join(' ')}${timesCapacityOf ? ` × the capacity of ${timesCapacityOf}` : ''}`,
+      ];
     });
     const claims = plan.claims.map(({ name, statement }) => [name, statement]);
     const blocks = [

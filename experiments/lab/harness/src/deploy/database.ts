@@ -6,6 +6,8 @@ import type { Lab } from './lab.ts';
 export interface LaidOut {
   argv: string[];
   password: string;
+  /** Settles once it takes queries, where that is later than its port opens. */
+  ready?(): Promise<void>;
   /** Runs the service's `init` file, once the server answers. */
   load(file: string, cwd: string): Promise<void>;
 }

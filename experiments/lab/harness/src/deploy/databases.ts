@@ -1,9 +1,10 @@
 import { DATABASES, type Service } from '../study/schema.ts';
 import type { Database } from './database.ts';
 import { mariadb } from './mariadb.ts';
+import { postgres } from './postgres.ts';
 import { redis } from './redis.ts';
 
-const BY_KEY = { mariadb, redis };
+const BY_KEY = { mariadb, postgres, redis };
 
 /** Undefined for a service that is one of the study's own programs. */
 export function databaseOf(service: Service): (Database & { init?: string }) | undefined {

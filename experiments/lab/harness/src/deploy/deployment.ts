@@ -10,6 +10,7 @@ import { JVM_START_NOTE_S, START_NOTE_S } from '../method.ts';
 import { handledSecrets } from '../secrets.ts';
 import { type Launch, distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
 import type { Service, Settings } from '../study/schema.ts';
+import { mixPrefixes } from '../study/settings.ts';
 import { databaseOf } from './databases.ts';
 import { type Lab, cpuCountOf } from './lab.ts';
 import { Relay, type RelayTotals } from './relay.ts';
@@ -20,10 +21,12 @@ const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LI
 
 /** The request for a server's own metrics queues behind the load's. */
 const METRICS_PATIENCE_MS = 5000;
-const RESET_PATIENCE_S = 30;
+const POST_PATIENCE_S = 30;
 
 /** One object per server. Empty where there is nothing to read, or an overloaded server does not answer. */
 export type Reading = Record<string, unknown>[];
+
+const variableOf = (name: string): string => name.toUpperCase().replaceAll('-', '_');
 
 interface Member {
   /** Begins a sentence. */
@@ -41,7 +44,9 @@ export class Deployment {
   readonly addresses: string[] = [];
   readonly cpuSets: CpuSets;
   /** Right replies in the current scenario, whether measured or not. */
-  acknowledged = 0;
+  private acknowledged = 0;
+  /** The same for each request of a mix, since the start. */
+  private readonly acknowledgedOf = new Map<string, number>();
   private readonly relays = new Map<string, Relay>();
   private readonly names = new Map<Process, string>();
   private readonly folders: [Host, string][] = [];
@@ -94,7 +99,7 @@ export class Deployment {
 
   private async startService(name: string, service: Service): Promise<void> {
     const { lab, dir } = this;
-    const prefix = name.toUpperCase().replaceAll('-', '_');
+    const prefix = variableOf(name);
     const address = await lab.hosts.services.freeAddress();
     const database = databaseOf(service);
     const laidOut = await database
@@ -103,6 +108,7 @@ export class Deployment {
     if (laidOut) handledSecrets.add(laidOut.password);
     const argv = laidOut ? [...laidOut.argv, ...(service.args ?? [])] : await lab.builder.build(service, dir);
     await this.launch({ name: `Service "${name}"`, role: 'services', program: service, argv, address });
+    await laidOut?.ready?.();
     if (laidOut) this.env[`${prefix}_PASSWORD`] = laidOut.password;
     if (database?.init) await laidOut!.load(database.init, dir);
 
@@ -118,6 +124,7 @@ export class Deployment {
     const flags = jvmFlagsOf(program, cpuCountOf(this.lab));
     const env = {
       ...this.env,
+      LOADBEARING_HOST: address.split(':')[0]!,
       ...(flags && { JDK_JAVA_OPTIONS: flags.join(' ') }),
       ...program.env,
       PORT: address.split(':').at(-1)!,
@@ -228,9 +235,11 @@ export class Deployment {
     return times.some((each) => each !== undefined) ? sum(times.map((each) => each ?? 0)) : undefined;
   }
 
-  /** The JSON object that each server offers at `metricsPath`. */
-  async ownMetrics(patienceMs = METRICS_PATIENCE_MS): Promise<Reading> {
-    const { metricsPath } = this.settings;
+  /** The JSON object that each server offers at `metricsPath`, or at another path. */
+  async ownMetrics(
+    patienceMs = METRICS_PATIENCE_MS,
+    metricsPath = this.settings.metricsPath,
+  ): Promise<Reading> {
     if (!metricsPath) return [];
     const read = async (address: string): Promise<Record<string, unknown>> => {
       const signal = AbortSignal.timeout(patienceMs);
@@ -242,17 +251,41 @@ export class Deployment {
   /** Has each server drop what earlier requests left in it, if it declares a `resetPath`. Not while frozen. */
   async reset(): Promise<void> {
     const { resetPath } = this.settings;
-    if (!resetPath) return;
-    for (const address of this.addresses) {
-      const signal = AbortSignal.timeout(RESET_PATIENCE_S * 1000);
-      const reply = await fetch(`http://${address}${resetPath}`, { method: 'POST', signal }).catch(
+    if (resetPath) await this.post('"resetPath"', resetPath);
+  }
+
+  /** To a service, or else to every server. `what` names the path in an error. */
+  async post(what: string, urlPath: string, service?: string): Promise<void> {
+    const addresses = service ? [this.env[`${variableOf(service)}_ADDR`]!] : this.addresses;
+    for (const address of addresses) {
+      const signal = AbortSignal.timeout(POST_PATIENCE_S * 1000);
+      const reply = await fetch(`http://${address}${urlPath}`, { method: 'POST', signal }).catch(
         () => undefined,
       );
       await reply?.body?.cancel();
       if (reply?.ok) continue;
       this.assertAlive();
-      const answer = reply ? `status ${reply.status}` : `no answer within ${RESET_PATIENCE_S} s`;
-      throw new Failure(withLog(`A POST to "resetPath" got ${answer}.`, this.servers[0]!));
+      const answer = reply ? `status ${reply.status}` : `no answer within ${POST_PATIENCE_S} s`;
+      const problem = `A POST to ${what} got ${answer}.`;
+      throw new Failure(service ? problem : withLog(problem, this.servers[0]!));
+    }
+  }
+
+  /** Takes what one generator counted in its life, for the study's own check. */
+  acknowledge({
+    ok_ever = 0,
+    requests_ok_ever = [],
+  }: {
+    ok_ever?: number;
+    requests_ok_ever?: number[];
+  }): void {
+    this.acknowledged += ok_ever;
+    for (const [index, name] of mixPrefixes(this.settings).entries()) {
+      const variable = `LOADBEARING_OK_OF_${variableOf(name)}`;
+      this.acknowledgedOf.set(
+        variable,
+        (this.acknowledgedOf.get(variable) ?? 0) + (requests_ok_ever[index] ?? 0),
+      );
     }
   }
 
@@ -264,6 +297,7 @@ export class Deployment {
       SERVER_ADDR: this.addresses.join(),
       LOADBEARING_OK: String(ok),
       LOADBEARING_OK_TOTAL: String(this.acknowledged),
+      ...Object.fromEntries([...this.acknowledgedOf].map(([variable, count]) => [variable, String(count)])),
     };
     const command = {
       argv: ['sh', '-c', check],

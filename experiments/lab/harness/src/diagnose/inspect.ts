@@ -39,7 +39,7 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
   );
   try {
     const load = { model: 'users', users: 1 } as const;
-    const traffic = trafficOf(settings, deployment.addresses, load, DEFAULT_TIMEOUT_S);
+    const traffic = trafficOf(settings, deployment.addresses, load, DEFAULT_TIMEOUT_S, inspection);
     const { fault, ok } = await probe(lab, traffic, Math.ceil(REQUESTS / requestsOf(settings).length));
     deployment.assertAlive();
     if (fault)

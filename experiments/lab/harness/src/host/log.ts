@@ -18,7 +18,7 @@ export class Log {
   private earlier: Buffer = Buffer.alloc(0);
 
   constructor(private readonly file: string) {
-    this.descriptor = openSync(file, 'a+');
+    this.descriptor = openSync(file, 'a+', 0o600);
     open.add(this);
     timer ??= setInterval(() => open.forEach((log) => log.trim()), TRIM_EVERY_MS).unref();
   }

@@ -11,7 +11,10 @@ import type { Traffic } from './traffic.ts';
 export const GENERATOR: Program = { cargo: 'loadgen' };
 
 /** All count from when the window opened. */
-export interface Totals {
+export interface Totals extends Pick<
+  Result,
+  'on_time' | 'refused' | 'requests' | 'ok_ever' | 'requests_ok_ever'
+> {
   ok: number;
   active_s: number;
   /** Of the right replies. */
@@ -63,13 +66,18 @@ export class Generator implements LoadSource<Result> {
     return this.talk.ask({ do: 'users', users });
   }
 
+  /** Changes an open loop's rate while it runs. */
+  setRate(rate: number): Promise<void> {
+    return this.talk.ask({ do: 'rate', rate });
+  }
+
   /** Stops an open loop once its server owes nothing old. False if no such moment came, and it runs on. */
   async lull(patienceS: number): Promise<boolean> {
     return (await this.talk.ask<{ found: boolean }>({ do: 'lull', patience_s: patienceS })).found;
   }
 
   /** Waits for all that is outstanding, or abandons it after `drainS`. */
-  pause(drainS?: number): Promise<Totals & Pick<Result, 'ok_ever'>> {
+  pause(drainS?: number): Promise<Totals> {
     return this.talk.ask({ do: 'pause', drain_s: drainS });
   }
 
@@ -110,20 +118,23 @@ export class Generator implements LoadSource<Result> {
   }
 }
 
+export interface Probed extends Result {
+  fault?: string;
+  /** No request got any reply. */
+  silent: boolean;
+}
+
 /** Sends each of the traffic's requests once a round, and says what was wrong with the replies, if anything. */
-export function probe(
-  lab: Lab,
-  traffic: Traffic,
-  rounds = 1,
-): Promise<{ fault?: string; wrong?: number; silent?: boolean; ok: number; meanMs: number }> {
-  const load = { model: 'burst', size: traffic.requests.length, every_ms: 1, count: rounds } as const;
-  return using(Generator.launch(lab, { ...traffic, load, preconnect: 0 }), async (generator) => {
+export function probe(lab: Lab, traffic: Traffic, rounds = 1): Promise<Probed> {
+  const requests = traffic.requests.map((request) => ({ ...request, weight: request.weight && 1 }));
+  const load = { model: 'burst', size: requests.length, every_ms: 1, count: rounds } as const;
+  return using(Generator.launch(lab, { ...traffic, requests, load, preconnect: 0 }), async (generator) => {
     await generator.open();
     await generator.start();
     await generator.close(0);
-    const { ok, offered, wrong, timeouts, first_failure, latency } = await generator.result();
-    return ok === offered
-      ? { ok, meanMs: latency!.mean_ms! }
-      : { ok, wrong, silent: timeouts === offered, fault: first_failure ?? 'no reply', meanMs: 0 };
+    const result = await generator.result();
+    const { ok, offered, refused, timeouts, first_failure } = result;
+    const fault = first_failure ?? (refused > 0 ? 'it refused a request while idle' : 'no reply');
+    return { ...result, fault: ok === offered ? undefined : fault, silent: timeouts === offered };
   });
 }

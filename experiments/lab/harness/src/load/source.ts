@@ -8,6 +8,12 @@ export interface Part {
   sum_ms: number;
 }
 
+/** Of one request of a mix. `sum_ms` adds up latencies. */
+export interface RequestCounts extends Part {
+  on_time: number;
+  failed: number;
+}
+
 /** What the generator reports of a window. Its README explains each field. */
 export interface Result {
   duration_s: number;
@@ -18,6 +24,16 @@ export interface Result {
   wrong: number;
   timeouts: number;
   broken: number;
+  /** Turned away with a status that the scenario expects. They count as `failed`, and not as `wrong`. */
+  refused: number;
+  /** The right replies that met the deadline. */
+  on_time: number;
+  /** In a mix, these three have an entry for each request. */
+  requests: RequestCounts[];
+  request_latencies: Pick<Result, 'latency' | 'lower_bounds'>[];
+  requests_ok_ever: number[];
+  /** The part of `offered` that was outstanding when the window opened. */
+  carried_in: number;
   first_failure: string | null;
   /** Still unanswered after the drain, so the server may hold a backlog. */
   abandoned: number;

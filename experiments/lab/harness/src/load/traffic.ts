@@ -1,24 +1,29 @@
 /** A variant's requests and client, as the load generator wants them. */
 import type { LoadModel } from '#analysis';
 import { type Cell, queueS } from '../study/cell.ts';
-import type { Request, Settings } from '../study/schema.ts';
-import { overlay, requestsOf } from '../study/settings.ts';
+import type { Launch } from '../study/programs.ts';
+import type { Settings } from '../study/schema.ts';
+import { type Weighted, overlay, requestsOf } from '../study/settings.ts';
+import type { Values } from '../study/values.ts';
+import { Varying, type WireText, type WireValue, syntaxOf } from './varying.ts';
 
 export type Load =
-  | { model: 'users'; users: number }
+  | { model: 'users'; users: number; think_ms?: number }
   | { model: 'rate'; rate: number; arrivals: 'even' | 'poisson'; seed: number; together?: number }
   | { model: 'burst'; size: number; every_ms: number; count: number };
 
 interface WireRequest {
+  weight?: number;
   method: string;
-  path: string;
-  headers: Record<string, string>;
-  body_hex: string;
+  path: WireText;
+  headers: Record<string, WireText>;
+  body_hex: WireText;
   expect: {
     status: number | null;
-    body_hex: string | null;
-    contains_hex: string | null;
+    body_hex: WireText | null;
+    contains_hex: WireText | null;
     grpc_status: number;
+    refusals?: number[];
   };
 }
 
@@ -31,6 +36,9 @@ export interface Traffic {
   preconnect: number;
   reuse: boolean;
   requests: WireRequest[];
+  values: WireValue[];
+  seed: number;
+  deadline_ms?: number;
   load: Load;
   timeout_s: number;
   max_s: number;
@@ -44,37 +52,54 @@ const LONGEST_LIFE_S = 24 * 3600;
 export interface LoadShape {
   arrivals: 'even' | 'poisson';
   burst: { everyMs: number; bursts: number };
+  thinkS?: number;
 }
 
-export function loadOf(model: LoadModel, level: number, { arrivals, burst }: LoadShape, seed: number): Load {
-  if (model === 'users') return { model, users: level };
+export function loadOf(
+  model: LoadModel,
+  level: number,
+  { arrivals, burst, thinkS }: LoadShape,
+  seed: number,
+): Load {
+  if (model === 'users') return { model, users: level, think_ms: thinkS && thinkS * 1000 };
   if (model === 'rate') return { model, rate: level, arrivals, seed };
   return { model, size: level, every_ms: burst.everyMs, count: burst.bursts };
 }
 
-const hexOf = (text: string | undefined): string | null =>
-  text === undefined ? null : Buffer.from(text).toString('hex');
-
-function wire(
-  { method, path, headers = {}, body, bodyHex, expect = {} }: Request,
-  grpc: boolean,
-): WireRequest {
-  const bytes = bodyHex ?? hexOf(body);
+function wire(request: Weighted, { client, refusals }: Settings, varying: Varying): WireRequest {
+  const { weight, method, path, headers = {}, body, bodyHex, expect = {} } = request;
+  const contentType = Object.entries(headers).find(([name]) => /^content-type$/i.test(name))?.[1];
+  const hexOf = (text: string | undefined, type?: string): WireText | null =>
+    text === undefined
+      ? null
+      : varying.text(text, syntaxOf(text, type), (literal) => Buffer.from(literal).toString('hex'));
+  const bytes = bodyHex ?? hexOf(body, contentType);
   return {
-    method: method ?? (grpc || bytes !== null ? 'POST' : 'GET'),
-    path: path!,
-    headers,
+    weight,
+    method: method ?? (client?.protocol === 'grpc' || bytes !== null ? 'POST' : 'GET'),
+    path: varying.text(path!, 'url'),
+    headers: Object.fromEntries(
+      Object.entries(headers).map(([name, text]) => [name, varying.text(text, 'header')]),
+    ),
     body_hex: bytes ?? '',
     expect: {
       status: expect.status ?? null,
       body_hex: expect.bodyHex ?? hexOf(expect.body),
       contains_hex: hexOf(expect.contains),
       grpc_status: expect.grpcStatus ?? 0,
+      refusals,
     },
   };
 }
 
-export function trafficOf(settings: Settings, addresses: string[], load: Load, timeoutS: number): Traffic {
+export function trafficOf(
+  settings: Settings,
+  addresses: string[],
+  load: Load,
+  timeoutS: number,
+  { values, seed = 0 }: { values?: Values; seed?: number } = {},
+): Traffic {
+  const varying = new Varying(values);
   const { protocol = 'http1', reuse = true } = settings.client ?? {};
   const multiplexed = protocol !== 'http1';
   const users = load.model === 'users' ? load.users : undefined;
@@ -87,7 +112,10 @@ export function trafficOf(settings: Settings, addresses: string[], load: Load, t
     // An open loop opens sockets as it needs them, so that their count is a result.
     preconnect: !reuse ? 0 : multiplexed ? connections : Math.min(connections, users ?? 1),
     reuse,
-    requests: requestsOf(settings).map((request) => wire(request, protocol === 'grpc')),
+    requests: requestsOf(settings).map((request) => wire(request, settings, varying)),
+    values: varying.values,
+    seed,
+    deadline_ms: settings.deadlineMs,
     load,
     timeout_s: timeoutS,
     max_s: LONGEST_LIFE_S,
@@ -101,13 +129,18 @@ export function growing(traffic: Traffic): Traffic {
 
 /** A cell's real load. `seed` is the repetition, so that paired variants meet the same arrivals. */
 export function cellTraffic(cell: Cell, addresses: string[], seed: number): Traffic {
-  const { settings, loadModel, load, timing } = cell;
+  const { settings, loadModel, load, timing, values } = cell;
   const timeoutS = settings.client?.timeoutS ?? Math.max(DEFAULT_TIMEOUT_S, 2 * queueS(cell));
-  return trafficOf(settings, addresses, loadOf(loadModel, load, timing, seed), timeoutS);
+  return trafficOf(settings, addresses, loadOf(loadModel, load, timing, seed), timeoutS, { values, seed });
 }
 
-export function warmUpTraffic(settings: Settings, addresses: string[], users: number): Traffic {
+/** Its seed is no repetition's, so that it puts none of the measured keys into a cache ahead of time. */
+export function warmUpTraffic(
+  { settings, values }: Pick<Launch, 'settings' | 'values'>,
+  addresses: string[],
+  users: number,
+): Traffic {
   const requests = requestsOf(settings).map((request) => overlay(request, settings.warmup?.request ?? {}));
   const load = { model: 'users', users } as const;
-  return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S);
+  return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S, { values });
 }

@@ -121,7 +121,7 @@ export async function observe<Seen extends Outcome>(
     await source.close(drainS);
     const read = (await gauges?.(cpu)) ?? {};
     const result = await (deployment?.whileThawed(() => source.result()) ?? source.result());
-    if (deployment) deployment.acknowledged += result.ok_ever ?? 0;
+    deployment?.acknowledge(result);
     observations.push({ result, cpu, noise, gauges: read });
   }
   return observations;

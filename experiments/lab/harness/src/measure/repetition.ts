@@ -1,13 +1,11 @@
 /** One repetition of one scenario at one load level, with its variants in shuffled order. */
 import { shuffle } from 'simple-statistics';
-import type { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure, problemOf } from '../errors.ts';
-import { probe } from '../load/generator.ts';
-import type { Outcome } from '../load/source.ts';
-import { warmUpTraffic } from '../load/traffic.ts';
 import { MOST_WINDOWS } from '../method.ts';
 import { type Cell, restsOnWindow } from '../study/cell.ts';
+import { leftBacklog, shedsBacklog } from './backlog.ts';
+import { searchCapacities } from './capacity.ts';
 import type { Observation } from './observe.ts';
 import { measureTurns } from './open-turns.ts';
 import { type Measurement, failed, measured } from './row.ts';
@@ -17,7 +15,6 @@ import type { Subject, Subjects } from './subject.ts';
 import { warmTogether } from './warm-up.ts';
 import { measureWindow } from './window.ts';
 
-const BACKLOG_PROBES = 32;
 const BACKLOG_S = 3;
 
 export interface Observer {
@@ -41,25 +38,6 @@ function inTurn(cells: Cell[]): Cell[] {
   return shuffle(cells).sort((a, b) => Number(!!a.latencyClaimed) - Number(!!b.latencyClaimed));
 }
 
-const leftBacklog = ({ abandoned = 0, timeouts = 0 }: Outcome): boolean => abandoned + timeouts > 0;
-
-/**
- * Whether a backlog clears at once, now that the services are near: new requests on many connections queue
- * behind it wherever it is.
- */
-async function shedsBacklog(lab: Lab, deployment: Deployment): Promise<boolean> {
-  const traffic = warmUpTraffic(deployment.settings, deployment.addresses, 1);
-  const requests = Array.from({ length: BACKLOG_PROBES }, () => traffic.requests[0]!);
-  const { fault, ok } = await probe(lab, {
-    ...traffic,
-    requests,
-    connections: BACKLOG_PROBES,
-    timeout_s: BACKLOG_S,
-  });
-  deployment.acknowledged += ok;
-  return fault === undefined;
-}
-
 const canRetake = ({ cell, subject }: Seen, { result }: Observation): boolean =>
   subject.warmUp.warm && cell.timing.warm && !cell.timing.items && !leftBacklog(result);
 
@@ -72,12 +50,32 @@ function mayRetake(seen: Seen): boolean {
 const canTakeTurns = (cells: Cell[]): boolean =>
   cells.length > 1 &&
   cells.every(
-    ({ loadModel, settings, timing }) => loadModel !== 'users' && !settings.selfDriving && !timing.timeline,
+    ({ loadModel, settings, timing }) =>
+      loadModel !== 'users' && !settings.selfDriving && !settings.snapshotPath && !timing.timeline,
   );
 
 /** A fault that slices found must not be lost with them. */
 const isSound = ({ whole }: Seen, { result, problem }: Sliced): boolean =>
   !problem && result.failed + whole.result.failed === 0;
+
+/** Marks the measurement if its variant has died. Given `ok`, its right replies, the study's own check runs too. */
+async function checkAfter(
+  deployment: Subject['deployment'],
+  measurement: Measurement,
+  { ok, crash }: { ok?: number; crash?: string },
+): Promise<void> {
+  let fault: 'crashed' | 'wrong-replies' = 'crashed';
+  try {
+    if (crash) throw new Failure(crash);
+    deployment.assertAlive();
+    await deployment.setFar(false);
+    fault = 'wrong-replies';
+    if (ok !== undefined) await deployment.check(ok);
+  } catch (error) {
+    measurement.row.status = fault;
+    measurement.problem = problemOf(error);
+  }
+}
 
 class Session {
   readonly measurements: Measurement[] = [];
@@ -104,6 +102,7 @@ class Session {
   async measureLevel(cells: Cell[]): Promise<void> {
     const waiting: Seen[] = [];
     await this.readyAll(shuffle(cells));
+    if (cells[0]!.timing.search) return this.measureCapacities(cells);
     if (canTakeTurns(cells)) return this.measureByTurns(cells);
     for (const cell of inTurn(cells)) {
       this.observer.measuring(cell);
@@ -179,6 +178,22 @@ class Session {
     await this.measureByTurns(again, interleaving + 1);
   }
 
+  private async measureCapacities(cells: Cell[]): Promise<void> {
+    for (const [index, found] of (
+      await searchCapacities(this.lab, cells, this.subjects, this.observer)
+    ).entries()) {
+      const cell = cells[index]!;
+      try {
+        if (found instanceof Failure) throw found;
+        const { deployment } = await this.subjects.get(cell);
+        await deployment.whileThawed(() => checkAfter(deployment, found, { ok: found.row.values.ok! }));
+        await this.record(cell, found, !found.problem);
+      } catch (error) {
+        await this.fail(cell, error);
+      }
+    }
+  }
+
   private fail(cell: Cell, error: unknown): Promise<void> {
     return this.record(cell, failed(cell, this.subjects.repetition, error), false);
   }
@@ -200,22 +215,16 @@ class Session {
     const measurement = measured(cell, subject, whole, sliced);
     measurement.row.values.windows_taken = this.windowsTaken.get(cell);
     const reusable = await deployment.whileThawed(async () => {
-      let fault: 'crashed' | 'wrong-replies' = 'crashed';
-      try {
-        if (sliced?.problem) throw new Failure(sliced.problem);
-        deployment.assertAlive();
-        await deployment.setFar(false);
-        fault = 'wrong-replies';
-        if (!whole.result.problem) await deployment.check(result.ok);
-      } catch (error) {
-        measurement.row.status = fault;
-        measurement.problem = problemOf(error);
-      }
+      const ok = whole.result.problem ? undefined : result.ok;
+      await checkAfter(deployment, measurement, { ok, crash: sliced?.problem });
       // A self-driving program warms up at its real load, so each row has a fresh one.
       if (measurement.problem || program) return false;
       // A backlog would spill into the next window, and can take minutes to clear: restart instead. Where
       // processes are shared, a restart costs most, so there it gets a moment.
-      return !leftBacklog(result) || (!!cell.sharesProcesses && shedsBacklog(this.lab, deployment));
+      return (
+        !leftBacklog(result) ||
+        (!!cell.sharesProcesses && shedsBacklog(this.lab, cell, deployment, BACKLOG_S))
+      );
     });
     await this.record(cell, measurement, reusable);
   }

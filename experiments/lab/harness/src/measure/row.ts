@@ -1,20 +1,23 @@
 /** What was observed, as a row of results.csv. */
-import type { Histogram, Row, Timeline } from '#analysis';
+import type { Histogram, Row, SearchStep, Timeline } from '#analysis';
 import { WrongReply, problemOf } from '../errors.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import { TICK_S } from '../host/procfs.ts';
 import { JIT_QUIET_PCT } from '../method.ts';
-import type { Cell } from '../study/cell.ts';
+import { type Cell, nameOf } from '../study/cell.ts';
+import { recoveryOf } from './events.ts';
 import type { Observation } from './observe.ts';
 import type { Slice, Sliced } from './slices.ts';
 import { gravest, statusOf } from './status.ts';
 import type { Subject } from './subject.ts';
+import { workloadValues } from './workload-values.ts';
 
 export interface Measurement {
   row: Row;
   histogram: Histogram;
   timeline?: Timeline;
   slices?: Slice[];
+  steps?: SearchStep[];
   /** Why the variant failed, for the person running it. It may hold paths, so it is stored only as `storableCause`. */
   problem?: string;
 }
@@ -54,8 +57,7 @@ export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: C
 }
 
 function keyOf(cell: Cell, repetition: number): Omit<Row, 'status' | 'values' | 'lowerBounds'> {
-  const { study: experiment, scenario, variant, loadModel, load } = cell;
-  return { experiment, scenario, variant, loadModel, load, repetition };
+  return { experiment: cell.study, ...nameOf(cell), loadModel: cell.loadModel, repetition };
 }
 
 /** A variant that gave no figures. */
@@ -103,8 +105,17 @@ export function measured(
   );
   const parts = sliced && { slicesStatus: main.status, windowStatus: unfrozen.status };
   const fault = whole.result.first_failure ?? sliced?.result.first_failure;
+  const workload = workloadValues(cell.settings, whole.result, sliced?.result);
+  const values = { ...main.values, ...workload.values };
+  const lowerBounds = [...lower_bounds, ...workload.lowerBounds];
+  if (cell.plannedLoad !== undefined) values.rate_rps = cell.load;
+  if (timeline && cell.timing.events && cell.settings.deadlineMs) {
+    const { seconds, atLeast } = recoveryOf(timeline, cell.timing.events.at(-1)!.atS);
+    values.recovery_s = seconds;
+    if (atLeast) lowerBounds.push('recovery_s');
+  }
   return {
-    row: { ...keyOf(cell, seed), values: main.values, status, ...parts, lowerBounds: lower_bounds },
+    row: { ...keyOf(cell, seed), values, status, ...parts, lowerBounds },
     histogram: histogram.map(([ms, count]) => [Number(ms.toPrecision(4)), count]),
     timeline,
     slices: sliced?.slices,

@@ -34,12 +34,13 @@ async function warmed(lab: Lab, cell: Cell, deployment: Deployment): Promise<Sub
     await firstReply(lab, cell, program.start());
     return { deployment, program, warmUp: await warmProgram(cell, deployment, program) };
   }
-  const { fault, wrong, silent, ok } = await firstReply(
+  const probed = await firstReply(
     lab,
     cell,
     probe(lab, cellTraffic(cell, deployment.addresses, deployment.seed)),
   );
-  deployment.acknowledged += ok;
+  const { fault, wrong, silent } = probed;
+  deployment.acknowledge(probed);
   deployment.assertAlive();
   if (fault) {
     const problem = withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!);
@@ -91,9 +92,9 @@ export function underLoad<T>(
     const traffic = cellTraffic(cell, deployment.addresses, deployment.seed);
     // Before the generator opens its connections, which may be all that the server takes.
     const probed = cell.loadModel === 'users' ? await probe(lab, traffic) : undefined;
-    deployment.acknowledged += probed?.ok ?? 0;
+    deployment.acknowledge(probed ?? {});
     return using(Generator.launch(lab, traffic), async (generator) => {
-      await settleServer(lab, cell, subject, generator, probed?.meanMs);
+      await settleServer(lab, cell, subject, generator, probed?.fault ? 0 : probed?.latency?.mean_ms);
       return work(generator);
     });
   });

@@ -3,20 +3,40 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
 import type { Timeline } from '#analysis';
 import type { Deployment } from '../deploy/deployment.ts';
-import type { Generator } from '../load/generator.ts';
+import type { Generator, Totals } from '../load/generator.ts';
 import type { Cell } from '../study/cell.ts';
+import { mixPrefixes } from '../study/settings.ts';
+import { playEvents } from './events.ts';
 
 /** A server that is slower to give its own metrics leaves a gap, and holds up no later sample. */
 const METRICS_PATIENCE_MS = 500;
 
 type Sample = Record<string, number | undefined>;
 
-async function sampleOnce({ metrics }: Cell, deployment: Deployment, generator: Generator): Promise<Sample> {
-  const { ok, failed, latency_sum_ms, active_s } = await generator.totals();
+/** Only a step toward each second's mean. */
+const SUM = '_latency_sum_ms';
+
+/** Of all requests, as `client`, and of each in a mix. */
+function clientSample({ settings }: Cell, totals: Totals): Sample {
+  const parties = [
+    ['client', { ...totals, sum_ms: totals.latency_sum_ms }] as const,
+    ...mixPrefixes(settings).map((prefix, index) => [`client_${prefix}`, totals.requests[index]!] as const),
+  ];
+  const counts = parties.flatMap(([party, { ok, failed, on_time, sum_ms }]) => [
+    [`${party}_ok`, ok],
+    [`${party}_failed`, failed],
+    [party + SUM, sum_ms],
+    ...(settings.deadlineMs ? [[`${party}_on_time`, on_time]] : []),
+  ]);
+  return { ...Object.fromEntries(counts), ...(settings.refusals && { client_refused: totals.refused }) };
+}
+
+async function sampleOnce(cell: Cell, deployment: Deployment, generator: Generator): Promise<Sample> {
+  const totals = await generator.totals();
   const servers = await Promise.all(deployment.servers.map((server) => server.sample()));
   const memory = await Promise.all(deployment.servers.map((server) => server.residentMb()));
   const reading = await deployment.ownMetrics(METRICS_PATIENCE_MS);
-  const keys = Object.values(metrics).flatMap(({ counter, per, gauge }) =>
+  const keys = Object.values(cell.metrics).flatMap(({ counter, per, gauge }) =>
     [counter ?? [], per ?? [], gauge ?? []].flat(),
   );
   const own = keys.filter(
@@ -24,7 +44,8 @@ async function sampleOnce({ metrics }: Cell, deployment: Deployment, generator: 
   );
   return {
     ...Object.fromEntries(own.map((key) => [key, sum(reading.map((server) => server[key] as number))])),
-    ...{ active_s, latency_sum_ms, client_ok: ok, client_failed: failed },
+    ...clientSample(cell, totals),
+    active_s: totals.active_s,
     server_cpu_s: sum(servers.map(({ cpuS }) => cpuS)),
     server_threads: sum(servers.map(({ threads }) => threads)),
     server_rss_mb: sum(memory),
@@ -35,17 +56,19 @@ function timelineOf(samples: Sample[]): Timeline {
   const rise = (index: number, key: string): number =>
     samples[index]![key]! - (samples[index - 1]?.[key] ?? NaN);
   const rounded = (value = NaN): number | null => (Number.isFinite(value) ? Number(value.toFixed(3)) : null);
-  const keys = new Set(
-    samples.flatMap(Object.keys).filter((key) => key !== 'active_s' && key !== 'latency_sum_ms'),
-  );
+  const keys = new Set(samples.flatMap(Object.keys).filter((key) => key !== 'active_s'));
+  const seriesOf = (key: string): [string, (number | null)[]] => {
+    if (!key.startsWith('client') || !key.endsWith(SUM))
+      return [key, samples.map((sample) => rounded(sample[key]))];
+    const party = key.slice(0, -SUM.length);
+    return [
+      `${party}_mean_ms`,
+      samples.map((_, index) => rounded(rise(index, key) / rise(index, `${party}_ok`))),
+    ];
+  };
   return {
     time_s: samples.map(({ active_s }) => rounded(active_s! - samples[0]!.active_s!)!),
-    metrics: {
-      ...Object.fromEntries([...keys].map((key) => [key, samples.map((sample) => rounded(sample[key]))])),
-      client_mean_ms: samples.map((_, index) =>
-        rounded(rise(index, 'latency_sum_ms') / rise(index, 'client_ok')),
-      ),
-    },
+    metrics: Object.fromEntries([...keys].map(seriesOf)),
   };
 }
 
@@ -57,10 +80,14 @@ export async function holdSampling(
   windowS: number,
 ): Promise<Timeline> {
   const began = performance.now();
+  const events = playEvents(cell, deployment, generator);
+  // A failed event is reported once the window is over.
+  events.catch(() => undefined);
   const samples = [await sampleOnce(cell, deployment, generator)];
   for (let second = 1; second <= Math.ceil(windowS); second++) {
     await sleep(Math.max(1, began + 1000 * Math.min(second, windowS) - performance.now()));
     samples.push(await sampleOnce(cell, deployment, generator));
   }
+  await events;
   return timelineOf(samples);
 }

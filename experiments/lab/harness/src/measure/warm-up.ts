@@ -76,21 +76,17 @@ async function warm(
 
 export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promise<WarmUp> {
   const withUsers = <T>(users: number, work: () => Promise<T>): Promise<T> =>
-    using(
-      Generator.launch(lab, warmUpTraffic(cell.settings, deployment.addresses, users)),
-      async (generator) => {
-        await generator.start();
-        const outcome = await work();
-        const { ok_ever } = await generator.pause();
-        deployment.acknowledged += ok_ever;
-        return outcome;
-      },
-    );
+    using(Generator.launch(lab, warmUpTraffic(cell, deployment.addresses, users)), async (generator) => {
+      await generator.start();
+      const outcome = await work();
+      deployment.acknowledge(await generator.pause());
+      return outcome;
+    });
   const underLoad: UnderLoad = async (work, hasJit) => {
     // Request threads would starve the compiler, so they leave the server's CPUs to it.
     const { generator, services } = lab.cpuSets;
     if (hasJit) await deployment.pin([...generator, ...services], allCpus(lab.cpuSets));
-    return withUsers(WARMUP_CONNECTIONS, work);
+    return withUsers(cell.settings.warmup?.users ?? WARMUP_CONNECTIONS, work);
   };
   // Sockets that open and close, queues, a freeze, and the lab's own requests.
   return warm(cell, deployment, underLoad, async () => {

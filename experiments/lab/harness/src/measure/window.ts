@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
 import type { Row, Timeline } from '#analysis';
-import type { Reading } from '../deploy/deployment.ts';
+import type { Deployment, Reading } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { roundTripValues } from '../deploy/relay.ts';
 import { Generator } from '../load/generator.ts';
@@ -11,6 +11,8 @@ import type { Cell } from '../study/cell.ts';
 import { type CpuUse, type Observation, observe } from './observe.ts';
 import { type Subject, underLoad } from './subject.ts';
 import { holdSampling } from './timeline.ts';
+
+const SNAPSHOT = { patienceMs: 30_000, settleS: 2 };
 
 /**
  * Workers that are all held equally long can finish in step. A closed loop's window is therefore lengthened to a
@@ -22,7 +24,7 @@ export function wholeWindowS({ loadModel, load, timing, settings, latencyClaimed
   if (timing.sliceMs) return latencyClaimed ? timing.windowS : timing.latencyWindowS;
   if (loadModel === 'rate' && timing.arrivals === 'even' && !selfDriving)
     return Math.ceil(timing.windowS * load) / load;
-  if (loadModel !== 'users' || !ceiling?.heldMs || selfDriving) return timing.windowS;
+  if (loadModel !== 'users' || !ceiling?.heldMs || selfDriving || timing.thinkS) return timing.windowS;
   return (Math.ceil((timing.windowS * 1000) / ceiling.heldMs) * ceiling.heldMs) / 1000;
 }
 
@@ -56,6 +58,20 @@ export async function footprintOf({ deployment, warmUp }: Subject): Promise<Row[
   };
 }
 
+/** Read under load and before the window, which must not hold the pause that such a reading may cause. */
+async function takeSnapshot(
+  { settings, metrics, timing }: Cell,
+  deployment: Deployment,
+): Promise<Row['values']> {
+  if (!settings.snapshotPath) return {};
+  const reading = await deployment.ownMetrics(SNAPSHOT.patienceMs, settings.snapshotPath);
+  await sleep(1000 * Math.min(timing.settleS, SNAPSHOT.settleS));
+  const values = Object.entries(metrics).flatMap(([name, { snapshot }]) =>
+    snapshot ? [[name, total(reading, snapshot)] as const] : [],
+  );
+  return Object.fromEntries(values.filter(([, value]) => value >= 0));
+}
+
 /** Requests carried into a window make up for those carried out, but only once replies have begun to come. */
 async function untilFirstReply(generator: Generator, patienceS: number): Promise<void> {
   for (const deadline = performance.now() + patienceS * 1000; performance.now() < deadline; await sleep(20)) {
@@ -86,11 +102,13 @@ export async function holdWindow(
   const { deployment, warmUp } = subject;
   if (source instanceof Generator && cell.loadModel === 'rate' && !cell.timing.cold)
     await untilFirstReply(source, windowS);
+  const snapshot = await takeSnapshot(cell, deployment);
   const metricsBefore = await deployment.ownMetrics();
   const relayedBefore = await deployment.relayTotals();
   let relayed = relayedBefore;
   let timeline: Timeline | undefined;
   const gauges = async ({ wallS }: CpuUse): Promise<Row['values']> => ({
+    ...snapshot,
     ...(await footprintOf(subject)),
     ...ownMetricValues(cell, metricsBefore, await deployment.ownMetrics(), wallS),
   });

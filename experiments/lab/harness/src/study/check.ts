@@ -3,6 +3,8 @@ import path from 'node:path';
 import { existsSync } from 'node:fs';
 import { LOAD_MODELS, METRICS, didYouMean, nearestName } from '#analysis';
 import { levelProblem } from '../limits.ts';
+import { checkPlaceholders, checkValue } from './check-values.ts';
+import { checkColumns, checkWorkload, mixProblem } from './check-workload.ts';
 import { isJvm } from './programs.ts';
 import type { Place, Study } from './read.ts';
 import { DATABASES, type Manifest, type ScenarioSpec, type Service, type Settings } from './schema.ts';
@@ -61,6 +63,9 @@ function checkOneOf(study: Study, place: Place, who: string, layer: object, keys
 function checkLayer(study: Study, place: Place, who: string, layer: Settings): void {
   for (const name of Object.keys(layer.services ?? {}))
     noteName(study, [...place, 'services', name], who, 'service', name, Object.keys(study.manifest.services));
+  checkPlaceholders(study, place, who, layer);
+  const problem = layer.mix && (layer.requests ? 'give either "requests" or "mix".' : mixProblem(layer.mix));
+  if (problem) note(study, [...place, 'mix'], `${who}: ${problem}`);
 }
 
 function checkVariant(study: Study, name: string, variant: Manifest['variants'][string]): void {
@@ -129,13 +134,13 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
   const who = `scenario "${name}"`;
   const place = ['scenarios', name];
   checkLayer(study, place, who, scenario);
-  checkOneOf(study, [...place, 'load'], `the load of ${who}`, scenario.load, LOAD_MODELS);
+  checkOneOf(study, [...place, 'load'], `the load of ${who}`, scenario.load, [...LOAD_MODELS, 'capacity']);
   const model = loadModelOf(scenario);
-  if (model === 'users' && !scenario.bound)
+  if (model === 'users' && !scenario.bound && !scenario.load.thinkS)
     note(study, place, `${who} is a closed loop: say what limits it, with "bound: cpu" or "bound: wait".`);
   if (scenario.idleToIdle && (model !== 'users' || scenario.bound !== 'cpu'))
     note(study, [...place, 'idleToIdle'], `${who}: "idleToIdle" is for a closed loop with "bound: cpu".`);
-  const overTime = scenario.cold ? 'cold' : scenario.timeline && 'timeline';
+  const overTime = (['cold', 'timeline', 'events'] as const).find((key) => scenario[key]);
   if (overTime && (model === 'burst' || scenario.idleToIdle))
     note(
       study,
@@ -184,7 +189,7 @@ function checkPass(study: Study, name: string, pass: Manifest['passes'][string])
 
 function checkMetric(study: Study, name: string, metric: Manifest['metrics'][string]): void {
   const place = ['metrics', name];
-  checkOneOf(study, place, `metric "${name}"`, metric, ['counter', 'gauge']);
+  checkOneOf(study, place, `metric "${name}"`, metric, ['counter', 'gauge', 'snapshot']);
   if (metric.per && !metric.counter)
     note(study, [...place, 'per'], `metric "${name}" has "per", which needs a "counter".`);
   if (name in METRICS || KEY_COLUMNS.includes(name))
@@ -222,7 +227,10 @@ export function checkManifest(study: Study): void {
     checkVariantNames(study, ['scenarios', name], `scenario "${name}"`, scenario),
   );
   each(manifest.scenarios, checkScenario);
+  each(manifest.scenarios, checkWorkload);
+  each(manifest.values ?? {}, checkValue);
   each(manifest.passes, checkPass);
   each(manifest.metrics, checkMetric);
   each(manifest.variants, checkUse);
+  problems.attempt(() => checkColumns(study));
 }

@@ -1,9 +1,19 @@
 /** Turns a manifest's claims into the one form that analysis judges: a product of powers of cells, with bounds. */
-import { type Claim, type Control, METRICS, type Metric, type Term, type Test, testId } from '#analysis';
+import {
+  type Claim,
+  type Control,
+  METRICS,
+  type Metric,
+  type Term,
+  type Test,
+  describeLoad,
+  testId,
+} from '#analysis';
 import { checkName } from './check.ts';
 import type { Place, Study } from './read.ts';
 import type { ClaimSpec, ControlSpec, Operand, TestSpec } from './schema.ts';
-import { entriesOf, loadModelOf } from './settings.ts';
+import { entriesOf, loadKindOf } from './settings.ts';
+import { SEARCH_METRICS, workloadMetrics } from './workload-metrics.ts';
 
 const BEATS_ABOVE = 1.05;
 const EQUAL_WITHIN = 1.1;
@@ -52,28 +62,33 @@ function termsOf(context: Context, operand: Operand, power: number): Term[] {
   return [{ scenario, variant, load, power }];
 }
 
-function describeLoad(study: Study, { scenario, load }: Term): string {
-  const level = load.toLocaleString('en-US');
-  const model = loadModelOf(study.manifest.scenarios[scenario]!);
-  return { users: `${level} users`, rate: `${level}/s`, burst: `bursts of ${level}` }[model];
-}
-
 function labelOf({ study, test, control }: Context, metric: Metric, sides: Term[][], verb: string): string {
   const all = sides.flat();
-  const oneLoad = new Set(all.map((term) => describeLoad(study, term))).size === 1;
+  const loadOf = ({ scenario, load }: Term): string =>
+    describeLoad(loadKindOf(study.manifest.scenarios[scenario]!), load);
+  const oneLoad = new Set(all.map(loadOf)).size === 1;
   const oneScenario = new Set(all.map((term) => term.scenario)).size === 1;
   const cell = (term: Term): string =>
-    `${term.variant}${oneScenario ? '' : ` on ${term.scenario}`}${oneLoad ? '' : ` at ${describeLoad(study, term)}`}`;
+    `${term.variant}${oneScenario ? '' : ` on ${term.scenario}`}${oneLoad ? '' : ` at ${loadOf(term)}`}`;
   const names = sides.map(([a, b]) => (b ? `the gain from ${cell(b)} to ${cell(a!)}` : cell(a!)));
   // A scenario that the whole claim names goes without saying.
   const where = oneScenario && (control?.scenario ?? test.scenario) ? ` on ${all[0]!.scenario}` : '';
-  return `${metric.about}: ${names.join(` ${verb} `)}${where}${oneLoad ? ` at ${describeLoad(study, all[0]!)}` : ''}`;
+  const at = oneLoad && metric !== SEARCH_METRICS.capacity_rps ? ` at ${loadOf(all[0]!)}` : '';
+  return `${metric.about}: ${names.join(` ${verb} `)}${where}${at}`;
 }
 
 function measureOf(context: Context): Omit<Test, 'id'> {
   const { study, place, who, claim, test, control } = context;
-  const metrics: Record<string, Metric> = { ...METRICS, ...study.manifest.metrics };
-  const metric = control?.metric ?? test.metric ?? claim.metric ?? 'throughput_rps';
+  const metrics: Record<string, Metric> = {
+    ...METRICS,
+    ...workloadMetrics(study.manifest),
+    ...study.manifest.metrics,
+  };
+  const searches = termsOf(context, test.subject, 1).every(
+    ({ scenario }) => study.manifest.scenarios[scenario]!.load.capacity,
+  );
+  const metric =
+    control?.metric ?? test.metric ?? claim.metric ?? (searches ? 'capacity_rps' : 'throughput_rps');
   checkName(study, place, who, 'metric', metric, Object.keys(metrics));
   const about = metrics[metric]!;
 
@@ -181,7 +196,7 @@ export function compileClaims(study: Study): Claim[] {
     );
     checkUnique(study, ['claims', name, 'tests'], base.who, tests);
     checkUnique(study, ['claims', name, 'controls'], base.who, controls);
-    return { name, statement: claim.statement, original: claim.original, tests, controls };
+    return { name, statement: claim.statement, original: claim.original ?? '', tests, controls };
   });
 }
 

@@ -1,6 +1,12 @@
 /** What each profile makes of a scenario: its load levels, repetitions and times. */
 import type { Profile } from '#analysis';
-import { DEFAULT_WINDOW_S, SEQUENTIAL_SLICES_S, DEFAULT_SLICE_MS, IDLE_TO_IDLE_SLICE_MS } from '../method.ts';
+import {
+  DEFAULT_FIRST_RATE,
+  DEFAULT_WINDOW_S,
+  SEQUENTIAL_SLICES_S,
+  DEFAULT_SLICE_MS,
+  IDLE_TO_IDLE_SLICE_MS,
+} from '../method.ts';
 import type { ScenarioSpec } from './schema.ts';
 import { loadModelOf } from './settings.ts';
 
@@ -17,6 +23,14 @@ export interface Selection {
   flameGraphs?: boolean;
   /** By default, in `standard` and `original`. */
   passes?: boolean;
+}
+
+export interface Event {
+  atS: number;
+  about: string;
+  /** The rate becomes this multiple of the cell's own. */
+  rateFactor?: number;
+  post?: { service?: string; path: string };
 }
 
 export interface Timing {
@@ -38,6 +52,24 @@ export interface Timing {
   latencyWindowS: number;
   arrivals: 'even' | 'poisson';
   burst: { everyMs: number; bursts: number; trains: number };
+  thinkS?: number;
+  /** Set where a row is a search for the highest rate that meets these, up to the cell's load. */
+  search?: { require: string[]; from: number; mostSteps?: number };
+  /** Set where a cell's load is a multiple of this one's capacity. */
+  anchor?: { scenario: string; variant: string };
+  events?: Event[];
+}
+
+/** A window of another length than the declared one has them at the same shares of it. */
+function eventsOf({ events, load }: ScenarioSpec, stretch: number): Event[] | undefined {
+  return events
+    ?.map(({ atS, about, rate, post }) => ({
+      atS: atS * stretch,
+      about,
+      rateFactor: rate && rate / load.rate![0]!,
+      post,
+    }))
+    .sort((a, b) => a.atS - b.atS);
 }
 
 /** `sequential` is set where the rule decides how many repetitions the scenario gets. */
@@ -46,7 +78,7 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile, sequential = 
   const declaredS = scenario.windowS ?? DEFAULT_WINDOW_S;
   const { idleToIdle } = scenario;
   const cold = scenario.cold || undefined;
-  const timeline = cold || scenario.timeline || undefined;
+  const timeline = cold || scenario.timeline || !!scenario.events || undefined;
   const interleaved = !timeline && loadModelOf(scenario) === 'users' && scenario.bound === 'cpu';
   const windowS = {
     smoke: 0.5,
@@ -56,7 +88,7 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile, sequential = 
     original: scenario.original?.windowS ?? declaredS,
   }[profile];
   const settleS = scenario.settleS ?? (cold ? 0 : 1);
-  const { arrivals = 'even', everyMs = 10, bursts = 100, trains = 3 } = scenario.load;
+  const { arrivals = 'even', everyMs = 10, bursts = 100, trains = 3, thinkS, capacity } = scenario.load;
   return {
     windowS,
     items: profile === 'original' ? scenario.original?.items : undefined,
@@ -73,6 +105,15 @@ export function timingOf(scenario: ScenarioSpec, profile: Profile, sequential = 
     // A short Poisson window at a low rate could hold no request at all.
     arrivals: smoke ? 'even' : arrivals,
     burst: { everyMs, bursts: smoke ? Math.min(bursts, 10) : bursts, trains: smoke ? 1 : trains },
+    thinkS,
+    search: capacity && {
+      require: capacity.require,
+      from: capacity.from ?? DEFAULT_FIRST_RATE,
+      mostSteps: smoke ? 1 : undefined,
+    },
+    // A cold server may have no capacity at all.
+    anchor: smoke ? undefined : scenario.load.timesCapacityOf,
+    events: eventsOf(scenario, windowS / declaredS),
   };
 }
 

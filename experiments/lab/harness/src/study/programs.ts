@@ -2,6 +2,7 @@
 import { exactHashOf } from './hash.ts';
 import type { Study } from './read.ts';
 import type { Program, Service, Settings } from './schema.ts';
+import type { Values } from './values.ts';
 
 /** All that it takes to start a variant. */
 export interface Launch {
@@ -10,6 +11,8 @@ export interface Launch {
   settings: Settings;
   /** Those that it uses, each with what the variant and scenario set for it. */
   services: [name: string, Service][];
+  /** For its requests. */
+  values?: Values;
 }
 
 /** The most that G1 would choose by itself. */
@@ -48,12 +51,12 @@ export function jvmFlagsOf(program: Settings, cpuCount: number): string[] | unde
   ];
 }
 
-export function launchOf({ dir, manifest }: Study, settings: Settings): Launch {
+export function launchOf({ dir, manifest, values }: Study, settings: Settings): Launch {
   const services = Object.entries(settings.services ?? {}).map(([name, use]): [string, Service] => {
     const service = manifest.services[name]!;
     return [name, { ...service, env: { ...service.env, ...use?.env } }];
   });
-  return { dir, settings, services };
+  return { dir, settings, services, values };
 }
 
 /** The round trip to each service that lies behind a relay. */

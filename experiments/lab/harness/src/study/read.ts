@@ -19,6 +19,7 @@ import { type Place, Problem, Problems } from './problems.ts';
 import { passedValues, secretsIn } from './redact.ts';
 import { type Manifest, NAME, manifestSchema } from './schema.ts';
 import { faultsOf } from './schema-faults.ts';
+import type { Values } from './values.ts';
 
 export type { Place };
 
@@ -27,6 +28,8 @@ export interface Study {
   dir: string;
   file: string;
   manifest: Manifest;
+  /** Empty until `loadValues`, since reading a manifest must run no command. */
+  values: Values;
   problems: Problems;
   /** An error that names the file and the line of `place`. */
   error(place: Place, message: string): Problem;
@@ -46,6 +49,8 @@ const TEXT_KEYS = new Set([
   'date',
   'build',
   'check',
+  'command',
+  'column',
 ]);
 
 function keepTextAsTyped(document: Document): void {
@@ -161,5 +166,5 @@ export function readManifest(file: string): Study {
       error([], `the folder's name "${name}" cannot name a study. Add a line such as "name: my-study".`),
     );
   }
-  return { name, dir, file, manifest, problems, error };
+  return { name, dir, file, manifest, values: new Map(), problems, error };
 }

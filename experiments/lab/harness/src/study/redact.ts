@@ -7,7 +7,16 @@ import { Secrets } from '../secrets.ts';
 /** The folders of an absolute path, wherever one begins in a command or value. */
 const FOLDERS = /(?<=^|[\s='",]|:(?!\/\/))\/(?:[^\s/'",:]+\/)*(?=[^\s/'",:])/g;
 /** A request's path looks like a file's. */
-const URL_KEYS = ['request', 'requests', 'warmup', 'readyPath', 'metricsPath', 'resetPath'];
+const URL_KEYS = [
+  'request',
+  'requests',
+  'mix',
+  'warmup',
+  'readyPath',
+  'metricsPath',
+  'snapshotPath',
+  'resetPath',
+];
 const PROSE_KEYS = ['title', 'question', 'about', 'statement', 'original', 'url', 'hardware'];
 /** A whole manifest's worth. Only a body that `load` reads from a file is longer, and it is never stored. */
 const MOST_SEARCHED = LIMITS.manifestBytes;
@@ -104,7 +113,8 @@ export function redact<T>(settings: T, secrets = secretsIn(settings)): T {
 /** Names stay as they are, since rows and claims refer to them. */
 export function redactPlan(plan: Plan, secrets: Secrets): Plan {
   const visit = (value: unknown, key = ''): unknown => {
-    if (key === 'settings' || key === 'services') return redact(value, secrets);
+    if (key === 'settings' || key === 'services' || key === 'values') return redact(value, secrets);
+    if (key === 'post') return withoutSecrets(value, secrets);
     if (typeof value === 'string') return PROSE_KEYS.includes(key) ? secrets.mask(value, 'prose') : value;
     if (typeof value !== 'object' || value === null) return value;
     if (Array.isArray(value)) return value.map((item) => visit(item));

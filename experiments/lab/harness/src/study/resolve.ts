@@ -23,6 +23,7 @@ import { redactPlan, secretsIn } from './redact.ts';
 import { decidingTests, leastRepetitions, uses } from './repetitions.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
 import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from './settings.ts';
+import { workloadMetrics } from './workload-metrics.ts';
 
 export interface Scenario {
   name: string;
@@ -112,6 +113,7 @@ function resolveScenario(
     const claimed = peers.flatMap((variant) => loadsIn(tests, variant));
     const levels = levelsOf(spec, profile, entry.levels, claimed);
     const profiled =
+      !(spec.load.capacity ?? spec.load.timesCapacityOf) &&
       (settings.flameGraph ?? (isJvm(settings) && spec.bound === 'cpu')) &&
       profiledLevel(selection, levels, tests.length === 0 ? levels : claimed);
     return levels.map((load): Cell => ({
@@ -197,13 +199,14 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     resolveScenario(study, name, selection, claims, cpuCount),
   );
   const wanted = selection.variants?.flatMap((name) => [name, manifest.variants[name]?.from ?? name]);
-  const scenarios = all
+  const chosen = all
     .filter(({ name }) => selection.scenarios?.includes(name) ?? true)
     .filter(({ cells }) => cells.some(({ variant }) => selection.variants?.includes(variant) ?? true))
-    .map((each) => ({
-      ...each,
-      cells: each.cells.filter((cell) => needed(cell) && (wanted?.includes(cell.variant) ?? true)),
-    }))
+    .flatMap(({ cells }) => cells.filter((cell) => needed(cell) && (wanted?.includes(cell.variant) ?? true)));
+  const isAnchor = ({ scenario, variant }: Cell): boolean =>
+    chosen.some(({ timing: { anchor } }) => anchor?.scenario === scenario && anchor.variant === variant);
+  const scenarios = all
+    .map((each) => ({ ...each, cells: each.cells.filter((cell) => chosen.includes(cell) || isAnchor(cell)) }))
     .filter(({ cells }) => cells.length > 0);
   const cells = scenarios.flatMap((each) => each.cells);
   const inspections = inspectionsOf(study, cells, selection);
@@ -220,7 +223,12 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     variants: describeVariants(study).filter(({ name }) => cells.some(({ variant }) => variant === name)),
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {
       const spec = manifest.scenarios[name]!;
-      const hash = hashOf([{ ...spec, about: undefined }, manifest.services], secretsIn(manifest));
+      const parts = [
+        { ...spec, about: undefined },
+        manifest.services,
+        ...(manifest.values ? [manifest.values] : []),
+      ];
+      const hash = hashOf(parts, secretsIn(manifest));
       return {
         name,
         about: spec.about,
@@ -228,18 +236,26 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
         windowS: timing.windowS,
         sliceMs: timing.sliceMs,
         burstsPerS: loadModel === 'burst' ? 1000 / timing.burst.everyMs : undefined,
+        require: timing.search?.require,
+        timesCapacityOf: timing.anchor?.variant,
+        thinkS: timing.thinkS,
+        events: timing.events?.map(({ atS, about }) => ({ atS, about })),
         timing,
         cells: cells.map(describeCell),
         hash,
       };
     }),
     services: manifest.services,
-    metrics: Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({
-      name,
-      about,
-      unit,
-      better,
-    })),
+    values: manifest.values,
+    metrics: [
+      ...Object.entries(workloadMetrics(manifest)).map(([name, metric]) => ({ name, ...metric })),
+      ...Object.entries(manifest.metrics).map(([name, { about, unit, better }]) => ({
+        name,
+        about,
+        unit,
+        better,
+      })),
+    ],
     passes: Object.entries(manifest.passes).flatMap(([name, { about }]) => {
       const own = inspections.filter(({ pass }) => pass === name);
       const variants = own.map(({ variant, settings }) => ({ name: variant, settings }));

@@ -13,6 +13,7 @@ function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
 export const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
 export const NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const name = z.string().regex(NAME, 'a name is lower-case words joined by hyphens, such as "my-variant"');
+export const VALUE_NAME = /^[A-Za-z][\w-]*$/;
 const text = z.string().trim().min(1);
 const positive = z.number().positive();
 const count = z.number().int().positive();
@@ -49,6 +50,23 @@ const request = object({
   }).optional(),
 });
 
+const value = object({
+  random: object({ from: z.number().int(), to: z.number().int() }).optional(),
+  uuid: z.literal(true).optional(),
+  csv: text.optional(),
+  column: asTyped(text).optional(),
+  env: text.optional(),
+  command: asTyped(text).optional(),
+});
+
+const refusal = z
+  .number()
+  .int()
+  .refine(
+    (code) => (code >= 1 && code <= 16) || (code >= 400 && code <= 599),
+    'a refusal is an HTTP status from 400 to 599, or a gRPC status from 1 to 16',
+  );
+
 /** What `defaults`, a variant, a scenario and a scenario's entry for a variant can each set, in rising priority. */
 const settings = {
   ...program,
@@ -62,14 +80,21 @@ const settings = {
   readyPath: urlPath.optional(),
   startTimeoutS: seconds.optional(),
   metricsPath: urlPath.optional(),
+  snapshotPath: urlPath.optional(),
   resetPath: urlPath.optional(),
   check: asTyped(text).optional(),
   flameGraph: z.boolean().optional(),
   repeated: z.boolean().optional(),
   request: request.optional(),
   requests: z.array(request).min(1).optional(),
+  mix: z
+    .record(name, object({ weight: z.number().positive('a weight must be above 0'), ...request.shape }))
+    .optional(),
+  refusals: z.array(refusal).optional(),
+  deadlineMs: positive.max(LIMITS.durationS * 1000).optional(),
   warmup: object({
     request: request.optional(),
+    users: count.max(LIMITS.connections).optional(),
     minS: z.number().nonnegative().max(LIMITS.durationS).optional(),
     maxS: seconds.optional(),
   }).optional(),
@@ -107,11 +132,12 @@ const settings = {
 const settingsSchema = object(settings);
 
 /** The services that the lab sets up itself, as opposed to a study's own programs. */
-export const DATABASES = ['mariadb', 'redis'] as const;
+export const DATABASES = ['mariadb', 'postgres', 'redis'] as const;
 
 const service = object({
   ...program,
   mariadb: object({ init: text.optional() }).optional(),
+  postgres: object({ init: text.optional() }).optional(),
   redis: object({ init: text.optional() }).optional(),
 });
 
@@ -123,12 +149,22 @@ const variant = object({
   ...settings,
 });
 
+const event = object({
+  atS: z.number().nonnegative(),
+  about: text,
+  rate: positive.optional(),
+  post: object({ service: name.optional(), path: urlPath }).optional(),
+});
+
 const scenario = object({
   about: text,
   load: object({
     users: levels.optional(),
     rate: levels.optional(),
     burst: levels.optional(),
+    capacity: object({ require: z.array(text).min(1), from: positive.optional(), upTo: positive }).optional(),
+    timesCapacityOf: object({ scenario: name, variant: name }).optional(),
+    thinkS: seconds.optional(),
     arrivals: z.enum(['even', 'poisson']).optional(),
     everyMs: positive.optional(),
     bursts: count.optional(),
@@ -142,6 +178,7 @@ const scenario = object({
   idleToIdle: z.boolean().optional(),
   cold: z.boolean().optional(),
   timeline: z.boolean().optional(),
+  events: z.array(event).min(1).optional(),
   repetitions: count.min(3).max(100).optional(),
   smoke: object({ level: positive }).optional(),
   quick: object({ levels: levels.optional() }).optional(),
@@ -167,6 +204,7 @@ const metric = object({
   counter: text.optional(),
   per: text.optional(),
   gauge: text.optional(),
+  snapshot: text.optional(),
 });
 
 const where = { scenario: name.optional(), load: positive.optional() };
@@ -198,7 +236,7 @@ const control = object({
 
 const claim = object({
   statement: text,
-  original: text,
+  original: text.optional(),
   ...where,
   metric: text.optional(),
   tests: z.array(test).min(1),
@@ -211,6 +249,9 @@ export const manifestSchema = object({
   question: text,
   original: object({ ...originalSchema.shape, date: asTyped(z.string()) }).optional(),
   services: z.record(name, service).default({}),
+  values: z
+    .record(z.string().regex(VALUE_NAME, 'a value\'s name is letters, digits, "_" and "-"'), value)
+    .optional(),
   shareProcesses: z.boolean().optional(),
   defaults: settingsSchema.default({}),
   variants: z.record(name, variant),
@@ -242,6 +283,7 @@ export type Settings = z.infer<typeof settingsSchema>;
 export type Program = Pick<Settings, keyof typeof program | 'jvm'>;
 export type Service = z.infer<typeof service>;
 export type Request = z.infer<typeof request>;
+export type ValueSpec = z.infer<typeof value>;
 export type ScenarioSpec = z.infer<typeof scenario>;
 export type Operand = z.infer<typeof operand>;
 export type TestSpec = z.infer<typeof test>;

@@ -1,5 +1,5 @@
 /** Layers a manifest's settings into what one variant does in one scenario. */
-import { LOAD_MODELS, type LoadModel } from '#analysis';
+import { LOAD_MODELS, type LoadKind, type LoadModel } from '#analysis';
 import { type Manifest, type Request, SETTINGS_KEYS, type ScenarioSpec, type Settings } from './schema.ts';
 
 type Layer = Record<string, unknown>;
@@ -9,6 +9,7 @@ const ALTERNATIVES = [
   ['cargo', 'maven', 'start'],
   ['body', 'bodyHex', 'contains'],
   ['workers', 'workersPerCpu'],
+  ['requests', 'mix'],
 ];
 /** Their keys are the user's own words. */
 const FREE_FORM = new Set(['env', 'headers', 'services']);
@@ -76,7 +77,21 @@ function overridesOf(scenario: Settings, entry: Settings, own: Settings): Settin
 }
 
 export function loadModelOf({ load }: ScenarioSpec): LoadModel {
-  return LOAD_MODELS.find((model) => load[model] !== undefined)!;
+  return load.capacity ? 'rate' : LOAD_MODELS.find((model) => load[model] !== undefined)!;
+}
+
+/** A search for capacity has one: the most that it may offer. */
+export function declaredLevels(scenario: ScenarioSpec): number[] {
+  return scenario.load.capacity ? [scenario.load.capacity.upTo] : scenario.load[loadModelOf(scenario)]!;
+}
+
+export function loadKindOf(scenario: ScenarioSpec): LoadKind {
+  const { capacity, timesCapacityOf } = scenario.load;
+  return {
+    loadModel: loadModelOf(scenario),
+    require: capacity?.require,
+    timesCapacityOf: timesCapacityOf?.variant,
+  };
 }
 
 export interface Entry {
@@ -97,7 +112,7 @@ export function entriesOf(manifest: Manifest, scenario: ScenarioSpec): Entry[] {
     const standIn = lineage(manifest, variant).findLast((name) => named.has(name)) ?? variant;
     if (scenario.variants !== undefined && !Object.hasOwn(here, standIn)) return [];
     const entry = (Object.hasOwn(here, standIn) && here[standIn]) || {};
-    const levels = entry.levels ?? scenario.load[loadModelOf(scenario)]!;
+    const levels = entry.levels ?? declaredLevels(scenario);
     const line = lineage(manifest, variant);
     const own = stacked(manifest, line.slice(line.indexOf(standIn) + 1), {});
     const overrides = overridesOf(settingsOf(scenario), settingsOf(entry), own);
@@ -117,7 +132,15 @@ export function entrySettings(manifest: Manifest, entry: Entry): Settings {
     : settings;
 }
 
-/** `requests` each change `request`, and are sent in turn. */
-export function requestsOf({ request = {}, requests = [{}] }: Settings): Request[] {
-  return requests.map((each) => overlay(request, each));
+/** Those of a `mix` have a weight. */
+export type Weighted = Request & { weight?: number };
+
+/** `requests`, and those of a `mix`, each change `request`. */
+export function requestsOf({ request = {}, requests = [{}], mix }: Settings): Weighted[] {
+  return (mix ? Object.values(mix) : requests).map((each) => overlay(request, each));
+}
+
+/** How the columns of each request of a mix begin, in the order of `requestsOf`. */
+export function mixPrefixes({ mix = {} }: Settings): string[] {
+  return Object.keys(mix).map((name) => name.replaceAll('-', '_'));
 }

@@ -42,33 +42,53 @@ export function simulate(packages: string[]): Outcome | string {
   return { added: stdout.match(/(?<=^Inst )\S+/gm) ?? [], removed: stdout.match(/(?<=^Remv )\S+/gm) ?? [] };
 }
 
-/** Puts a script in the place of `program`, so that it alone loads the libraries that were unpacked with it. */
-function wrap(root: string, program: string): void {
-  const real = path.join('real', path.basename(program));
-  mkdirSync(path.join(root, 'real'));
-  renameSync(path.join(root, program), path.join(root, real));
+/**
+ * The path of a program in its packages. Or programs in `bin` of the one folder in `versions`, which find their
+ * other files from where they lie, and so must stay there.
+ */
+export type Unpacked = { program: string } | { versions: string; programs: string[] };
+
+/** Writes a script that runs `real`, so that it alone loads the libraries that were unpacked with it. */
+function writeLauncher(root: string, launcher: string, real: string): void {
   const script = [
     '#!/bin/sh',
-    `root=$(dirname "$0")/${path.relative(path.dirname(program), '.')}`,
+    `root=$(dirname "$0")/${path.relative(path.dirname(launcher), '.')}`,
     'for dir in "$root"/lib/*-linux-gnu "$root"/usr/lib/*-linux-gnu; do',
     '  LD_LIBRARY_PATH=$dir${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}',
     'done',
     'export LD_LIBRARY_PATH',
     `exec "$root/${real}" "$@"`,
   ];
-  writeFileSync(path.join(root, program), `${script.join('\n')}\n`, { mode: 0o755 });
+  mkdirSync(path.dirname(path.join(root, launcher)), { recursive: true });
+  writeFileSync(path.join(root, launcher), `${script.join('\n')}\n`, { mode: 0o755 });
+}
+
+/** False if the packages lack what they should hold. */
+function makeRunnable(root: string, unpacked: Unpacked): boolean {
+  if (!existsSync(path.join(root, 'program' in unpacked ? unpacked.program : unpacked.versions)))
+    return false;
+  if ('program' in unpacked) {
+    const real = path.join('real', path.basename(unpacked.program));
+    mkdirSync(path.join(root, 'real'));
+    renameSync(path.join(root, unpacked.program), path.join(root, real));
+    writeLauncher(root, unpacked.program, real);
+    return true;
+  }
+  const [version = ''] = readdirSync(path.join(root, unpacked.versions));
+  for (const name of unpacked.programs)
+    writeLauncher(root, `bin/${name}`, path.join(unpacked.versions, version, 'bin', name));
+  return true;
 }
 
 /** Unpacks packages into `dir`. That needs no privilege, runs none of their scripts, and leaves the system as it is. */
-export function unpackPackages(packages: string[], program: string, dir: string): void {
+export function unpackPackages(packages: string[], unpacked: Unpacked, dir: string): void {
   mkdirSync(path.dirname(dir), { recursive: true });
   const draft = mkdtempSync(`${dir}-`);
   const root = path.join(draft, 'root');
   try {
     if (!runShown(['apt-get', '-qq', 'download', ...packages], draft)) return;
     const whole = readdirSync(draft).every((deb) => runShown(['dpkg-deb', '-x', `./${deb}`, root], draft));
-    if (!whole || !existsSync(path.join(root, program))) return;
-    wrap(root, program);
+    if (!whole || !makeRunnable(root, unpacked)) return;
     rmSync(dir, { recursive: true, force: true });
     renameSync(root, dir);
   } finally {

@@ -69,7 +69,7 @@ async function fromApt(missing: ToolName[], system: System): Promise<Map<ToolNam
     if (unpack && (unpack.when === 'always' || removed.length)) {
       const why = removed.length ? `, since installing it would remove ${removed.join(', ')}` : '';
       console.error(`Unpacking ${name} into ${shown(toolDir(name))}${why}.`);
-      apt.unpackPackages([...new Set([...packages, ...added])], unpack.program, toolDir(name));
+      apt.unpackPackages([...new Set([...packages, ...added])], unpack, toolDir(name));
     } else if (removed.length === 0) toInstall.push(...packages);
   }
   if (mayInstall && toInstall.length) apt.installPackages([...new Set(toInstall)]);

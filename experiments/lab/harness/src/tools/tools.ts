@@ -6,6 +6,7 @@ import { parse } from 'smol-toml';
 import which from 'which';
 import { ROOT, TOOLS_DIR } from '#store';
 import { readOptional } from '../host/procfs.ts';
+import type { Unpacked } from './apt.ts';
 import { artifactsIn } from './jar.ts';
 import type { System } from './system.ts';
 
@@ -24,8 +25,8 @@ export interface Tool {
   packages?: Record<string, string[]>;
   /** A command for a person, where no package serves: by package manager, or for `any` system. */
   byHand?: Partial<Record<NonNullable<System['manager']> | 'any', string>>;
-  /** apt's packages may be unpacked into `toolDir` instead of installed. `program` is a path in them. */
-  unpack?: { program: string; when: 'always' | 'on conflict' };
+  /** apt's packages may be unpacked into `toolDir` instead of installed. */
+  unpack?: Unpacked & { when: 'always' | 'on conflict' };
   /** Used only where conda is at hand, and nothing else worked. */
   conda?: string[];
   /** Exactly this version, put into `toolDir` by a language's own installer. */
@@ -82,6 +83,21 @@ const pinned = (purpose: string, name: string, pin: Tool['pinned']): Tool => ({
   purpose,
   candidates: () => [path.join(toolDir(name), 'bin', name), ...onPath(name)],
   pinned: pin,
+});
+
+/** Debian keeps each major version in a folder of its own. Installing its server would also start a cluster. */
+const POSTGRES_VERSIONS = 'usr/lib/postgresql';
+
+const postgresTool = (name: string, programs: string[], tool: Pick<Tool, 'purpose' | 'packages'>): Tool => ({
+  ...tool,
+  candidates: () => [
+    ...inside(`/${POSTGRES_VERSIONS}`).map((version) => path.join(version, 'bin', name)),
+    ...onPath(name),
+    path.join(toolDir(name), 'bin', name),
+  ],
+  minimum: '13',
+  newest: true,
+  unpack: { versions: POSTGRES_VERSIONS, programs, when: 'always' },
 });
 
 const isArm = process.arch === 'arm64';
@@ -169,6 +185,14 @@ const tools = {
     },
     unpack: { program: 'usr/bin/mariadb', when: 'on conflict' },
   },
+  postgres: postgresTool('postgres', ['postgres', 'initdb'], {
+    purpose: 'is the database of some studies',
+    packages: { apt: ['postgresql'], dnf: ['postgresql-server'], brew: ['postgresql'] },
+  }),
+  psql: postgresTool('psql', ['psql'], {
+    purpose: 'fills and checks the database',
+    packages: { apt: ['postgresql-client'], dnf: ['postgresql'], brew: ['postgresql'] },
+  }),
   // Debian's redis-server package holds only a system service, and a link to this checker in redis-tools.
   redis: {
     purpose: 'is the cache of some studies',

@@ -16,6 +16,8 @@ pub struct Expectation {
     pub contains: Option<Finder<'static>>,
     /// Set exactly when the reply is gRPC. `body` and `contains` then apply to the bare message.
     pub grpc_status: Option<u32>,
+    /// HTTP's statuses and gRPC's, whose numbers do not overlap.
+    pub refusals: Vec<u32>,
     pub quoter: Quoter,
 }
 
@@ -89,6 +91,10 @@ impl<'a> Check<'a> {
     }
 
     pub fn finish(&mut self) -> Result<(), Failure> {
+        let is_refusal = |code| self.expected.refusals.contains(&code);
+        if is_refusal(self.status.into()) || self.grpc_status.code.is_some_and(is_refusal) {
+            return Err(Failure::Refused);
+        }
         self.check_status()
             .and_then(|()| self.check_grpc())
             .and_then(|()| self.check_body())

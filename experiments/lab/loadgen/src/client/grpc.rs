@@ -47,7 +47,7 @@ pub fn is_one_message(prefix: &[u8], length: usize) -> bool {
 /// How a call ended.
 #[derive(Default)]
 pub struct Status {
-    code: Option<u32>,
+    pub code: Option<u32>,
     message: Option<HeaderValue>,
 }
 

@@ -12,18 +12,20 @@ mod reply;
 mod socket;
 mod template;
 mod traffic;
+mod values;
 
 use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::spec::{Load, Protocol, Spec};
+use crate::spec::{Load, Protocol, Request, Spec};
 use http1::Setback;
 use http2::Channel;
 use socket::{Endpoint, Socket};
 use template::Template;
 use traffic::Traffic;
 pub use traffic::TrafficReport;
+use values::Values;
 
 /// Past this many open streams, an open loop's requests wait in the compact backlog instead.
 const MAX_STREAMS: usize = 16_384;
@@ -34,6 +36,8 @@ pub enum Failure {
     Wrong(String),
     /// The connection could not be made, or was lost.
     Broken(String),
+    /// The server turned the request away, in a manner that the spec allows.
+    Refused,
 }
 
 /// The HTTP/1.1 connection that a lane keeps between requests, if it has one.
@@ -45,15 +49,15 @@ pub struct Link {
 
 /// An address, with the requests made out to it.
 struct Target {
+    address: String,
     endpoint: Rc<Endpoint>,
-    templates: Vec<Template>,
+    forms: Vec<Form>,
     requests: Turns,
 }
 
-impl Target {
-    fn next_template(&self) -> &Template {
-        &self.templates[self.requests.next() % self.templates.len()]
-    }
+enum Form {
+    Fixed(Rc<Template>),
+    Varying(Box<Request>),
 }
 
 /// The counter behind a round robin.
@@ -72,6 +76,7 @@ pub struct Client {
     closed_loop: bool,
     connections: usize,
     targets: Vec<Target>,
+    values: Values,
     /// One for each of the HTTP/2 connections that all lanes share.
     channels: Vec<Rc<Channel>>,
     timeout: Duration,
@@ -82,16 +87,22 @@ pub struct Client {
 impl Client {
     pub fn new(spec: &Spec) -> Result<Self, String> {
         let traffic = Rc::new(Traffic::default());
+        let values = Values::new(spec);
         let target = |address: &String| {
             let endpoint = Endpoint::resolve(address, spec.reuse, traffic.clone())?;
-            let templates = spec.requests.iter().enumerate().map(|(index, request)| {
-                Template::new(request, spec.protocol, address)
-                    .map_err(|cause| format!("requests[{index}]: {cause}"))
+            let forms = spec.requests.iter().enumerate().map(|(index, request)| {
+                let template = Template::new(request, &values.draw(), spec.protocol, address)
+                    .map_err(|cause| format!("requests[{index}]: {cause}"))?;
+                Ok(match request.values().next() {
+                    None => Form::Fixed(Rc::new(template)),
+                    Some(_) => Form::Varying(Box::new(request.clone())),
+                })
             });
             Ok(Target {
+                address: address.clone(),
                 requests: Turns::default(),
                 endpoint: Rc::new(endpoint),
-                templates: templates.collect::<Result<_, String>>()?,
+                forms: forms.collect::<Result<_, String>>()?,
             })
         };
         let shares = spec.reuse && spec.protocol != Protocol::Http1;
@@ -108,6 +119,7 @@ impl Client {
             connections: spec.connections,
             channels: targets.iter().cycle().take(channels).map(channel).collect(),
             targets,
+            values,
             timeout,
             connection_turns: Turns::default(),
             traffic,
@@ -141,19 +153,37 @@ impl Client {
         })
     }
 
-    pub async fn exchange(&self, link: &mut Link, lane: usize) -> Result<(), Failure> {
+    /// `request` is the one that a mix has picked. Otherwise each address gets them in turn.
+    pub async fn exchange(
+        &self,
+        link: &mut Link,
+        lane: usize,
+        request: Option<usize>,
+    ) -> Result<(), Failure> {
         match self.protocol {
-            Protocol::Http1 => self.exchange_http1(link).await,
-            Protocol::H2c | Protocol::Grpc => self.exchange_http2(lane).await,
+            Protocol::Http1 => self.exchange_http1(link, request).await,
+            Protocol::H2c | Protocol::Grpc => self.exchange_http2(lane, request).await,
         }
     }
 
-    async fn exchange_http1(&self, link: &mut Link) -> Result<(), Failure> {
+    fn template(&self, target: &Target, request: Option<usize>) -> Result<Rc<Template>, Failure> {
+        let index = request.unwrap_or_else(|| target.requests.next() % target.forms.len());
+        match &target.forms[index] {
+            Form::Fixed(template) => Ok(template.clone()),
+            Form::Varying(request) => {
+                Template::new(request, &self.values.draw(), self.protocol, &target.address)
+                    .map(Rc::new)
+                    .map_err(|cause| Failure::Broken(format!("a value cannot be sent: {cause}")))
+            }
+        }
+    }
+
+    async fn exchange_http1(&self, link: &mut Link, request: Option<usize>) -> Result<(), Failure> {
         if link.socket.is_none() {
             link.target = self.connection_turns.next();
         }
         let target = self.target(link.target);
-        let template = target.next_template();
+        let template = &self.template(target, request)?;
         // Only a kept socket is asked. What a server says first on a new one shows its protocol.
         if link
             .socket
@@ -174,7 +204,7 @@ impl Client {
         Ok(outcome?)
     }
 
-    async fn exchange_http2(&self, lane: usize) -> Result<(), Failure> {
+    async fn exchange_http2(&self, lane: usize, request: Option<usize>) -> Result<(), Failure> {
         // A user stays on one shared connection, which keeps their loads equal. An open loop
         // mostly uses its first few lanes, so its requests take turns instead.
         let stays = self.closed_loop && self.reuse;
@@ -192,7 +222,8 @@ impl Client {
             private = Channel::new(target.endpoint.clone(), 1, self.timeout);
             (&private, target)
         };
-        http2::exchange(channel, target.next_template()).await
+        let template = self.template(target, request)?;
+        http2::exchange(channel, &template).await
     }
 
     fn target(&self, index: usize) -> &Target {

@@ -1,4 +1,6 @@
-//! A request of the spec, validated and built once.
+//! A request of the spec, validated and built: once, or for each sending if it has values.
+
+use std::borrow::Cow;
 
 use bytes::Bytes;
 use http::header::{
@@ -12,7 +14,11 @@ use super::check::Expectation;
 use super::grpc;
 use super::quote::Quoter;
 use super::reply::has_token;
-use crate::spec::{Protocol, Request, within};
+use super::values::Draw;
+use crate::spec::{Protocol, Request, Text, within};
+
+/// Names go as they were typed, which `HeaderMap` forgets: some servers heed their case.
+type TypedHeaders<'a> = [(&'a str, Cow<'a, str>)];
 
 pub struct Template {
     pub head: http::Request<()>,
@@ -24,7 +30,12 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn new(request: &Request, protocol: Protocol, address: &str) -> Result<Self, String> {
+    pub fn new(
+        request: &Request,
+        draw: &Draw,
+        protocol: Protocol,
+        address: &str,
+    ) -> Result<Self, String> {
         let grpc = protocol == Protocol::Grpc;
         let method = match &request.method {
             _ if grpc => Method::POST,
@@ -35,20 +46,23 @@ impl Template {
                 .ok_or_else(|| format!("method {name:?} cannot be used"))?,
             None => Method::GET,
         };
-        let path = request
-            .path
+        let path = draw.text(&request.path);
+        let path = path
             .parse::<PathAndQuery>()
             .ok()
-            .filter(|_| request.path.starts_with('/'));
-        let path = path.ok_or_else(|| {
-            format!(
-                "path {:?} must start with / and be percent-encoded",
-                request.path
-            )
-        })?;
+            .filter(|_| path.starts_with('/'))
+            .ok_or_else(|| format!("path {path:?} must start with / and be percent-encoded"))?;
 
+        let decode = |field: &str, text: &Option<Text>| {
+            let bytes = text.as_ref().map(|text| draw.bytes(text)).transpose();
+            bytes.map_err(|error| format!("{field} is not hexadecimal: {error}"))
+        };
         let mut body = decode("body_hex", &request.body_hex)?.unwrap_or_default();
-        let mut headers = headers(request, protocol)?;
+        let typed = request.headers.iter();
+        let typed: Vec<_> = typed
+            .map(|(name, value)| (name.as_str(), draw.text(value)))
+            .collect();
+        let mut headers = headers(&typed, protocol)?;
         let quoter = Quoter::new(&headers);
         if grpc {
             body = grpc::frame(&body);
@@ -86,11 +100,12 @@ impl Template {
             contains: decode("expect.contains_hex", &expect.contains_hex)?
                 .map(|text| Finder::new(&text).into_owned()),
             grpc_status: grpc.then(|| expect.grpc_status.unwrap_or(0)),
+            refusals: expect.refusals.clone(),
             quoter,
         };
         let connection = head.headers().get(CONNECTION);
         Ok(Self {
-            http1_bytes: encode_http1(request, &head, host, &body),
+            http1_bytes: encode_http1(&typed, &head, host, &body),
             asks_to_close: connection.is_some_and(|value| has_token(value.as_bytes(), "close")),
             head,
             body: body.into(),
@@ -99,31 +114,38 @@ impl Template {
     }
 }
 
-fn encode_http1(request: &Request, head: &http::Request<()>, host: &[u8], body: &[u8]) -> Vec<u8> {
+fn encode_http1(
+    typed: &TypedHeaders,
+    head: &http::Request<()>,
+    host: &[u8],
+    body: &[u8],
+) -> Vec<u8> {
     let target = head
         .uri()
         .path_and_query()
         .map_or("/", PathAndQuery::as_str);
-    let mut bytes = format!("{} {target} HTTP/1.1\r\n", head.method()).into_bytes();
-    let mut line = |name: &str, value: &[u8]| {
-        bytes.extend([name.as_bytes(), b": ", value, b"\r\n"].concat());
-    };
-    // Names go as they were typed, which `HeaderMap` forgets: some servers heed their case.
+    let mut parts = vec![
+        head.method().as_str().as_bytes(),
+        b" ",
+        target.as_bytes(),
+        b" HTTP/1.1\r\n",
+    ];
     let is_host = |name: &str| name.eq_ignore_ascii_case(HOST.as_str());
-    let mut names = request.headers.keys().map(String::as_str);
-    line(names.find(|name| is_host(name)).unwrap_or("host"), host);
-    for (name, value) in request.headers.iter().filter(|(name, _)| !is_host(name)) {
-        line(name, value.as_bytes());
-    }
-    if let Some(length) = head.headers().get(CONTENT_LENGTH) {
-        line(CONTENT_LENGTH.as_str(), length.as_bytes());
-    }
-    [&bytes[..], b"\r\n", body].concat()
+    let typed_host = typed.iter().find(|(name, _)| is_host(name));
+    let others = typed.iter().filter(|(name, _)| !is_host(name));
+    let length = head.headers().get(CONTENT_LENGTH);
+    let lines = [(typed_host.map_or("host", |(name, _)| name), host)]
+        .into_iter()
+        .chain(others.map(|(name, value)| (*name, value.as_bytes())))
+        .chain(length.map(|length| ("content-length", length.as_bytes())));
+    parts.extend(lines.flat_map(|(name, value)| [name.as_bytes(), b": ", value, b"\r\n"]));
+    parts.extend([b"\r\n", body]);
+    parts.concat()
 }
 
-fn headers(request: &Request, protocol: Protocol) -> Result<HeaderMap, String> {
+fn headers(typed: &TypedHeaders, protocol: Protocol) -> Result<HeaderMap, String> {
     let mut headers = HeaderMap::new();
-    for (name, value) in &request.headers {
+    for (name, value) in typed {
         let name: HeaderName = name
             .parse()
             .map_err(|_| format!("{name:?} is not a valid header name"))?;
@@ -148,9 +170,4 @@ fn headers(request: &Request, protocol: Protocol) -> Result<HeaderMap, String> {
         headers.append(name, value);
     }
     Ok(headers)
-}
-
-fn decode(field: &str, text: &Option<String>) -> Result<Option<Vec<u8>>, String> {
-    let bytes = text.as_ref().map(hex::decode).transpose();
-    bytes.map_err(|error| format!("{field} is not hexadecimal: {error}"))
 }

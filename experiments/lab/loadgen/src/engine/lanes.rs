@@ -1,6 +1,7 @@
 //! The pool. A lane is a task that carries one request at a time, over its own HTTP/1.1
 //! connection or as a stream of a shared HTTP/2 one.
 
+use std::collections::VecDeque;
 use std::task::{Context, Poll, Waker};
 
 use tokio::task::AbortHandle;
@@ -10,6 +11,8 @@ use crate::clock::Nanos;
 
 #[derive(Clone, Copy)]
 pub struct Job {
+    /// Its position in the mix, if there is one.
+    pub request: Option<usize>,
     pub due: Nanos,
     /// Later than `due` if the request waited for a lane.
     pub assigned: Nanos,
@@ -31,8 +34,10 @@ struct Lane {
 
 pub struct Lanes {
     lanes: Vec<Lane>,
-    /// A stack, so that light load stays on a few warm connections.
-    idle: Vec<usize>,
+    /// A stack, so that light load stays on a few warm connections, unless `rotate` is set.
+    idle: VecDeque<usize>,
+    /// Users who think each keep a connection of their own in use.
+    rotate: bool,
     /// Lanes whose task was cancelled.
     vacant: Vec<usize>,
     outstanding: usize,
@@ -41,10 +46,15 @@ pub struct Lanes {
 }
 
 impl Lanes {
-    pub fn new(cap: usize, spawn: impl Fn(usize, Link) -> AbortHandle + 'static) -> Self {
+    pub fn new(
+        cap: usize,
+        rotate: bool,
+        spawn: impl Fn(usize, Link) -> AbortHandle + 'static,
+    ) -> Self {
         Self {
             lanes: Vec::new(),
-            idle: Vec::new(),
+            idle: VecDeque::new(),
+            rotate,
             vacant: Vec::new(),
             outstanding: 0,
             cap,
@@ -73,11 +83,16 @@ impl Lanes {
     /// Adds an idle lane around a connection that is already open.
     pub fn adopt(&mut self, link: Link) {
         let id = self.add(link);
-        self.idle.push(id);
+        self.idle.push_back(id);
     }
 
     pub fn assign(&mut self, job: Job) {
-        let id = self.idle.pop().unwrap_or_else(|| self.add(Link::default()));
+        let idle = if self.rotate {
+            self.idle.pop_front()
+        } else {
+            self.idle.pop_back()
+        };
+        let id = idle.unwrap_or_else(|| self.add(Link::default()));
         let lane = &mut self.lanes[id];
         lane.job = Some(job);
         lane.written_off = false;
@@ -95,7 +110,7 @@ impl Lanes {
 
     /// Frees the lane, and returns its request unless that was written off.
     pub fn release(&mut self, id: usize) -> Option<Job> {
-        self.idle.push(id);
+        self.idle.push_back(id);
         let lane = &mut self.lanes[id];
         let job = lane.job.take().filter(|_| !lane.written_off)?;
         self.outstanding -= 1;
@@ -119,13 +134,13 @@ impl Lanes {
     /// Writes off the requests that were due by `cutoff`, and cancels those assigned by then.
     /// Behind a long backlog, requests time out just after they are sent. Dropping a connection
     /// for each would add a storm of connects to the overload being measured.
-    pub fn give_up(&mut self, cutoff: Nanos, mut count: impl FnMut(Nanos)) {
+    pub fn give_up(&mut self, cutoff: Nanos, mut count: impl FnMut(Job)) {
         for (id, lane) in self.lanes.iter_mut().enumerate() {
             let Some(job) = lane.job else { continue };
             if job.due <= cutoff && !lane.written_off {
                 lane.written_off = true;
                 self.outstanding -= 1;
-                count(job.due);
+                count(job);
             }
             if job.assigned <= cutoff {
                 lane.job = None;

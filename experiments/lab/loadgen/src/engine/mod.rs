@@ -1,10 +1,12 @@
 //! Decides when requests are sent and keeps the books, whatever the protocol.
 
 mod lanes;
+mod mix;
 mod pace;
 mod sending;
 mod state;
 mod tasks;
+mod thinking;
 
 use std::cell::RefCell;
 use std::future::poll_fn;
@@ -18,7 +20,7 @@ use tokio::time::timeout;
 
 use crate::client::Client;
 use crate::clock::{Timer, from_seconds, now, to_seconds};
-use crate::spec::{Load, Spec, check_users};
+use crate::spec::{Load, Spec, check_rate, check_users};
 use crate::tally::{Report, Totals, Window};
 use lanes::Lanes;
 use state::{Mark, State};
@@ -31,7 +33,8 @@ const PRECONNECT_CONCURRENCY: usize = 32;
 struct Shared {
     state: RefCell<State>,
     client: Client,
-    started: Notify,
+    /// Something may fall due sooner than the pacing task knows.
+    replan: Rc<Notify>,
 }
 
 pub struct Engine {
@@ -46,14 +49,16 @@ impl Engine {
     pub fn new(spec: &Spec, client: Client) -> io::Result<Self> {
         let shared = Rc::new_cyclic(|shared: &Weak<Shared>| {
             let shared = shared.clone();
-            let lanes = Lanes::new(client.concurrency(), move |id, link| {
+            let rotate = spec.load.think_ms() > 0.0;
+            let lanes = Lanes::new(client.concurrency(), rotate, move |id, link| {
                 let shared = shared.upgrade().expect("the lanes belong to it");
                 spawn_local(tasks::carry(shared, id, link)).abort_handle()
             });
+            let replan = Rc::new(Notify::new());
             Shared {
-                state: RefCell::new(State::new(spec.load, from_seconds(spec.timeout_s), lanes)),
+                state: RefCell::new(State::new(spec, lanes, replan.clone())),
                 client,
-                started: Notify::new(),
+                replan,
             }
         });
         spawn_local(tasks::keep_pace(shared.clone(), Timer::new()?));
@@ -94,7 +99,6 @@ impl Engine {
     /// Begins or resumes traffic. For a burst, returns when the whole train has ended.
     pub async fn start(&self) {
         self.shared.state.borrow_mut().start(now());
-        self.shared.started.notify_one();
         if let Load::Burst { .. } = self.load {
             self.end_slice().await;
         }
@@ -106,6 +110,15 @@ impl Engine {
         }
         check_users(users)?;
         self.shared.state.borrow_mut().set_users(users, now());
+        Ok(())
+    }
+
+    pub fn set_rate(&self, rate: f64) -> Result<(), String> {
+        if !matches!(self.load, Load::Rate { .. }) {
+            return Err("the rate can be changed only under the rate model".into());
+        }
+        check_rate(rate)?;
+        self.shared.state.borrow_mut().set_rate(rate, now());
         Ok(())
     }
 

@@ -2,14 +2,19 @@
 //! Every offered request is in the backlog, on a lane or in the tally, so the counts add up.
 
 use std::collections::VecDeque;
+use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
+use tokio::sync::Notify;
+
 use super::lanes::{Job, Lanes};
+use super::mix::Mix;
 use super::pace::Pace;
 use super::sending::Sending;
+use super::thinking::Thinking;
 use crate::client::Failure;
-use crate::clock::Nanos;
-use crate::spec::Load;
+use crate::clock::{Nanos, from_seconds};
+use crate::spec::{Load, Spec};
 use crate::tally::{Tally, Totals};
 
 /// The books between two turns.
@@ -24,7 +29,11 @@ pub struct Mark {
 pub struct State {
     pub tally: Tally,
     pub lanes: Lanes,
-    pub pace: Pace,
+    pace: Pace,
+    thinking: Thinking,
+    /// A request is picked from it as it leaves the backlog, which so holds due times alone.
+    mix: Mix,
+    replan: Rc<Notify>,
     load: Load,
     timeout: Nanos,
     /// Due times of the requests that wait for a lane, oldest first.
@@ -43,13 +52,17 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(load: Load, timeout: Nanos, lanes: Lanes) -> Self {
+    pub fn new(spec: &Spec, lanes: Lanes, replan: Rc<Notify>) -> Self {
+        let deadline = spec.deadline_ms.map(|ms| from_seconds(ms / 1e3));
         Self {
-            tally: Tally::default(),
+            tally: Tally::new(spec.weights().len(), deadline),
             lanes,
-            pace: Pace::new(load),
-            load,
-            timeout,
+            pace: Pace::new(spec.load),
+            thinking: Thinking::new(spec.load.think_ms(), spec.seed),
+            mix: Mix::new(spec.weights()),
+            replan,
+            load: spec.load,
+            timeout: from_seconds(spec.timeout_s),
             backlog: VecDeque::new(),
             resting: 0,
             past_slices: 0,
@@ -64,6 +77,10 @@ impl State {
 
     pub fn outstanding(&self) -> usize {
         self.backlog.len() + self.lanes.outstanding()
+    }
+
+    pub fn next_due(&self) -> Option<Nanos> {
+        self.pace.next_due().or(self.thinking.next_due())
     }
 
     pub fn active(&self, now: Nanos) -> Nanos {
@@ -105,6 +122,7 @@ impl State {
         self.sending.resume(now);
         self.pace.resume(now);
         self.advance(now);
+        self.replan.notify_one();
     }
 
     /// Offers nothing that falls due after `now`.
@@ -137,8 +155,21 @@ impl State {
     }
 
     pub fn set_users(&mut self, users: usize, now: Nanos) {
-        self.load = Load::Users { users };
+        let think_ms = self.load.think_ms();
+        self.load = Load::Users { users, think_ms };
         self.advance(now);
+    }
+
+    /// Begins a new schedule, without an end.
+    pub fn set_rate(&mut self, new_rate: f64, now: Nanos) {
+        self.offer_scheduled(now);
+        if let Load::Rate { rate, .. } = &mut self.load {
+            *rate = new_rate;
+        }
+        if std::mem::replace(&mut self.pace, Pace::new(self.load)).is_running() {
+            self.pace.resume(now);
+            self.replan.notify_one();
+        }
     }
 
     pub fn open(&mut self, length: Option<Nanos>, now: Nanos) {
@@ -150,7 +181,8 @@ impl State {
         }
         self.pace.end_after(length, now);
         self.sending.restart(now);
-        self.tally.counts.offered = self.outstanding() as u64;
+        self.tally.counts.carried_in = self.outstanding() as u64;
+        self.tally.counts.offered = self.tally.counts.carried_in;
         self.silent_since = now;
         self.past_slices = 0;
         self.slice_start = self.slice_start.and(Some(now));
@@ -163,10 +195,11 @@ impl State {
         {
             self.halt(now);
         }
-        while let Some(due) = self.pace.take_due(now) {
+        while let Some(due) = self.take_due(now) {
             self.count_offer(now);
             if self.lanes.has_room() {
                 self.lanes.assign(Job {
+                    request: self.mix.pick(),
                     due,
                     assigned: due,
                     shows_lag: true,
@@ -190,7 +223,7 @@ impl State {
         if let Some(job) = self.lanes.release(lane) {
             match outcome {
                 Ok(()) => self.succeed(job, now),
-                Err(failure) => self.tally.fail(failure),
+                Err(failure) => self.tally.fail(job.request, failure),
             }
             self.last_activity = now;
             self.silent_since = now;
@@ -212,13 +245,16 @@ impl State {
     pub fn expire(&mut self, now: Nanos) -> Nanos {
         self.note_stall(now);
         if let Some(cutoff) = now.checked_sub(self.timeout) {
-            let mut time_out = |due| {
-                self.tally.time_out(now - due, self.timeout);
+            let mut time_out = |request, due| {
+                self.tally.time_out(request, now - due, self.timeout);
                 self.last_activity = now;
             };
-            self.lanes.give_up(cutoff, &mut time_out);
+            self.lanes
+                .give_up(cutoff, |job| time_out(job.request, job.due));
             let overdue = self.backlog.partition_point(|&due| due <= cutoff);
-            self.backlog.drain(..overdue).for_each(time_out);
+            for due in self.backlog.drain(..overdue) {
+                time_out(self.mix.pick(), due);
+            }
             self.advance(now);
         }
         let cutoffs = [self.lanes.next_cutoff(), self.backlog.front().copied()];
@@ -229,13 +265,14 @@ impl State {
     /// These will never be sent, so their age says nothing about the server after `now`.
     pub fn abandon_backlog(&mut self, now: Nanos) {
         for due in self.backlog.drain(..) {
-            self.tally.abandon(now - due);
+            self.tally.abandon(self.mix.pick(), now - due);
         }
     }
 
     pub fn abandon_in_flight(&mut self, now: Nanos) {
         self.note_stall(now);
-        self.lanes.give_up(now, |due| self.tally.abandon(now - due));
+        self.lanes
+            .give_up(now, |job| self.tally.abandon(job.request, now - job.due));
     }
 
     /// Ready when nothing is outstanding and nothing more is scheduled.
@@ -247,8 +284,14 @@ impl State {
         Poll::Pending
     }
 
+    fn take_due(&mut self, now: Nanos) -> Option<Nanos> {
+        let scheduled = self.pace.take_due(now);
+        scheduled.or_else(|| self.thinking.take_due(now))
+    }
+
     fn halt(&mut self, now: Nanos) {
         self.pace.pause(now);
+        self.thinking.clear();
         self.sending.stop(now);
         self.last_activity = now;
         if let Some(waker) = self.awaits_lull.take() {
@@ -265,7 +308,8 @@ impl State {
 
     fn succeed(&mut self, job: Job, now: Nanos) {
         let latency = now - job.due;
-        self.tally.succeed(latency, self.sending.at(job.due));
+        self.tally
+            .succeed(job.request, latency, self.sending.at(job.due));
         let parts = &mut self.tally.parts;
         if job.due == self.sending.resumed_at {
             parts.first.add(latency);
@@ -296,18 +340,23 @@ impl State {
         self.outstanding() == 0 && self.pace.next_due().is_none()
     }
 
-    /// Lets every free user ask again, and moves the backlog onto free lanes.
+    /// Lets every free user think or ask again, and moves the backlog onto free lanes.
     fn advance(&mut self, now: Nanos) {
-        if let (Load::Users { users }, true) = (self.load, self.pace.is_running()) {
-            for _ in self.outstanding() + self.resting..users {
-                self.count_offer(now);
-                self.backlog.push_back(now);
+        if let (Load::Users { users, .. }, true) = (self.load, self.pace.is_running()) {
+            for _ in self.outstanding() + self.resting + self.thinking.users()..users {
+                if !self.thinking.is_on() {
+                    self.count_offer(now);
+                    self.backlog.push_back(now);
+                } else if self.thinking.begin(now) {
+                    self.replan.notify_one();
+                }
             }
         }
         while self.lanes.has_room()
             && let Some(due) = self.backlog.pop_front()
         {
             self.lanes.assign(Job {
+                request: self.mix.pick(),
                 due,
                 assigned: now,
                 shows_lag: false,

@@ -22,7 +22,7 @@ pub async fn carry(shared: Rc<Shared>, lane: usize, mut link: Link) {
         if job.shows_lag {
             shared.state.borrow_mut().tally.lag.record(now() - job.due);
         }
-        let outcome = shared.client.exchange(&mut link, lane).await;
+        let outcome = shared.client.exchange(&mut link, lane, job.request).await;
         if shared.state.borrow_mut().finish(lane, outcome, now()) {
             spawn_local(rest(shared.clone()));
         }
@@ -39,15 +39,15 @@ async fn rest(shared: Rc<Shared>) {
 /// Offers each scheduled request when it falls due.
 pub async fn keep_pace(shared: Rc<Shared>, timer: Timer) {
     loop {
-        let next_due = shared.state.borrow().pace.next_due();
+        let next_due = shared.state.borrow().next_due();
         match next_due {
-            // Waking for a stale due time is harmless, but a rewind can bring an earlier one.
+            // Waking for a stale due time is harmless, but an earlier one may come up.
             Some(due) => tokio::select! {
                 biased;
                 () = timer.sleep_until(due) => {}
-                () = shared.started.notified() => {}
+                () = shared.replan.notified() => {}
             },
-            None => shared.started.notified().await,
+            None => shared.replan.notified().await,
         }
         shared.state.borrow_mut().offer_scheduled(now());
     }

@@ -25,6 +25,19 @@ fn a_bad_spec_names_its_cause() {
         ),
         (json!({"requests": [{"path": "ok"}]}), "requests[0]: path"),
         (
+            json!({"requests": [{"path": ["/", 0]}]}),
+            "values has no [0]",
+        ),
+        (
+            json!({"values": [{"kind": "random", "min": 2, "max": 1}]}),
+            "values[0] is empty",
+        ),
+        (json!({"requests": [{"path": "/", "weight": 0}]}), "above 0"),
+        (
+            json!({"requests": [{"path": "/", "weight": 1}, {"path": "/"}]}),
+            "or none",
+        ),
+        (
             json!({"requests": [{"path": "/", "body_hex": "xy"}]}),
             "body_hex",
         ),

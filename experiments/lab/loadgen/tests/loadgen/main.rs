@@ -6,3 +6,4 @@ mod faults;
 mod input;
 mod models;
 mod support;
+mod workloads;

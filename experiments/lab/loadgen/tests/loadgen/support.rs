@@ -152,20 +152,16 @@ impl Loadgen {
     pub fn close(mut self, drain_s: f64) -> Value {
         self.ask(json!({"do": "close", "drain_s": drain_s}), "closed");
         let result = self.expect("result");
-        let sum = |fields: [&str; 3]| {
-            fields
-                .map(|field| count(&result, field))
-                .iter()
-                .sum::<u64>()
-        };
+        let sum =
+            |fields: &[&str]| -> u64 { fields.iter().map(|field| count(&result, field)).sum() };
         assert_eq!(
             result["offered"],
-            sum(["ok", "failed", "unfinished"]),
+            sum(&["ok", "failed", "unfinished"]),
             "{result}"
         );
         assert_eq!(
             result["failed"],
-            sum(["wrong", "timeouts", "broken"]),
+            sum(&["wrong", "timeouts", "broken", "refused"]),
             "{result}"
         );
         assert_eq!(self.exit_code(), Some(0));

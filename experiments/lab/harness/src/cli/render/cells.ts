@@ -1,5 +1,13 @@
 /** A run's figures: one table for each scenario. */
-import { type CellSummary, type Run, failuresOf, formatWithin, summarize, wordedFor } from '#analysis';
+import {
+  type CellSummary,
+  type PlanMetric,
+  type Run,
+  failuresOf,
+  formatWithin,
+  summarize,
+  wordedFor,
+} from '#analysis';
 import { heading, left, paragraphs, right, table, type Format } from './blocks.ts';
 import { renderFailures } from './failures.ts';
 
@@ -21,21 +29,51 @@ function figure({ metrics }: CellSummary, name: string): string {
     : '-';
 }
 
+const REQUEST_FIGURES = Object.entries({
+  throughput_rps: 'req/s',
+  mean_ms: 'mean ms',
+  p50_ms: 'p50 ms',
+  p99_ms: 'p99 ms',
+  failed_pct: 'failed %',
+});
+
+/** Each request of a mix. Empty where there is none. */
+export function renderRequests(cells: CellSummary[], metrics: PlanMetric[], format: Format): string {
+  const requests = [...new Set(metrics.flatMap(({ request }) => request ?? []))];
+  const rows = cells.flatMap((cell) =>
+    requests.flatMap((request) => {
+      const figures = REQUEST_FIGURES.map(([key]) =>
+        figure(cell, metrics.find((each) => each.request === request && each.of === key)!.name),
+      );
+      const row = [cell.variant, cell.load.toLocaleString('en-US'), request, ...figures];
+      return figures.some((text) => text !== '-') ? [row] : [];
+    }),
+  );
+  const columns = [
+    left('variant'),
+    right('load'),
+    left('request'),
+    ...REQUEST_FIGURES.map(([, title]) => right(title)),
+  ];
+  return rows.length > 0 ? table(columns, rows, format) : '';
+}
+
 /** All variants, unless `variants` names some. */
 export function renderCells(run: Run, format: Format, variants?: readonly string[]): string {
   const { plan } = run.info;
   const summaries = summarize(run).filter(({ variant }) => variants?.includes(variant) ?? true);
   return paragraphs(
-    plan.scenarios.flatMap(({ name, about, loadModel }) => {
+    plan.scenarios.flatMap(({ name, about, loadModel, require, timesCapacityOf }) => {
       const cells = summaries.filter(({ scenario }) => scenario === name);
       if (cells.length === 0) return [];
       const own = plan.metrics
+        .filter(({ request }) => !request)
         .map((metric) => metric.name)
         .filter((key) => cells.some(({ metrics }) => metrics[key]));
       const figures = [...FIGURES, ...own.map((key) => [key, key] as const)];
       const columns = [
         left('variant'),
-        right(LOAD_TITLES[loadModel]),
+        right(require ? 'up to' : timesCapacityOf ? '× capacity' : LOAD_TITLES[loadModel]),
         right('reps'),
         ...figures.map(([, title]) => right(wordedFor(plan, title))),
         left('flags'),
@@ -53,6 +91,7 @@ export function renderCells(run: Run, format: Format, variants?: readonly string
       return [
         heading(`${name}: ${about}`, 2, format),
         table(columns, rows, format),
+        renderRequests(cells, plan.metrics, format),
         renderFailures(failures, format),
       ];
     }),

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::*;
 use crate::client::socket::Endpoint;
+use crate::client::values::Values;
 use crate::spec::Protocol;
 
 /// The race at the end of a server's idle time, which a whole generator loses too seldom to test.
@@ -17,7 +18,7 @@ async fn a_post_written_after_the_server_closed_may_be_sent_again() {
     drop(listener.accept().unwrap());
 
     let request = serde_json::from_value(json!({"method": "POST", "path": "/"})).unwrap();
-    let template = Template::new(&request, Protocol::Http1, &address).unwrap();
+    let template = Template::new(&request, &Values::default().draw(), Protocol::Http1, &address).unwrap();
     let outcome = exchange(&mut socket, &template).await;
     assert!(endpoint.traffic.bytes.get() > 0);
     assert!(matches!(outcome, Err(Setback::Stale(_))));

@@ -1,0 +1,117 @@
+/** A real PostgreSQL in a scratch folder, with one database, and one user who owns it and is no superuser. */
+import path from 'node:path';
+import { randomUUID } from 'node:crypto';
+import { TOOLS_DIR } from '#store';
+import { execute } from '../host/execute.ts';
+import type { Host } from '../host/host.ts';
+import { isRoot } from '../tools/apt.ts';
+import { needTool } from '../tools/install.ts';
+import { toolDir } from '../tools/tools.ts';
+import type { Database, LaidOut } from './database.ts';
+import type { Lab } from './lab.ts';
+
+/** Of both the database and its user. */
+const NAME = 'loadbearing';
+const START_TIMEOUT_S = 120;
+/** PostgreSQL refuses to run as root, so root runs it as nobody. */
+const NOBODY = 65534;
+/** Reads SQL from its input, a statement on each line. */
+const SINGLE_USER = '"$BIN/postgres" --single -F -c exit_on_error=on -D data postgres';
+
+interface Template {
+  bin: string;
+  data: string;
+}
+
+const templates = new WeakMap<Host, Promise<Template>>();
+
+const asOwner = (): string[] =>
+  isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+
+async function shell(host: Host, cwd: string, script: string, env = {}, prefix = asOwner()): Promise<void> {
+  const command = { argv: [...prefix, 'sh', '-ec', script], cwd, env };
+  await execute(host, 'Setting up PostgreSQL', command, { timeoutS: START_TIMEOUT_S });
+}
+
+/** The folder above may then be passed through, and still not be listed. */
+async function handOver(host: Host, dir: string): Promise<void> {
+  if (isRoot()) await shell(host, dir, `chmod o+x .. && chown -R ${NOBODY}:${NOBODY} .`, {}, []);
+}
+
+async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promise<Template> {
+  const server = await needTool('postgres');
+  await needTool('psql');
+  builder.versions.postgres = server.version;
+  const dir = await host.scratchDir();
+  // The lab's own copy may lie in root's home, where no other user can reach it.
+  const isHidden = isRoot() && server.file.startsWith(TOOLS_DIR);
+  if (isHidden) await shell(host, dir, 'cp -R "$FROM" programs', { FROM: toolDir('postgres') }, []);
+  await handOver(host, dir);
+
+  const bin = isHidden ? path.join(dir, 'programs/bin') : path.dirname(server.file);
+  const options = '--auth-local=reject --auth-host=scram-sha-256 --encoding=UTF8 --locale=C --no-sync';
+  const sql = `CREATE ROLE ${NAME} LOGIN\nCREATE DATABASE ${NAME} OWNER ${NAME}`;
+  const script = `"$BIN/initdb" -D data -U postgres ${options}; printf '%s\\n' "$SQL" | ${SINGLE_USER}`;
+  await shell(host, dir, script, { BIN: bin, SQL: sql });
+  return { bin, data: path.join(dir, 'data') };
+}
+
+/** An empty data folder takes seconds to make, so it is made once and copied. */
+function prepare(lab: Lab): Promise<Template> {
+  if (!templates.has(lab.hosts.services)) templates.set(lab.hosts.services, makeTemplate(lab));
+  return templates.get(lab.hosts.services)!;
+}
+
+async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> {
+  const host = lab.hosts.services;
+  const [ip, port] = address.split(':') as [string, string];
+  const password = randomUUID();
+  const { bin, data } = await prepare(lab);
+  await handOver(host, dir);
+  // Flushed now, so that the kernel does not write the copy out during a measurement.
+  const copy = `cp -Rp "$TEMPLATE" data; printf '%s\\n' "$SQL" | ${SINGLE_USER}; sync -f data`;
+  await shell(host, dir, copy, {
+    BIN: bin,
+    TEMPLATE: data,
+    SQL: `ALTER ROLE ${NAME} PASSWORD '${password}'`,
+  });
+
+  const client = (await needTool('psql')).file;
+  return {
+    password,
+    argv: [
+      ...[...asOwner(), 'env', '-C', dir, path.join(bin, 'postgres'), '-D', 'data', '-h', ip, '-p', port],
+      '--unix_socket_directories=',
+      // The server ends by being killed. Its shared memory is then in the scratch folder, and goes with it.
+      '--dynamic_shared_memory_type=mmap',
+    ],
+    // So does its one System V segment, once that is marked for removal.
+    ready: () =>
+      shell(
+        host,
+        path.join(dir, 'data'),
+        'until grep -q ^ready postmaster.pid; do sleep 0.05; done; set -- $(sed -n 7p postmaster.pid); ipcrm -m "$2"',
+      ),
+    async load(file, cwd) {
+      const argv = [
+        client,
+        '-Xq',
+        '-v',
+        'ON_ERROR_STOP=1',
+        '-h',
+        ip,
+        '-p',
+        port,
+        '-U',
+        NAME,
+        '-f',
+        file,
+        NAME,
+      ];
+      const command = { argv, cwd, env: { PGPASSWORD: password } };
+      await execute(host, `Loading ${file} into PostgreSQL`, command, { timeoutS: START_TIMEOUT_S });
+    },
+  };
+}
+
+export const postgres: Database = { tools: ['postgres', 'psql'], prepare, layOut };

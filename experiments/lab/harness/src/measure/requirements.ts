@@ -1,0 +1,82 @@
+/** Whether a window met its requirements, and by how much it missed them. */
+import { sum } from 'simple-statistics';
+import { formatNumber, quantileOf } from '#analysis';
+import type { Result } from '../load/source.ts';
+import { MAX_QUEUE_GROWTH } from '../method.ts';
+import { MIX_PERCENTILES, type Requirement, parseRequirement } from '../study/requirements.ts';
+
+export interface Checked extends Requirement {
+  /** In the limit's unit. Undefined where no request gave one. */
+  value?: number;
+  /** Some requests never ended, so the true latency may be higher. */
+  atLeast: boolean;
+  met: boolean;
+}
+
+type Reading = Pick<Checked, 'value' | 'atLeast'>;
+
+function latencyOf(result: Result, figure: 'mean' | 'max' | number, index: number): Reading {
+  const { latency, lower_bounds } = result.request_latencies[index] ?? result;
+  const columnOf = (of: string | number): string =>
+    typeof of === 'string' ? `${of}_ms` : `p${of}_ms`.replace('.', '');
+  if (typeof figure === 'string' || MIX_PERCENTILES.includes(figure))
+    return { value: latency?.[columnOf(figure)], atLeast: lower_bounds.includes(columnOf(figure)) };
+  const above = MIX_PERCENTILES.find((each) => each > figure) ?? 'max';
+  return {
+    value: latency ? quantileOf([result.histogram], figure / 100) : undefined,
+    atLeast: lower_bounds.includes(columnOf(above)),
+  };
+}
+
+function read({ request, figure }: Requirement, result: Result, mix: string[]): Reading {
+  const index = mix.indexOf(request ?? '');
+  const own = result.requests[index];
+  if (figure === 'errors') {
+    // A request that was never answered has failed its user too.
+    const [failed, all] = own
+      ? [own.failed, own.failed + own.ok]
+      : [result.failed + result.abandoned, result.offered];
+    return { value: all > 0 ? (100 * failed) / all : undefined, atLeast: false };
+  }
+  if (figure !== 'throughput') return latencyOf(result, figure, index);
+  const share = own ? own.ok / (sum(result.requests.map(({ ok }) => ok)) || 1) : 1;
+  return { value: (share * result.ok) / result.duration_s, atLeast: false };
+}
+
+/** `mix` has the names of the result's requests. */
+export function checkRequirements(requirements: Requirement[], result: Result, mix: string[]): Checked[] {
+  return requirements.map((requirement) => {
+    const { figure, limit, orEqual } = requirement;
+    const { value, atLeast } = read(requirement, result, mix);
+    const within = value !== undefined && (figure === 'throughput' ? value > limit : value < limit);
+    return { ...requirement, value, atLeast, met: (within || (orEqual && value === limit)) && !atLeast };
+  });
+}
+
+/** Without a budget for errors there may be none, or a server could pass by failing quickly. */
+export function withErrorBudget(requirements: Requirement[]): Requirement[] {
+  const hasOne = requirements.some(({ figure, request }) => figure === 'errors' && !request);
+  return hasOne ? requirements : [...requirements, parseRequirement('errors<=0%', [])];
+}
+
+/** Such as "p99<200ms: 245 ms, 23% over". */
+export function describeChecked({ text, figure, limit, value, atLeast, met }: Checked): string {
+  if (value === undefined) return `${text}: no request gave a figure`;
+  const unit = figure === 'errors' ? '%' : figure === 'throughput' ? '/s' : ' ms';
+  const seen = `${text}: ${atLeast ? 'at least ' : ''}${formatNumber(value)}${unit}`;
+  if (met) return seen;
+  if (atLeast && value < limit) return `${seen}, since some requests were never answered`;
+  const gap = Math.abs(value - limit);
+  const share =
+    figure === 'errors' ? '' : ` (${formatNumber(Number(((100 * gap) / limit).toPrecision(2)))}%)`;
+  return `${seen}, which is ${formatNumber(gap)}${unit === '%' ? ' points' : unit}${share} ${value > limit ? 'over' : 'short'}`;
+}
+
+/**
+ * A short window can meet a lax limit on latency at a rate that the server cannot keep up. The requests in flight
+ * at its two ends also differ by chance, as two Poisson counts do.
+ */
+export function queueGrew({ offered, unfinished, carried_in }: Result): boolean {
+  const byChance = 3 * Math.sqrt(unfinished + carried_in);
+  return unfinished - carried_in > Math.max(MAX_QUEUE_GROWTH * offered, byChance);
+}

@@ -1,0 +1,3 @@
+package orders;
+
+public record Customer(long id, String name, String tier) {}

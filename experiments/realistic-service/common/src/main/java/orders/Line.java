@@ -1,0 +1,3 @@
+package orders;
+
+public record Line(int productId, String name, String summary, int quantity, int priceCents) {}

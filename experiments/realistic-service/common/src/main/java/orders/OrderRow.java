@@ -1,0 +1,4 @@
+package orders;
+
+/** A row of a query for an order: one line, with the order's own columns. */
+public record OrderRow(long id, String reference, long customerId, Line line) {}

@@ -1,0 +1,206 @@
+# yaml-language-server: $schema=../experiment.schema.json
+title: A service like yours
+question: >-
+  My service checks a token, queries PostgreSQL and calls two other services. Should it run on threads, virtual
+  threads, WebFlux or coroutines, and what would Rust buy?
+
+shareProcesses: true
+
+services:
+  # Planning each statement anew would take much of the CPU that the database shares with the generator.
+  db: { postgres: { init: schema.sql }, args: [--plan_cache_mode=force_generic_plan] }
+  customers: { cargo: realistic-service/downstream, env: { MEAN_MS: '40' } }
+  pricing: { cargo: realistic-service/downstream, env: { MEAN_MS: '60' } }
+
+values:
+  token: { command: node tokens.mjs }
+  order: &key { random: { from: 1, to: 100000 } }
+  first: *key
+  second: *key
+  third: *key
+  reference: { uuid: true }
+
+defaults:
+  services: { db: {}, customers: {}, pricing: {} }
+  # A few users who each wait 100 ms would leave the compiler with nothing to see.
+  warmup: { users: 128 }
+  client: { connections: 4000, timeoutS: 10 }
+  check: sh check-books.sh
+  deadlineMs: 300
+  request: { headers: { authorization: 'Bearer {{token}}' } }
+  mix:
+    get-order:
+      weight: 60
+      path: /orders/{{order}}
+      expect:
+        { status: 200, contains: '{"id":{{order}},"reference":"order-{{order}}","customer":{"id":{{order}},' }
+    place-order:
+      weight: 20
+      path: /orders
+      headers: { content-type: application/json }
+      body: >-
+        {"reference":"{{reference}}","items":[{"productId":{{first}},"quantity":1},
+        {"productId":{{second}},"quantity":2},{"productId":{{third}},"quantity":3}]}
+      expect: { status: 201, contains: '"reference":"{{reference}}"' }
+    get-product:
+      weight: 20
+      path: /products/{{first}}
+      expect: { status: 200, contains: '{"id":{{first}},"name":"Product {{first}}",' }
+
+variants:
+  mvc-platform:
+    about: Spring MVC on 200 Tomcat threads, with JdbcClient and RestClient.
+    maven: mvc
+    jvm: &heap { heapMb: 768 }
+    source:
+      - &service mvc/src/main/java/orders/mvc/OrderService.java
+      - mvc/src/main/java/orders/mvc/JdbcStore.java
+      - mvc/src/main/java/orders/mvc/Downstream.java
+      - mvc/src/main/resources/application.properties
+  mvc-virtual:
+    about: The same app on virtual threads.
+    from: mvc-platform
+    args: [--spring.threads.virtual.enabled=true]
+  webflux:
+    about: WebFlux, with R2DBC and WebClient.
+    maven: webflux
+    jvm: *heap
+    source:
+      - webflux/src/main/java/orders/webflux/OrderService.java
+      - webflux/src/main/java/orders/webflux/Store.java
+      - webflux/src/main/java/orders/webflux/Downstream.java
+  kotlin-coroutines:
+    about: The same stack as WebFlux, with Kotlin's suspend functions.
+    from: webflux
+    maven: coroutines
+    source:
+      - coroutines/src/main/kotlin/orders/coroutines/OrderService.kt
+      - coroutines/src/main/kotlin/orders/coroutines/Store.kt
+      - coroutines/src/main/kotlin/orders/coroutines/Downstream.kt
+  actix:
+    about: Rust on actix-web, with tokio-postgres and reqwest.
+    cargo: realistic-service/orders
+    source: [rust/src/routes.rs, rust/src/store.rs, rust/src/downstream.rs]
+
+  mvc-2000-threads:
+    about: As mvc-platform, with 2,000 threads.
+    role: control
+    from: mvc-platform
+    args: [--server.tomcat.threads.max=2000]
+  mvc-virtual-limited:
+    about: As mvc-virtual, but past 200 requests at once it answers 503.
+    role: control
+    from: mvc-virtual
+    env: { SPRING_PROFILES_ACTIVE: limited }
+    source: [mvc/src/main/java/orders/mvc/ConcurrencyLimit.java]
+  mvc-virtual-holding:
+    about: As mvc-virtual, with one transaction around the calls, which holds a connection through them.
+    role: control
+    from: mvc-virtual
+    env: { SPRING_PROFILES_ACTIVE: holding }
+    source: [mvc/src/main/java/orders/mvc/HoldingOrderService.java, *service]
+  mvc-virtual-jpa:
+    about: As mvc-virtual, with Spring Data JPA.
+    role: control
+    from: mvc-virtual
+    env: { SPRING_PROFILES_ACTIVE: jpa }
+    source: [mvc/src/main/java/orders/mvc/JpaStore.java]
+
+scenarios:
+  # First, so that memory is never measured in a process that has been overloaded.
+  many-users:
+    about: 5,000 users, each with a connection, who think for 5 s on average. Together they ask 1,000 times a second.
+    load: { users: [5000], thinkS: 5 }
+    client: { connections: 5000 }
+    # Long enough for every connection to have been used.
+    settleS: 6
+    snapshotPath: /memory
+    smoke: { level: 200 }
+    variants: &stacks [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix]
+  everyday:
+    about: 500 requests a second, at random times.
+    load: { rate: [500], arrivals: poisson }
+    smoke: { level: 40 }
+    variants: *stacks
+  capacity:
+    about: The highest rate with p99 under 300 ms and under 0.1% failures.
+    load:
+      capacity: { require: [p99<300ms, errors<0.1%], from: 250, upTo: 16000 }
+      arrivals: poisson
+    windowS: 4
+    refusals: [503]
+    smoke: { level: 40 }
+    variants:
+      [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix, mvc-virtual-holding, mvc-virtual-jpa]
+  slow-downstream:
+    about: 500 requests a second, while the pricing service takes 1 s for 20 s and then recovers.
+    load: { rate: [500], arrivals: poisson }
+    windowS: 35
+    drainS: 10
+    events:
+      - { atS: 3, about: Pricing slows to 1 s, post: { service: pricing, path: /mean-ms/1000 } }
+      - { atS: 23, about: Pricing recovers, post: { service: pricing, path: /mean-ms/60 } }
+    client: { timeoutS: 30 }
+    refusals: [503]
+    smoke: { level: 40 }
+    variants: [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix, mvc-2000-threads]
+  overload:
+    about: 1.5 times the capacity of virtual threads for 20 s, and then half of that capacity.
+    load:
+      rate: [1.5]
+      timesCapacityOf: { scenario: capacity, variant: mvc-virtual }
+      arrivals: poisson
+    windowS: 40
+    settleS: 0.1
+    drainS: 10
+    events: [{ atS: 20, about: The load falls to a third, rate: 0.5 }]
+    refusals: [503]
+    smoke: { level: 40 }
+    variants: [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix, mvc-virtual-limited]
+
+metrics:
+  live_mb: { about: Memory in use, unit: MB, better: lower, snapshot: liveMb }
+
+claims:
+  threads-are-enough:
+    statement: At an everyday load, 200 platform threads answer as quickly as virtual threads.
+    scenario: everyday
+    tests: [{ subject: mvc-platform, equals: mvc-virtual, metric: p99_ms }]
+  virtual-matches-webflux:
+    statement: Virtual threads have at least 90% of the capacity of WebFlux.
+    scenario: capacity
+    tests: [{ subject: mvc-virtual, against: webflux, over: 0.9 }]
+    controls: [{ name: jpa, role: context, about: With JPA, replace: { mvc-virtual: mvc-virtual-jpa } }]
+  coroutines-are-free:
+    statement: Kotlin's coroutines cost the same CPU for a request as WebFlux's own operators.
+    scenario: everyday
+    tests: [{ subject: kotlin-coroutines, equals: webflux, metric: cpu_us_per_op }]
+  webflux-needs-less-memory:
+    statement: With 5,000 connected users, WebFlux needs less memory than virtual threads.
+    scenario: many-users
+    tests: [{ subject: webflux, beats: mvc-virtual, metric: live_mb }]
+  slowness-spreads-on-threads:
+    statement: When a dependency is slow, a thread pool fills up and delays the requests that do not use it. Virtual threads do not.
+    scenario: slow-downstream
+    tests: [{ subject: mvc-virtual, beats: mvc-platform, metric: get_product_p99_ms }]
+    controls:
+      # Two p99s of a few milliseconds differ by over 10% for any small reason, so they could never show that a
+      # delay of seconds is gone. The count of replies that came in time can.
+      - name: more-threads
+        role: confirms
+        about: With 2,000 threads
+        metric: get_product_goodput_rps
+        replace: { mvc-platform: mvc-2000-threads }
+      - { name: in-time, role: context, about: In replies within 300 ms, metric: get_product_goodput_rps }
+  a-limit-saves-overload:
+    statement: Under overload, virtual threads answer more requests within 300 ms if a limit turns the rest away.
+    scenario: overload
+    tests: [{ subject: mvc-virtual-limited, beats: mvc-virtual, metric: goodput_rps }]
+  a-held-connection-caps-it:
+    statement: Holding a database connection through remote calls cuts capacity to under a fifth, even on virtual threads.
+    scenario: capacity
+    tests: [{ subject: mvc-virtual, against: mvc-virtual-holding, over: 5 }]
+  rust-halves-the-cpu:
+    statement: Rust on actix-web needs under half of WebFlux's CPU for a request.
+    scenario: everyday
+    tests: [{ subject: actix, against: webflux, over: 2, metric: cpu_us_per_op }]
