@@ -8,17 +8,23 @@ import { searchPlugin } from './plugin/search/index.ts';
 import { codeColours } from './src/css/code-colours.ts';
 
 const repository = repositoryName();
+/** Set by `site --build`. A page's address then follows a #, so that the files can lie under any path. */
+const isPortable = process.env.LOADBEARING_ANY_PATH === 'true';
 
 export const config: Config = {
   title: 'Loadbearing',
   tagline: 'Backend performance claims, measured again',
   favicon: 'img/logo.svg',
-  ...siteAddress(repository, process.env.SITE_URL),
+  ...(isPortable ? siteAddress(null) : siteAddress(repository, process.env.SITE_URL)),
   // GitHub Pages serves folder/index.html, and redirects to it when the slash is missing.
   trailingSlash: true,
   onBrokenLinks: 'throw',
   onBrokenAnchors: 'throw',
-  future: { faster: true, v4: { removeLegacyPostBuildHeadAttribute: true } },
+  future: {
+    faster: true,
+    v4: { removeLegacyPostBuildHeadAttribute: true },
+    experimental_router: isPortable ? 'hash' : 'browser',
+  },
   // Plain .md is CommonMark, so that the manual can write <study> and {a, b} as it would on GitHub.
   markdown: { format: 'detect', hooks: { onBrokenMarkdownLinks: 'throw' } },
   plugins: [resultsPlugin, lightLoad, searchPlugin],

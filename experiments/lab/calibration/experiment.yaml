@@ -11,6 +11,8 @@ defaults:
 variants:
   first: { about: A Spring WebFlux server. }
   second: { about: The same server., from: first }
+  base: { about: A small native server., cargo: specimen }
+  change: { about: The same server., from: base }
   queue: { about: A native server that serves one request at a time., cargo: specimen }
 
 scenarios:
@@ -35,6 +37,14 @@ scenarios:
     warmup: { request: { path: /ok } }
     smoke: { level: 100 }
     variants: [queue]
+  unchanged:
+    about: A pull request that changes nothing.
+    <<: &gated { load: { users: [16] }, bound: cpu, windowS: 2, request: { path: /work?rounds=200000 } }
+    variants: [base, change]
+  slower:
+    about: A pull request that adds 15% to the work of a request.
+    <<: *gated
+    variants: { base: null, change: { request: { path: /work?rounds=230000 } } }
 
 claims:
   twins-are-equal:
@@ -57,3 +67,13 @@ claims:
     original: True by construction.
     scenario: known-limit
     tests: [{ subject: queue, over: 2375, under: 2625 }]
+  unchanged-passes:
+    statement: A build that is unchanged is not over 5% slower.
+    original: True by construction.
+    scenario: unchanged
+    tests: &within-margin [{ subject: change, against: base, over: 0.95 }]
+  slower-passes:
+    statement: A build with 15% more work is not over 5% slower.
+    original: False by construction.
+    scenario: slower
+    tests: *within-margin

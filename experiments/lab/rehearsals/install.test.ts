@@ -2,25 +2,15 @@
 import path from 'node:path';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import getPort from 'get-port';
 import { expect, onTestFinished, test } from 'vitest';
-import { ROOT } from '#store';
 import { launchBrowser } from '../../../site/test/support/launch.ts';
 import { needTool } from '../harness/src/tools/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
-import { cloneHead, shellEnv, succeed } from './support.ts';
+import { cloneHead, shellEnv, succeed, writeFilesOf } from './support.ts';
 
 const PATIENT = { timeout: 600_000, interval: 1000 };
-
-/** The tutorial's own files, so that it cannot go stale. */
-function writeTutorial(folder: string) {
-  const page = readFileSync(path.join(ROOT, 'site/docs/guides/your-service.md'), 'utf8');
-  for (const [, file, text] of page.matchAll(/```\w+ title="(.+)"\n([^]*?)```/g)) {
-    mkdirSync(path.dirname(path.join(folder, file!)), { recursive: true });
-    writeFileSync(path.join(folder, file!), text!);
-  }
-}
 
 const stateOf = (dir: string) =>
   readdirSync(dir, { recursive: true, encoding: 'utf8' }).map(
@@ -63,7 +53,7 @@ test.each(['tarball', 'git'] as const)('from %s: run, report, load and site', as
   const env = { XDG_CACHE_HOME: path.join(home, 'cache') };
   const bench = (...args: string[]) => succeed(work, ['npx', '--no', 'loadbearing', ...args], env);
 
-  writeTutorial(work);
+  writeFilesOf('your-service', work);
   await bench('run', 'actix-web', '--profile', 'smoke');
   expect(await bench('run', './my/experiment.yaml', '--profile', 'smoke')).toContain('after / before');
   expect(readdirSync(path.join(work, '.loadbearing/runs'))).toEqual(['actix-web', 'my']);

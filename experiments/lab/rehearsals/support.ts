@@ -1,5 +1,7 @@
+import path from 'node:path';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { ROOT } from '#store';
 import { git } from '../harness/test/remote.ts';
@@ -41,4 +43,13 @@ export function cloneHead(dir: string) {
   git(ROOT, 'init', '-b', 'main', dir);
   git(dir, 'pull', ROOT, 'HEAD');
   return dir;
+}
+
+/** A guide's own files, so that it cannot go stale. */
+export function writeFilesOf(guide: string, folder: string) {
+  const page = readFileSync(path.join(ROOT, 'site/docs/guides', `${guide}.md`), 'utf8');
+  for (const [, file, text] of page.matchAll(/```\w+ title="(.+)"\n([^]*?)```/g)) {
+    mkdirSync(path.dirname(path.join(folder, file!)), { recursive: true });
+    writeFileSync(path.join(folder, file!), text!);
+  }
 }

@@ -7,7 +7,6 @@ import { Chart } from '../components/chart/Chart.tsx';
 import { Curve } from '../components/chart/Curve.tsx';
 import { OverTime } from '../components/chart/OverTime.tsx';
 import { DistanceChart } from '../components/chart/DistanceChart.tsx';
-import { OverTime } from '../components/chart/OverTime.tsx';
 import { Percentiles } from '../components/chart/Percentiles.tsx';
 import { Timeline } from '../components/chart/Timeline.tsx';
 import { Checklist } from '../components/claim/Checklist.tsx';

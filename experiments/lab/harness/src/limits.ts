@@ -14,6 +14,7 @@ export const LIMITS = {
   valueCommandS: 60,
   bodyBytes: 8 * 2 ** 20,
   manifestBytes: 2 ** 20,
+  certificateBytes: 2 ** 20,
 };
 
 /** Why a load level is not allowed, if it is not. */

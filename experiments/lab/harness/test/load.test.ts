@@ -117,7 +117,9 @@ test.each([
 test('a URL that cannot be used says why', async () => {
   const url = await after(0);
   const attempt = (target: string) => cli('load', target, '--users', '1', '--duration', '1');
-  expect((await attempt(url.replace('http:', 'https:'))).stderr).toContain('cleartext only');
+  expect((await attempt(url.replace('http:', 'https:'))).stderr).toContain(
+    'the server does not speak TLS. Use http://.',
+  );
   expect((await attempt(url.replace('http://', ''))).stderr).toContain('is not a URL');
   shutDown(servers[0]!);
   expect(await attempt(url)).toMatchObject({

@@ -78,7 +78,11 @@ export async function listen(server: Server): Promise<string> {
 }
 
 /** Runs nginx until the test ends. `directives` go into its one server block. */
-export async function nginx(protocol: Traffic['protocol'], directives: string) {
+export async function nginx(
+  protocol: Traffic['protocol'],
+  directives: string,
+  tls?: { cert: string; key: string },
+) {
   const { file } = await needTool('nginx');
   const dir = mkdtempSync(path.join(tmpdir(), 'nginx-'));
   const address = `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`;
@@ -90,7 +94,8 @@ export async function nginx(protocol: Traffic['protocol'], directives: string) {
     `daemon off; master_process off; pid ${dir}/pid; error_log ${dir}/errors; events {}
     http {
       ${temporary.join(' ')} log_format status $status; access_log ${dir}/access status;
-      server { listen ${address} ${protocol === 'http1' ? '' : 'http2'}; ${directives} }
+      ${tls ? `ssl_certificate ${tls.cert}; ssl_certificate_key ${tls.key};` : ''}
+      server { listen ${address} ${tls ? 'ssl' : ''} ${protocol === 'http1' ? '' : 'http2'}; ${directives} }
     }`,
   );
   const child = spawn(file, ['-p', dir, '-c', 'nginx.conf'], { stdio: 'ignore' });

@@ -43,7 +43,7 @@ enum Command {
 #[derive(Serialize)]
 #[serde(tag = "event", rename_all = "lowercase")]
 enum Event {
-    Ready,
+    Ready { handshake_failure: Option<String> },
     Started,
     Users,
     Rate,
@@ -92,8 +92,8 @@ async fn obey(engine: &Engine, mut input: Input) -> Result<(), Stop> {
         within(name, seconds, 0.0..=MAX_SECONDS).map_err(bad_command)?;
         Ok::<_, Stop>(Duration::from_secs_f64(seconds))
     };
-    input.unless_closed(engine.preconnect()).await?;
-    say(Event::Ready);
+    let handshake_failure = input.unless_closed(engine.preconnect()).await?;
+    say(Event::Ready { handshake_failure });
     loop {
         let command = serde_json::from_str(&input.line().await?);
         match command.map_err(|error| bad_command(error.to_string()))? {

@@ -1,4 +1,4 @@
-//! A load generator for HTTP/1.1, cleartext HTTP/2 and unary gRPC that checks every reply.
+//! A load generator for HTTP/1.1, HTTP/2 and unary gRPC, with TLS or without, that checks every reply.
 //! With it comes a TCP delay relay. The README describes the JSON lines that drive both.
 
 mod client;

@@ -19,6 +19,8 @@ pub const MAX_SECONDS: f64 = 7.0 * 86_400.0;
 pub struct Spec {
     pub addresses: Vec<String>,
     pub protocol: Protocol,
+    /// With it, `h2c` means HTTP/2 by ALPN.
+    pub tls: Option<Tls>,
     pub connections: usize,
     /// How far HTTP/2 may go beyond `connections` when the server's stream limit holds requests back.
     pub max_connections: Option<usize>,
@@ -37,6 +39,17 @@ pub struct Spec {
     pub load: Load,
     pub timeout_s: f64,
     pub max_s: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Tls {
+    /// The name that is asked for, and that the certificate must have.
+    pub server_name: String,
+    /// Trusted in place of the system's certificates.
+    pub ca_pem: Option<String>,
+    #[serde(default)]
+    pub insecure: bool,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq)]

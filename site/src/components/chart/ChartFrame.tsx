@@ -1,3 +1,5 @@
+import Link from '@docusaurus/Link';
+import useBrokenLinks from '@docusaurus/useBrokenLinks';
 import type { ReactNode } from 'react';
 import { useQuery } from '../../hooks/useQuery.ts';
 import shared from '../ui/shared.module.css';
@@ -45,6 +47,7 @@ const pointKey = (line: ChartLine, point: LinePoint): string => `${line.key}@${p
 /** A plot with its controls, legend, notes and table. */
 export function ChartFrame({ id, title, about, axes, ...props }: ChartFrameProps): ReactNode {
   const query = useQuery(`${id}.`);
+  useBrokenLinks().collectAnchor(`chart-${id}`);
   const isOn = (key: string, otherwise = false): boolean => (query.get(key) ?? `${+otherwise}`) === '1';
   const turn = (key: string) => (on: boolean) => query.set({ [key]: `${+on}` });
 
@@ -83,7 +86,8 @@ export function ChartFrame({ id, title, about, axes, ...props }: ChartFrameProps
     >
       <figcaption className={styles.caption}>
         <strong>
-          {title} <a href={`#chart-${id}`} className="hash-link" aria-label={`Link to the chart: ${title}`} />
+          {title}{' '}
+          <Link to={`#chart-${id}`} className="hash-link" aria-label={`Link to the chart: ${title}`} />
         </strong>
         {about}
       </figcaption>

@@ -1,5 +1,5 @@
 import { useHistory } from '@docusaurus/router';
-import { useBaseUrlUtils } from '@docusaurus/useBaseUrl';
+import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import clsx from 'clsx';
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useState } from 'react';
 import { useEarlyInput } from '../../hooks/useEarlyInput.ts';
@@ -14,7 +14,7 @@ const STEPS: Record<string, number> = { ArrowDown: 1, ArrowUp: -1 };
 /** The navbar's search, after WAI-ARIA's pattern of a combobox with a list. */
 export function SearchBox(): ReactNode {
   const history = useHistory();
-  const { withBaseUrl } = useBaseUrlUtils();
+  const { baseUrl } = useDocusaurusContext().siteConfig;
   const id = useId();
   const [query, setQuery] = useState('');
   const [isWanted, setWanted] = useState(false);
@@ -58,7 +58,7 @@ export function SearchBox(): ReactNode {
   const go = (path: string): void => {
     input.current?.blur();
     setOpen(false);
-    history.push(withBaseUrl('/') + path.slice(1));
+    history.push(baseUrl + path.slice(1));
   };
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = STEPS[event.key];
@@ -72,7 +72,7 @@ export function SearchBox(): ReactNode {
   return (
     <form
       role="search"
-      action={withBaseUrl('/search/')}
+      action={`${baseUrl}search/`}
       className={clsx('navbar__search', styles.box)}
       onSubmit={(event) => {
         event.preventDefault();

@@ -159,3 +159,10 @@ export function openTests({ tests, controls }: ClaimResult): TestResult[] {
   const undecided = mayPass ? controls.filter(({ gap }) => gap === 'undecided') : [];
   return [...tests, ...undecided.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);
 }
+
+/** It has no verdict because the measurement failed, and not because the truth lies close to a bound. */
+export function isUnsound({ verdict, tests }: ClaimResult): boolean {
+  const isClose = ({ outcome, reason }: TestResult): boolean =>
+    outcome === 'pass' || !!reason?.startsWith(TOO_CLOSE);
+  return verdict === 'not-measured' || (verdict === 'inconclusive' && !tests.every(isClose));
+}

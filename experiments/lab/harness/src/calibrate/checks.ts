@@ -3,6 +3,7 @@ import { type Check, RULE, simulate } from '#analysis';
 import type { Settings } from '../study/schema.ts';
 import type { ToolName } from '../tools/tools.ts';
 import { type Bench, JVM, NATIVE, figure } from './bench.ts';
+import { GATE_PLANNED_S, gate } from './gate-check.ts';
 import { agreement, memory, openLoop, peakRate } from './generator-checks.ts';
 import { heavyTail } from './heavy-tail-check.ts';
 import { openTurns } from './open-turns-check.ts';
@@ -16,6 +17,7 @@ import {
   knownLimit,
   twins,
 } from './rule-checks.ts';
+import { overTls } from './tls-check.ts';
 import { workload } from './workload-check.ts';
 
 export interface Part {
@@ -57,6 +59,7 @@ async function coverage({ smoke }: Bench): Promise<Omit<Check, 'name'>> {
 
 export const PARTS: Record<string, Part> = {
   peak: { plannedS: 80, specimen: NATIVE, tools: ['wrk', 'h2load'], measure: peakRate },
+  tls: { plannedS: 40, tools: ['wrk', 'nginx', 'openssl'], measure: overTls },
   memory: { plannedS: 55, specimen: NATIVE, measure: memory },
   'open-loop': { plannedS: 20, specimen: NATIVE, measure: openLoop },
   agreement: { plannedS: 30, specimen: NATIVE, tools: ['wrk'], measure: agreement },
@@ -68,6 +71,7 @@ export const PARTS: Record<string, Part> = {
   pairing: { plannedS: PAIRING_PLANNED_S, specimen: JVM, measure: pairing },
   twins: { plannedS: TWINS_PLANNED_S, specimen: JVM, measure: twins },
   doubled: { plannedS: DOUBLED_PLANNED_S, specimen: JVM, measure: doubled },
+  gate: { plannedS: GATE_PLANNED_S, specimen: NATIVE, measure: gate },
   intervals: { plannedS: 5, measure: coverage },
 };
 

@@ -8,7 +8,7 @@ import { h2load, wrk } from './yardsticks.ts';
 
 type Findings = Omit<Check, 'name'>;
 
-const USERS = 64;
+export const USERS = 64;
 export const CLOSED_LOOP: Load = { model: 'users', users: USERS };
 const GRPC = { connections: 4, streams: USERS / 4, message: Buffer.from('0a0568656c6c6f', 'hex') };
 const GRPC_PATH = '/specimen.Specimen/Echo';

@@ -20,7 +20,7 @@ export const KNOWN_LIMIT_PLANNED_S = 170;
 const KNOWN_LIMIT_RPS = 2500;
 
 /** Gives the claims in the manifest's order, and the minutes that they took. */
-async function decide(
+export async function decide(
   { lab, progress, smoke }: Bench,
   claims: string[],
   plannedS: number,

@@ -1,7 +1,7 @@
 /** Turns a call of `run` into jobs, refusing a wrong one before anything is built or started. */
 import path from 'node:path';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
-import { type Profile, type Runner, didYouMean } from '#analysis';
+import { type Profile, type Runner, type Verdict, didYouMean } from '#analysis';
 import { DATA_DIR, INSTALLED, LOCAL_DIR, fromCaller, shown } from '#store';
 import { type Venue, cpuCountOf, surveyVenue } from '../deploy/lab.ts';
 import { UsageError } from '../errors.ts';
@@ -22,6 +22,7 @@ export interface RunOptions {
   runner?: Runner;
   out?: string;
   resume?: boolean;
+  failOn?: Verdict[];
   flameGraphs?: boolean;
   passes?: boolean;
 }
@@ -64,7 +65,7 @@ function checkNames(studies: Study[], kind: 'variant' | 'scenario' | 'claim', na
 function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs: Job[] } {
   const venue = surveyVenue(options.runner ?? 'local');
   const selection = {
-    profile: options.profile ?? (options.claim ? 'standard' : 'quick'),
+    profile: options.profile ?? (options.claim || options.failOn ? 'standard' : 'quick'),
     variants: options.variant,
     scenarios: options.scenario,
     claims: options.claim,
@@ -121,6 +122,18 @@ function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; job
   return { venue, jobs };
 }
 
+/** A gate that could never fail is refused. */
+function checkGate(jobs: Job[], { variant, scenario }: RunOptions): void {
+  const other = jobs.find(({ selection }) => selection.profile !== 'standard')?.selection.profile;
+  if (other) throw new UsageError(`--fail-on needs verdicts, which the ${other} profile never gives.`);
+  if (variant || scenario)
+    throw new UsageError(
+      '--fail-on judges whole claims. Choose them with --claim, not --variant or --scenario.',
+    );
+  if (jobs.every(({ resolved }) => resolved.plan.claims.length === 0))
+    throw new UsageError('--fail-on needs a claim, such as { subject: after, against: before, over: 0.95 }.');
+}
+
 export function planJobs(targets: string[], options: RunOptions): { venue: Venue; jobs: Job[] } {
   const studies = findStudies(targets);
   checkNames(studies, 'variant', options.variant);
@@ -139,6 +152,7 @@ export function planJobs(targets: string[], options: RunOptions): { venue: Venue
       `--claim measures until it has a verdict, which --profile ${options.profile} never gives. Leave that out.`,
     );
   const planned = (options.resume ? resumedJobs : freshJobs)(studies, options);
+  if (options.failOn) checkGate(planned.jobs, options);
   for (const { study, scenarios, inspections } of planned.jobs.map(({ resolved }) => resolved)) {
     const launches = [...scenarios.flatMap(({ cells }) => cells), ...inspections];
     loadValues(

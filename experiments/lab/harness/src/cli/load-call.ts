@@ -7,12 +7,25 @@ import { LIMITS, levelProblem } from '../limits.ts';
 import { DEFAULT_TIMEOUT_S, type Load, growing, trafficOf } from '../load/traffic.ts';
 import type { Call, Target } from '../measure/turns.ts';
 import { handledSecrets, maskUrl } from '../secrets.ts';
+import { readCertificates } from '../study/certificates.ts';
 import { secretsIn } from '../study/redact.ts';
-import type { Request } from '../study/schema.ts';
+import { type Requirement, parseRequirement } from '../study/requirements.ts';
+import type { Request, Settings } from '../study/schema.ts';
 import { type HeaderOptions, headersOf } from './load-headers.ts';
+import { mixOf, valuesOf } from './load-workload.ts';
 
 export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderOptions {
-  duration: number;
+  duration?: number;
+  require?: string[];
+  findRate?: true;
+  maxRate?: number;
+  mix?: string[];
+  value?: string[];
+  think?: number;
+  refusal?: number[];
+  deadline?: number;
+  cacert?: string;
+  insecure?: boolean;
   timeout?: number;
   warmup: number;
   method?: Request['method'];
@@ -26,21 +39,28 @@ export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderO
   arrivals: 'even' | 'poisson';
   every: number;
   slice: number;
-  format: 'text' | 'csv';
+  format: 'text' | 'csv' | 'json';
 }
 
 export interface LoadCall extends Call {
   model: LoadModel;
+  /** Under --find-rate, where the search begins. */
   level: number;
+  requirements: Requirement[];
+  /** Of the first URL. Its mix, refusals and deadline are every URL's. */
+  settings: Settings;
+  /** Set under --find-rate. */
+  maxRate?: number;
 }
 
 const LONGEST_URL = 65_000;
+const FIRST_RATE = 25;
+export const DEFAULT_MAX_RATE = 10_000;
+const STEP_S = 5;
 
 function parseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === 'https:')
-    throw new UsageError(`${maskUrl(text)}: the generator speaks cleartext only. Use http://.`);
-  if (url?.protocol !== 'http:')
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw new UsageError(`"${maskUrl(text)}" is not a URL such as http://localhost:8080/path.`);
   if (url.username || url.password) {
     throw new UsageError('A URL is printed with its results, so it may not hold a password. Use --header.');
@@ -72,38 +92,109 @@ function requestOf(options: LoadOptions): Request {
   return { method, headers: headersOf(options, bodyBytes), body, bodyHex, expect };
 }
 
-export function planCall(urls: string[], options: LoadOptions): LoadCall {
+function levelOf(options: LoadOptions): { model: LoadModel; level: number } {
   const [model, another] = LOAD_MODELS.filter((each) => options[each] !== undefined);
+  if (options.findRate) {
+    const { rate: level = Math.min(FIRST_RATE, options.maxRate ?? Infinity), maxRate = DEFAULT_MAX_RATE } =
+      options;
+    if (options.users || options.burst)
+      throw new UsageError('--find-rate offers rates: leave out --users and --burst.');
+    if (!options.require)
+      throw new UsageError("--find-rate needs something to meet, such as --require 'p99<200ms'.");
+    if (level > maxRate)
+      throw new UsageError(`--rate ${level} is where the search begins, and is above --max-rate ${maxRate}.`);
+    return { model: 'rate', level };
+  }
+  if (options.maxRate) throw new UsageError('--max-rate is the limit of --find-rate.');
   if (!model || another) throw new UsageError('Give exactly one of --users, --rate and --burst.');
   const level = options[model]!;
   const problem = levelProblem(model, level);
   if (problem) throw new UsageError(`--${problem}`);
-  if (urls.length > LIMITS.urls)
-    throw new UsageError(`${urls.length} URLs are past the limit of ${LIMITS.urls}.`);
   if (model === 'burst' && (level * 1000) / options.every > LIMITS.rate) {
     throw new UsageError(
       `--burst ${level} every ${options.every} ms is past the limit of ${LIMITS.rate} a second.`,
     );
   }
+  return { model, level };
+}
 
-  const { duration, protocol, connections, arrivals, every, timeout = DEFAULT_TIMEOUT_S } = options;
+function loadOf(
+  { model, level }: Pick<LoadCall, 'model' | 'level'>,
+  { arrivals, every, think }: LoadOptions,
+): Load {
+  if (think && model !== 'users') throw new UsageError('--think is the pause of each of --users.');
+  if (model === 'users') return { model, users: level, think_ms: think && think * 1000 };
+  if (model === 'rate') return { model, rate: level, arrivals, seed: 1 };
+  // Unlike a study's train, this can be paused anywhere, and run on for as long as need be.
+  return { model: 'rate', rate: (level * 1000) / every, arrivals: 'even', seed: 1, together: level };
+}
+
+function checkTls(urls: URL[], { cacert, insecure, protocol }: LoadOptions): void {
+  const isSecure = urls.map((url) => url.protocol === 'https:');
+  if ((cacert !== undefined || insecure) && !isSecure.includes(true))
+    throw new UsageError('--cacert and --insecure are for an https:// URL.');
+  if (protocol === 'h2c' && !isSecure.includes(false))
+    throw new UsageError('h2c is HTTP/2 without TLS. For an https:// URL, give --protocol h2.');
+  try {
+    if (cacert !== undefined) readCertificates(fromCaller(cacert));
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`--cacert ${error.message}`) : error;
+  }
+}
+
+function settingsFor(url: URL, request: Request, mix: Settings['mix'], options: LoadOptions): Settings {
+  const { protocol, connections, cacert, insecure, refusal, deadline, value } = options;
+  // A URL has the braces in its path percent-encoded.
+  const pathname = value ? url.pathname.replace(/%7B%7B([\w-]*)%7D%7D/g, '{{$1}}') : url.pathname;
+  if (mix && url.search)
+    throw new UsageError('With --mix, a query belongs in each of its paths, and not in the URL.');
+  const under = pathname.replace(/\/$/, '');
+  return {
+    client: { protocol, connections, tls: url.protocol === 'https:' ? { cacert, insecure } : undefined },
+    request: { ...request, path: pathname + url.search },
+    mix:
+      mix &&
+      Object.fromEntries(
+        Object.entries(mix).map(([name, each]) => [name, { ...each, path: under + each.path }]),
+      ),
+    refusals: refusal,
+    deadlineMs: deadline,
+  };
+}
+
+export function planCall(texts: string[], options: LoadOptions): LoadCall {
+  const { model, level } = levelOf(options);
+  const { duration = options.findRate && STEP_S, connections, timeout = DEFAULT_TIMEOUT_S } = options;
+  if (!duration) throw new UsageError('Give --duration, such as --duration 30s.');
+  if (texts.length > LIMITS.urls)
+    throw new UsageError(`${texts.length} URLs are past the limit of ${LIMITS.urls}.`);
   const request = requestOf(options);
-  handledSecrets.include(secretsIn([urls, request]));
-  const load: Load =
-    model === 'users'
-      ? { model, users: level }
-      : model === 'rate'
-        ? { model, rate: level, arrivals, seed: 1 }
-        : // Unlike a study's train, this can be paused anywhere, and run on for as long as need be.
-          { model: 'rate', rate: (level * 1000) / every, arrivals: 'even', seed: 1, together: level };
+  const mix = mixOf(options.mix);
+  handledSecrets.include(secretsIn([texts, request, mix]));
+  const requirements = (options.require ?? []).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
+  const load = loadOf({ model, level }, options);
+  const urls = texts.map(parseUrl);
+  checkTls(urls, options);
+  const all = urls.map((url) => settingsFor(url, request, mix, options));
+  const values = valuesOf(options.value ?? [], {
+    ...all[0],
+    ...(!mix && { requests: all.map((each) => each.request!) }),
+  });
 
-  const targets = urls.map((text, index): Target => {
-    const { hostname, port, pathname, search } = parseUrl(text);
-    const settings = { client: { protocol, connections }, request: { ...request, path: pathname + search } };
-    const shown = maskUrl(text);
-    const name = urls.map(maskUrl).indexOf(shown) < index ? `${shown} (${index + 1})` : shown;
-    const traffic = trafficOf(settings, [`${hostname}:${port || 80}`], load, timeout);
+  const targets = urls.map(({ protocol, hostname, port }, index): Target => {
+    const shown = maskUrl(texts[index]!);
+    const name = texts.map(maskUrl).indexOf(shown) < index ? `${shown} (${index + 1})` : shown;
+    const address = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
+    const traffic = trafficOf(all[index]!, [address], load, timeout, {
+      values,
+      seed: 1,
+      dir: fromCaller('.'),
+    });
     return { name, traffic: connections === undefined ? growing(traffic) : traffic };
   });
-  return { model, level, targets, durationS: duration, warmupS: options.warmup, sliceMs: options.slice };
+  return {
+    ...{ model, level, targets, requirements, settings: all[0]! },
+    ...{ durationS: duration, warmupS: options.warmup, sliceMs: options.slice },
+    maxRate: options.findRate && (options.maxRate ?? DEFAULT_MAX_RATE),
+  };
 }

@@ -1,12 +1,12 @@
 /** The headers of a call of `load`. What a browser's "copy as cURL" gives is accepted wherever it can be honoured. */
 import { UsageError } from '../errors.ts';
-import type { Traffic } from '../load/traffic.ts';
+import type { PROTOCOLS } from '../study/schema.ts';
 
 export interface HeaderOptions {
   header?: string[];
   cookie?: string;
   compressed?: boolean;
-  protocol: Traffic['protocol'];
+  protocol: (typeof PROTOCOLS)[number];
 }
 
 type Header = [name: string, value: string];
@@ -31,7 +31,7 @@ function parse(line: string): Header {
 }
 
 /** False for a header that says only what the generator does anyway. */
-function isSent([name, value]: Header, protocol: Traffic['protocol'], bodyBytes: number): boolean {
+function isSent([name, value]: Header, protocol: HeaderOptions['protocol'], bodyBytes: number): boolean {
   const refuse = (why: string): UsageError => new UsageError(`--header ${name} ${why}`);
   const key = name.toLowerCase();
   if (key === 'content-length') {

@@ -1,5 +1,5 @@
 /** How each URL of a call of `load` compares with the first. */
-import { type Row, formatNumber } from '#analysis';
+import { type Interval, type Row, type Status, formatNumber } from '#analysis';
 import { intervalAround } from '../measure/turn-ratio.ts';
 import type { Driven, Turns } from '../measure/turns.ts';
 import type { LoadCall } from './load-call.ts';
@@ -16,21 +16,43 @@ function whyNoRatio(
   return byLatency && lowerBounds.includes('mean_ms') ? `${variant} left requests unanswered` : undefined;
 }
 
-function compared(side: Side, baseline: Side, byLatency: boolean): string {
+/** Above 1 is better than the first URL. */
+export type Comparison = { url: string; metric: 'mean_ms' | 'throughput_rps' } & (
+  { ratio: Interval; flag?: Status } | { whyNoRatio: string }
+);
+
+function compared(side: Side, baseline: Side, byLatency: boolean): Comparison {
+  const about = { url: side.row.variant, metric: byLatency ? 'mean_ms' : 'throughput_rps' } as const;
   const why = whyNoRatio(side, byLatency) ?? whyNoRatio(baseline, byLatency);
-  if (why) return `no ratio, since ${why}.`;
+  if (why) return { ...about, whyNoRatio: why };
   const speed = ({ row: { values } }: Side): number =>
     byLatency ? 1 / values.mean_ms! : values.throughput_rps!;
-  const { value, low, high } = intervalAround(
+  const ratio = intervalAround(
     speed(side) / speed(baseline),
     side.observation.result.stretches,
     baseline.observation.result.stretches,
   );
+  return { ...about, ratio, flag: [baseline, side].find(({ row }) => row.status !== 'ok')?.row.status };
+}
+
+export function comparisonsOf({ model, targets }: LoadCall, driven: Driven[], rows: Row[]): Comparison[] {
+  const [baseline, ...others] = driven.map((each, index): Side => ({ ...each, row: rows[index]! }));
+  const { load } = targets[0]!.traffic;
+  // Below capacity, the throughput of an open loop, or of users who think, only repeats what was offered.
+  const byLatency = model !== 'users' || ('think_ms' in load && !!load.think_ms);
+  return others.map((side) => compared(side, baseline!, byLatency));
+}
+
+function describeComparison(comparison: Comparison): string {
+  if ('whyNoRatio' in comparison) return `no ratio, since ${comparison.whyNoRatio}.`;
+  const {
+    ratio: { value, low, high },
+    flag,
+  } = comparison;
   const shown = (ratio: number): string => (ratio < 0.1 ? ratio.toPrecision(3) : ratio.toFixed(3));
   const interval =
     low === undefined ? 'too few requests for an interval' : `95% interval ${shown(low)} to ${shown(high!)}`;
-  const flagged = [baseline, side].find(({ row }) => row.status !== 'ok');
-  return `ratio ${shown(value)} (${interval})${flagged ? `, but a row is ${flagged.row.status}` : ''}`;
+  return `ratio ${shown(value)} (${interval})${flag ? `, but a row is ${flag}` : ''}`;
 }
 
 function describeTurns({ lengthS, wholeBecause }: Turns, sliceMs: number): string {
@@ -41,21 +63,14 @@ function describeTurns({ lengthS, wholeBecause }: Turns, sliceMs: number): strin
 }
 
 export function renderRatios(
-  { model, sliceMs }: LoadCall,
-  driven: Driven[],
-  rows: Row[],
+  { sliceMs, targets }: LoadCall,
+  comparisons: Comparison[],
   turns: Turns,
 ): string {
-  const [baseline, ...others] = driven.map((each, index): Side => ({ ...each, row: rows[index]! }));
-  if (others.length === 0) return '';
-  // Below capacity, an open loop's throughput only repeats the offered rate.
-  const byLatency = model !== 'users';
+  if (comparisons.length === 0) return '';
   return [
-    `${byLatency ? 'Mean latency' : 'Throughput'}, turned so that above 1 is better:`,
-    ...others.map(
-      (side) =>
-        `  ${side.row.variant} against ${baseline!.row.variant}: ${compared(side, baseline!, byLatency)}`,
-    ),
+    `${comparisons[0]!.metric === 'mean_ms' ? 'Mean latency' : 'Throughput'}, turned so that above 1 is better:`,
+    ...comparisons.map((each) => `  ${each.url} against ${targets[0]!.name}: ${describeComparison(each)}`),
     'The interval covers noise while these very processes ran. It does not cover restarts: a fresh process may differ.',
     describeTurns(turns, sliceMs),
   ]

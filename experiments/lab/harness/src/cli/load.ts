@@ -1,97 +1,118 @@
-import { type Row, formatNumber, formatResults } from '#analysis';
+/** `load`: drives servers that are not ours, and says whether they meet their requirements. */
+import { type PlanMetric, type Row, formatResults } from '#analysis';
 import { ROOT } from '#store';
-import { openLab, surveyVenue } from '../deploy/lab.ts';
+import { type Lab, type Venue, openLab, surveyVenue } from '../deploy/lab.ts';
 import { Failure, UsageError } from '../errors.ts';
-import { answers } from '../host/answers.ts';
-import { GENERATOR } from '../load/generator.ts';
+import { GENERATOR, Generator } from '../load/generator.ts';
+import { using } from '../load/source.ts';
 import { watchNeighbours } from '../measure/neighbours.ts';
-import { valuesOf } from '../measure/row.ts';
-import { gravest, statusOf } from '../measure/status.ts';
-import { type Target, drive } from '../measure/turns.ts';
+import { drive } from '../measure/turns.ts';
 import { Progress } from '../progress.ts';
-import { type LoadOptions, planCall } from './load-call.ts';
-import { notesOn } from './load-notes.ts';
-import { renderRatios } from './load-ratios.ts';
-import { left, paragraphs, right, table } from './render/blocks.ts';
+import { metricsOfSettings } from '../study/workload-metrics.ts';
+import { type LoadCall, type LoadOptions, planCall } from './load-call.ts';
+import { EXIT_STATUSES, type Judged, type Outcome, isListening, judgeTarget, worstOf } from './load-judge.ts';
+import { hintOn, notesOn } from './load-notes.ts';
+import { comparisonsOf, renderRatios } from './load-ratios.ts';
+import { findRates } from './load-search.ts';
+import { paragraphs } from './render/blocks.ts';
+import { foundJson, windowJson } from './render/load-json.ts';
+import { describeFound, renderFound, renderRequirements, renderRows } from './render/load-text.ts';
 
-const COLUMNS = Object.entries({
-  throughput_rps: 'req/s',
-  mean_ms: 'mean ms',
-  p50_ms: 'p50 ms',
-  p95_ms: 'p95 ms',
-  p99_ms: 'p99 ms',
-  max_ms: 'max ms',
-});
 const SPARE_FILES = 32;
-const COUNTS = ['ok', 'failed', 'unfinished'];
 
-const isListening = ({ traffic }: Target): Promise<boolean> => answers(traffic.addresses[0]!);
-
-function renderRows(rows: Row[]): string {
-  const cells = rows.map(({ variant, values, lowerBounds, status }) => [
-    variant,
-    ...COLUMNS.map(([key]) =>
-      values[key] === undefined ? '-' : `${lowerBounds.includes(key) ? '≥' : ''}${formatNumber(values[key])}`,
-    ),
-    ...COUNTS.map((key) => String(values[key])),
-    status,
-  ]);
-  const titles = [...COLUMNS.map(([, title]) => title), ...COUNTS];
-  return table([left('URL'), ...titles.map(right), left('status')], cells, 'text');
+/** The same results for each format. */
+interface Results {
+  outcome: Outcome;
+  text: string;
+  /** The part of `text` that is not in the rows. */
+  remarks: string;
+  rows: Row[];
+  json: object;
 }
 
-export async function load(urls: string[], options: LoadOptions): Promise<number> {
-  const call = planCall(urls, options);
-  const venue = surveyVenue('local');
-  const { connections } = call.targets[0]!.traffic;
-  if (connections + SPARE_FILES > venue.machine.openFiles) {
+async function requireReachable({ targets }: LoadCall, { machine }: Venue): Promise<void> {
+  const { connections } = targets[0]!.traffic;
+  if (connections + SPARE_FILES > machine.openFiles) {
     throw new UsageError(
-      `${connections} connections do not fit the hard limit of ${venue.machine.openFiles} open files. Raise it, or give --connections.`,
+      `${connections} connections do not fit the hard limit of ${machine.openFiles} open files. Raise it, or give --connections.`,
     );
   }
-  for (const target of call.targets) {
+  for (const target of targets) {
     if (!(await isListening(target)))
       throw new Failure(`Nothing accepts connections at ${target.name}. Is it running?`);
   }
-  const lab = await openLab(venue, 'load');
-  await lab.builder.build(GENERATOR, ROOT);
+}
+
+/** Sends no request, so no token goes to a server that is not trusted. */
+async function requireHandshakes(lab: Lab, { targets }: LoadCall): Promise<void> {
+  for (const { name, traffic } of targets.filter((each) => each.traffic.tls)) {
+    const launching = Generator.launch(lab, { ...traffic, preconnect: 1 });
+    const failure = await using(launching, async ({ handshakeFailure }) => handshakeFailure);
+    if (failure) throw new Failure(`${name}: ${failure}.${hintOn(failure, traffic)}`);
+  }
+}
+
+async function measure(lab: Lab, call: LoadCall, metrics: PlanMetric[]): Promise<Results> {
   const progress = new Progress(call.targets.length * (call.warmupS + call.durationS));
   const stopWatching = await watchNeighbours(lab, call.targets);
   const { driven, turns } = await drive(lab, call, progress).finally(() => progress.end());
   const neighbours = await stopWatching();
 
-  const rows: Row[] = [];
+  const judged: Judged[] = [];
   for (const [index, target] of call.targets.entries()) {
-    const { observation } = driven[index]!;
-    const { broken, lower_bounds } = observation.result;
-    const values = valuesOf(observation, venue.cpuSets);
-    const died = broken > 0 && !(await isListening(target));
-    const judged = statusOf(values, { cpuSets: venue.cpuSets, warm: true });
-    const status = died ? 'crashed' : gravest(judged, neighbours.crowded ? 'noisy' : 'ok');
-    values.foreign_cpu_pct = neighbours.foreignPct;
+    judged.push(await judgeTarget(call, lab, target, driven[index]!, neighbours));
     for (const note of notesOn(target, driven[index]!)) console.error(`${target.name}: ${note}`);
-    const key = {
-      experiment: 'load',
-      scenario: 'load',
-      variant: target.name,
-      loadModel: call.model,
-      load: call.level,
-    };
-    rows.push({ ...key, repetition: 1, values, status, lowerBounds: lower_bounds });
   }
   if (neighbours.crowded) {
     console.error(
       `The CPUs were full, and other programs used ${neighbours.foreignPct}% of one. A database on this machine counts as another program.`,
     );
   }
+  const rows = judged.map(({ row }) => row);
+  const comparisons = comparisonsOf(call, driven, rows);
+  const remarks = paragraphs([renderRatios(call, comparisons, turns), ...judged.map(renderRequirements)]);
+  return {
+    ...{ rows, remarks, outcome: worstOf(judged.map(({ outcome }) => outcome)) },
+    text: paragraphs([renderRows(rows, metrics), remarks]),
+    json: { results: judged.map((each) => windowJson(each, metrics)), comparisons },
+  };
+}
 
-  const ratios = renderRatios(call, driven, rows, turns);
-  if (options.format === 'text') console.log(paragraphs([renderRows(rows), ratios]));
+async function search(lab: Lab, call: LoadCall, metrics: PlanMetric[]): Promise<Results> {
+  const found = await findRates(lab, call);
+  return {
+    outcome: worstOf(found.map(({ outcome }) => outcome)),
+    text: paragraphs(found.map((each) => renderFound(each, metrics))),
+    remarks: paragraphs(found.map(describeFound)),
+    rows: found.flatMap(({ steps }) => steps.map(({ row }) => row)),
+    json: { searches: found.map((each) => foundJson(each, metrics)) },
+  };
+}
+
+export async function load(urls: string[], options: LoadOptions): Promise<number> {
+  const call = planCall(urls, options);
+  const venue = surveyVenue('local');
+  await requireReachable(call, venue);
+  const lab = await openLab(venue, 'load');
+  await lab.builder.build(GENERATOR, ROOT);
+  await requireHandshakes(lab, call);
+
+  const metrics = Object.entries(metricsOfSettings(call.settings)).map(([name, metric]) => ({
+    name,
+    ...metric,
+  }));
+  const { outcome, text, remarks, rows, json } = await (call.maxRate ? search : measure)(lab, call, metrics);
+  if (options.format === 'text') console.log(text);
   else {
-    process.stdout.write(formatResults(rows));
-    if (ratios) console.error(ratios);
+    if (options.format === 'json') console.log(JSON.stringify({ outcome, ...json }, null, 2));
+    else
+      process.stdout.write(
+        formatResults(
+          rows,
+          metrics.map(({ name }) => name),
+        ),
+      );
+    if (remarks) console.error(remarks);
   }
-  return rows.some(({ status, values }) => status === 'crashed' || status === 'wrong-replies' || !values.ok)
-    ? 1
-    : 0;
+  return EXIT_STATUSES[outcome];
 }

@@ -4,18 +4,17 @@ import { DataError, PROFILES, RUNNERS, printable } from '#analysis';
 import { CHECK_NAMES } from '../calibrate/checks.ts';
 import { Failure, UsageError, describeSystemError } from '../errors.ts';
 import { isReaderGone, surviveHangUp } from '../host/hang-up.ts';
-import { LIMITS } from '../limits.ts';
-import { DEFAULT_TURN_MS } from '../method.ts';
 import { maskOutput } from '../secrets.ts';
 import { studyNames } from '../study/catalog.ts';
-import { METHODS } from '../study/schema.ts';
 import { calibrate } from './calibrate.ts';
 import { compare } from './compare.ts';
 import { doctor } from './doctor.ts';
+import { GATED_VERDICTS, verdicts } from './gate.ts';
 import { list } from './list.ts';
 import { load } from './load.ts';
+import { addLoadOptions } from './load-options.ts';
 import { newVariant } from './new.ts';
-import { choice, exitWith, names, number, repeated, time } from './options.ts';
+import { choice, exitWith, names, number, repeated } from './options.ts';
 import { report } from './report.ts';
 import { run } from './run.ts';
 import { schema } from './schema.ts';
@@ -32,8 +31,6 @@ const out = (): Option =>
   );
 const data = (): Option =>
   new Option('--data <dir>', 'the data folder to read (default: data/ and .loadbearing/)');
-const seconds = (min: number): ((text: string) => number) => time('s', min, LIMITS.durationS);
-const connections = number(1, LIMITS.connections, 'whole number');
 
 guardConsole();
 
@@ -56,7 +53,11 @@ program
   .option('--scenario <x,y>', 'only these scenarios', names)
   .option('--claim <a,b>', 'only what these claims need, or "all", until each is decided', names)
   .addOption(
-    choice('--profile <profile>', 'how thoroughly (default: quick, or standard with --claim)', PROFILES),
+    choice(
+      '--profile <profile>',
+      'how thoroughly (default: quick, or standard with --claim or --fail-on)',
+      PROFILES,
+    ),
   )
   .option(
     '--time-limit <time>',
@@ -72,6 +73,11 @@ program
   .option('--no-flame-graphs', 'profile none')
   .option('--passes', "run the study's unmeasured passes afterwards (default: in standard and original)")
   .option('--no-passes', 'run none')
+  .option(
+    '--fail-on <verdicts>',
+    `exit with 3 if a claim gets one of: ${GATED_VERDICTS.join(', ')}`,
+    verdicts,
+  )
   .option('--resume', 'go on with an interrupted run')
   .action(exitWith(run));
 
@@ -101,52 +107,7 @@ program
   .argument('[path...]', 'default: every manifest, and data/')
   .action(exitWith(validate));
 
-program
-  .command('load')
-  .description('measure your own service; several URLs are interleaved and compared')
-  .argument('<url...>')
-  .option('--users <n>', 'closed loop: this many requests in flight', connections)
-  .option('--rate <n>', 'open loop: this many requests a second', number(0.1, LIMITS.rate))
-  .option(
-    '--burst <n>',
-    'this many requests at once, again and again',
-    number(1, LIMITS.burst, 'whole number'),
-  )
-  .requiredOption(
-    '--duration <time>',
-    'of traffic for each URL: 500ms, 10s, 2m, or bare seconds',
-    seconds(0.1),
-  )
-  .option('--timeout <time>', 'for each request (default: 30s)', seconds(0.001))
-  .option('--warmup <time>', 'of unmeasured traffic first', seconds(0), 0)
-  .addOption(choice('-X, --method <method>', 'default: GET, or POST with a body', METHODS))
-  .option('-H, --header <line>', '"Name: value"; may be repeated', repeated)
-  .option('--body <text>', "the request's body")
-  .addOption(new Option('--body-file <file>', "the request's body, from a file").conflicts('body'))
-  .addOption(new Option('--data-raw <text>', "curl's name for --body").conflicts(['body', 'bodyFile']))
-  .option('-b, --cookie <pairs>', '"name=value; other=value", as in curl')
-  .option('--compressed', 'ask for a compressed reply, as in curl')
-  .option('--expect-status <code>', 'default: any 2xx', number(200, 599, 'whole number'))
-  .option('--expect-body <text>', 'a right reply has exactly this body')
-  .option('--expect-contains <text>', 'a right reply has this in its body')
-  .addOption(
-    choice('--protocol <protocol>', 'grpc takes a bare message as body', ['http1', 'h2c', 'grpc']).default(
-      'http1',
-    ),
-  )
-  .option('--connections <n>', 'at most this many (default: --users, or 1024; 1 over HTTP/2)', connections)
-  .addOption(choice('--arrivals <kind>', 'how --rate spaces requests', ['even', 'poisson']).default('even'))
-  .option('--every <time>', 'between bursts; a bare number is in ms', time('ms', 1, 60_000), 10)
-  .option(
-    '--slice <time>',
-    'the shortest turn that one of several URLs gets; a bare number is in ms',
-    time('ms', 10, 60_000),
-    DEFAULT_TURN_MS,
-  )
-  .addOption(
-    choice('--format <format>', 'csv has the columns of results.csv', ['text', 'csv']).default('text'),
-  )
-  .action(exitWith(load));
+addLoadOptions(program.command('load')).action(exitWith(load));
 
 program
   .command('new')
@@ -164,6 +125,9 @@ program
 program
   .command('site')
   .description('serve the site, with your own results')
+  .addOption(
+    new Option('--build <dir>', 'write a static copy instead, which works at any path').conflicts('port'),
+  )
   .option('--port <port>', 'on localhost', number(1, 65_535, 'whole number'), 3000)
   .addOption(data())
   .action(exitWith(site));
@@ -174,7 +138,7 @@ program.command('doctor').description('check this machine and its tools').action
 
 program
   .command('calibrate')
-  .description('benchmark the instrument itself (about half an hour)')
+  .description('benchmark the instrument itself (over an hour)')
   .option('--check <a,b>', `only these, and store nothing: ${CHECK_NAMES.join(', ')}`, names)
   .option('--smoke', 'only see that the checks run, and store nothing')
   .addOption(runner())

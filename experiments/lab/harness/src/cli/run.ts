@@ -1,5 +1,5 @@
 import { sum } from 'simple-statistics';
-import { PHASES, type RunInfo, machineWarnings } from '#analysis';
+import { type ClaimResult, PHASES, type RunInfo, judge, machineWarnings } from '#analysis';
 import { DATA_DIR, readOriginal, shown } from '#store';
 import { type RunOptions, journalDir, outputDir, planJobs } from '../campaign/jobs.ts';
 import { removeJournal, saveJournal } from '../campaign/journal.ts';
@@ -8,6 +8,7 @@ import { buildJobs, openJournal } from '../campaign/prepare.ts';
 import { writeRun } from '../campaign/write-run.ts';
 import { openLab, whileMeasuring } from '../deploy/lab.ts';
 import { formatDuration } from '../progress.ts';
+import { gateStatus } from './gate.ts';
 import { renderRun } from './render/run.ts';
 
 function describePhases(phases: RunInfo['phases'] = {}): string {
@@ -37,6 +38,7 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   process.on('exit', hint);
 
   const failed: string[] = [];
+  const claims: ClaimResult[] = [];
   for (const { job, journal, inputs } of prepared) {
     const { study, plan } = job.resolved;
     const save = (): void => {
@@ -51,10 +53,12 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
     console.log(renderRun(written, 'text', readOriginal(DATA_DIR, study.name)));
     console.error(describePhases(written.info.phases));
     console.error(`Wrote ${shown(written.dir)}`);
+    claims.push(...judge(written));
     const faulty = written.rows.filter(({ status }) => status === 'crashed' || status === 'wrong-replies');
     failed.push(...new Set(faulty.map(({ variant, status }) => `${variant} (${study.name}, ${status})`)));
   }
   process.off('exit', hint);
   if (failed.length) console.error(`Failed: ${failed.join(', ')}.`);
-  return failed.length ? 1 : 0;
+  if (failed.length) return 1;
+  return options.failOn ? gateStatus(claims, options.failOn) : 0;
 }

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
 import { Failure, Hang, LabFault, PortTaken, asLabFault } from '../errors.ts';
 import { answers } from '../host/answers.ts';
+import { ask } from '../host/ask.ts';
 import { type CpuSets, allCpus } from '../host/cpu-plan.ts';
 import { execute, withLog } from '../host/execute.ts';
 import { type Host, KEEPER_LOST, type Process } from '../host/host.ts';
@@ -149,7 +150,7 @@ export class Deployment {
       noteS * 1000,
     );
     try {
-      while (!(await answers(address, program.readyPath))) {
+      while (!(await answers(address, program.readyPath, !!program.client?.tls))) {
         if (child.exit && /in use/i.test(child.logTail()) && child.logTail().includes(port))
           throw new PortTaken(withLog(`${name} found port ${port} in use.`, child));
         this.assertAlive();
@@ -164,6 +165,10 @@ export class Deployment {
       clearTimeout(note);
     }
     this.assertAlive();
+  }
+
+  get hasTls(): boolean {
+    return !!this.settings.client?.tls;
   }
 
   private get all(): Process[] {
@@ -242,8 +247,8 @@ export class Deployment {
   ): Promise<Reading> {
     if (!metricsPath) return [];
     const read = async (address: string): Promise<Record<string, unknown>> => {
-      const signal = AbortSignal.timeout(patienceMs);
-      return { ...((await (await fetch(`http://${address}${metricsPath}`, { signal })).json()) as object) };
+      const reply = await ask({ address, tls: this.hasTls }, metricsPath, patienceMs);
+      return { ...((await reply.json()) as object) };
     };
     return Promise.all(this.addresses.map(read)).catch(() => []);
   }
@@ -258,8 +263,8 @@ export class Deployment {
   async post(what: string, urlPath: string, service?: string): Promise<void> {
     const addresses = service ? [this.env[`${variableOf(service)}_ADDR`]!] : this.addresses;
     for (const address of addresses) {
-      const signal = AbortSignal.timeout(POST_PATIENCE_S * 1000);
-      const reply = await fetch(`http://${address}${urlPath}`, { method: 'POST', signal }).catch(
+      const asked = { address, tls: !service && this.hasTls };
+      const reply = await ask(asked, urlPath, POST_PATIENCE_S * 1000, { method: 'POST' }).catch(
         () => undefined,
       );
       await reply?.body?.cancel();

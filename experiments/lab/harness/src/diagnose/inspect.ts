@@ -4,6 +4,7 @@ import { anonymous } from '../anonymous.ts';
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
+import { ask } from '../host/ask.ts';
 import { withLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
 import { DEFAULT_TIMEOUT_S, trafficOf } from '../load/traffic.ts';
@@ -13,12 +14,10 @@ import { requestsOf } from '../study/settings.ts';
 /** Enough to tell what happens for every request from what happens once. */
 const REQUESTS = 300;
 
-async function fetchFindings(address: string, path: string): Promise<Finding[]> {
+async function fetchFindings({ addresses, hasTls }: Deployment, path: string): Promise<Finding[]> {
   let json: unknown;
   try {
-    const reply = await fetch(`http://${address}${path}`, {
-      signal: AbortSignal.timeout(DEFAULT_TIMEOUT_S * 1000),
-    });
+    const reply = await ask({ address: addresses[0]!, tls: hasTls }, path, DEFAULT_TIMEOUT_S * 1000);
     if (!reply.ok) throw new Error(`status ${reply.status}`);
     json = await reply.json();
   } catch (error) {
@@ -44,7 +43,7 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
     deployment.assertAlive();
     if (fault)
       throw new Failure(withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!));
-    const findings = await fetchFindings(deployment.addresses[0]!, findingsPath);
+    const findings = await fetchFindings(deployment, findingsPath);
     return {
       pass,
       variant,

@@ -13,7 +13,7 @@ export const GENERATOR: Program = { cargo: 'loadgen' };
 /** All count from when the window opened. */
 export interface Totals extends Pick<
   Result,
-  'on_time' | 'refused' | 'requests' | 'ok_ever' | 'requests_ok_ever'
+  'offered' | 'on_time' | 'refused' | 'requests' | 'ok_ever' | 'requests_ok_ever'
 > {
   ok: number;
   active_s: number;
@@ -33,6 +33,8 @@ export interface Totals extends Pick<
 
 export class Generator implements LoadSource<Result> {
   private readonly talk: Conversation;
+  /** Why TLS failed for a connection that was opened ahead, if it did. */
+  handshakeFailure?: string | null;
 
   private constructor(
     readonly process: Process,
@@ -52,7 +54,8 @@ export class Generator implements LoadSource<Result> {
       lab.hosts.generator.start({ argv, cwd: ROOT }, { cpus, talk: true }),
       traffic.load,
     );
-    await generator.talk.ask(traffic);
+    const ready = await generator.talk.ask<{ handshake_failure: string | null }>(traffic);
+    generator.handshakeFailure = ready.handshake_failure;
     return generator;
   }
 
@@ -97,6 +100,18 @@ export class Generator implements LoadSource<Result> {
   /** Given a length, an open loop sends exactly what falls due within it. */
   open(lengthS?: number): Promise<void> {
     return this.talk.ask({ do: 'open', length_s: lengthS });
+  }
+
+  /** Requests carried into a window make up for those carried out, but only once replies have begun to come. */
+  async untilFirstReply(patienceS: number): Promise<void> {
+    for (
+      const deadline = performance.now() + patienceS * 1000;
+      performance.now() < deadline;
+      await sleep(20)
+    ) {
+      const { ok, failed } = await this.totals();
+      if (ok + failed > 0) return;
+    }
   }
 
   /** Under bursts, a window is `trains` trains. */

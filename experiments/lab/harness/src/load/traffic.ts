@@ -1,6 +1,8 @@
 /** A variant's requests and client, as the load generator wants them. */
+import path from 'node:path';
 import type { LoadModel } from '#analysis';
 import { type Cell, queueS } from '../study/cell.ts';
+import { readCertificates } from '../study/certificates.ts';
 import type { Launch } from '../study/programs.ts';
 import type { Settings } from '../study/schema.ts';
 import { type Weighted, overlay, requestsOf } from '../study/settings.ts';
@@ -31,6 +33,7 @@ interface WireRequest {
 export interface Traffic {
   addresses: string[];
   protocol: 'http1' | 'h2c' | 'grpc';
+  tls?: { server_name: string; ca_pem?: string; insecure?: boolean };
   connections: number;
   max_connections?: number;
   preconnect: number;
@@ -66,18 +69,20 @@ export function loadOf(
   return { model, size: level, every_ms: burst.everyMs, count: burst.bursts };
 }
 
+const headerOf = ({ headers = {} }: Weighted, lowerCaseName: string): string | undefined =>
+  Object.entries(headers).find(([name]) => name.toLowerCase() === lowerCaseName)?.[1];
+
 function wire(request: Weighted, { client, refusals }: Settings, varying: Varying): WireRequest {
-  const { weight, method, path, headers = {}, body, bodyHex, expect = {} } = request;
-  const contentType = Object.entries(headers).find(([name]) => /^content-type$/i.test(name))?.[1];
+  const { weight, method, path: target, headers = {}, body, bodyHex, expect = {} } = request;
   const hexOf = (text: string | undefined, type?: string): WireText | null =>
     text === undefined
       ? null
       : varying.text(text, syntaxOf(text, type), (literal) => Buffer.from(literal).toString('hex'));
-  const bytes = bodyHex ?? hexOf(body, contentType);
+  const bytes = bodyHex ?? hexOf(body, headerOf(request, 'content-type'));
   return {
     weight,
     method: method ?? (client?.protocol === 'grpc' || bytes !== null ? 'POST' : 'GET'),
-    path: varying.text(path!, 'url'),
+    path: varying.text(target!, 'url'),
     headers: Object.fromEntries(
       Object.entries(headers).map(([name, text]) => [name, varying.text(text, 'header')]),
     ),
@@ -92,12 +97,25 @@ function wire(request: Weighted, { client, refusals }: Settings, varying: Varyin
   };
 }
 
+/** The name is the one that requests ask for, unless another is given. */
+function tlsOf(settings: Settings, address: string, dir: string): Traffic['tls'] {
+  if (!settings.client?.tls) return undefined;
+  const { cacert, insecure, serverName } = settings.client.tls;
+  const host = headerOf(requestsOf(settings)[0]!, 'host') ?? address;
+  return {
+    server_name: serverName ?? host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1'),
+    ca_pem: cacert && readCertificates(path.resolve(dir, cacert)),
+    insecure,
+  };
+}
+
+/** `dir` is where a certificate's path begins. */
 export function trafficOf(
   settings: Settings,
   addresses: string[],
   load: Load,
   timeoutS: number,
-  { values, seed = 0 }: { values?: Values; seed?: number } = {},
+  { values, seed = 0, dir = '.' }: { values?: Values; seed?: number; dir?: string } = {},
 ): Traffic {
   const varying = new Varying(values);
   const { protocol = 'http1', reuse = true } = settings.client ?? {};
@@ -107,7 +125,8 @@ export function trafficOf(
     settings.client?.connections ?? (multiplexed ? addresses.length : (users ?? DEFAULT_POOL));
   return {
     addresses,
-    protocol,
+    protocol: protocol === 'h2' ? 'h2c' : protocol,
+    tls: tlsOf(settings, addresses[0]!, dir),
     connections,
     // An open loop opens sockets as it needs them, so that their count is a result.
     preconnect: !reuse ? 0 : multiplexed ? connections : Math.min(connections, users ?? 1),
@@ -129,18 +148,25 @@ export function growing(traffic: Traffic): Traffic {
 
 /** A cell's real load. `seed` is the repetition, so that paired variants meet the same arrivals. */
 export function cellTraffic(cell: Cell, addresses: string[], seed: number): Traffic {
-  const { settings, loadModel, load, timing, values } = cell;
+  const { settings, loadModel, load, timing, values, dir } = cell;
   const timeoutS = settings.client?.timeoutS ?? Math.max(DEFAULT_TIMEOUT_S, 2 * queueS(cell));
-  return trafficOf(settings, addresses, loadOf(loadModel, load, timing, seed), timeoutS, { values, seed });
+  return trafficOf(settings, addresses, loadOf(loadModel, load, timing, seed), timeoutS, {
+    values,
+    seed,
+    dir,
+  });
 }
 
 /** Its seed is no repetition's, so that it puts none of the measured keys into a cache ahead of time. */
 export function warmUpTraffic(
-  { settings, values }: Pick<Launch, 'settings' | 'values'>,
+  { settings, values, dir }: Launch,
   addresses: string[],
   users: number,
 ): Traffic {
   const requests = requestsOf(settings).map((request) => overlay(request, settings.warmup?.request ?? {}));
   const load = { model: 'users', users } as const;
-  return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S, { values });
+  return trafficOf({ client: settings.client, requests }, addresses, load, DEFAULT_TIMEOUT_S, {
+    values,
+    dir,
+  });
 }

@@ -45,12 +45,13 @@ function read({ request, figure }: Requirement, result: Result, mix: string[]): 
 
 /** `mix` has the names of the result's requests. */
 export function checkRequirements(requirements: Requirement[], result: Result, mix: string[]): Checked[] {
-  return requirements.map((requirement) => {
-    const { figure, limit, orEqual } = requirement;
-    const { value, atLeast } = read(requirement, result, mix);
-    const within = value !== undefined && (figure === 'throughput' ? value > limit : value < limit);
-    return { ...requirement, value, atLeast, met: (within || (orEqual && value === limit)) && !atLeast };
-  });
+  return requirements.map((requirement) => checkValue(requirement, read(requirement, result, mix)));
+}
+
+export function checkValue(requirement: Requirement, { value, atLeast }: Reading): Checked {
+  const { figure, limit, orEqual } = requirement;
+  const within = value !== undefined && (figure === 'throughput' ? value > limit : value < limit);
+  return { ...requirement, value, atLeast, met: (within || (orEqual && value === limit)) && !atLeast };
 }
 
 /** Without a budget for errors there may be none, or a server could pass by failing quickly. */

@@ -43,7 +43,10 @@ async function warmed(lab: Lab, cell: Cell, deployment: Deployment): Promise<Sub
   deployment.acknowledge(probed);
   deployment.assertAlive();
   if (fault) {
-    const problem = withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!);
+    const hint = /certificate/.test(fault)
+      ? ' Under "client.tls", give "cacert", "serverName" or "insecure".'
+      : '';
+    const problem = withLog(`The server did not answer rightly: ${fault}.${hint}`, deployment.servers[0]!);
     throw wrong ? new WrongReply(problem) : silent ? new Hang('reply', problem) : new Failure(problem);
   }
   return { deployment, warmUp: await warmServer(lab, cell, deployment) };

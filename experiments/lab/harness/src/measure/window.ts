@@ -72,14 +72,6 @@ async function takeSnapshot(
   return Object.fromEntries(values.filter(([, value]) => value >= 0));
 }
 
-/** Requests carried into a window make up for those carried out, but only once replies have begun to come. */
-async function untilFirstReply(generator: Generator, patienceS: number): Promise<void> {
-  for (const deadline = performance.now() + patienceS * 1000; performance.now() < deadline; await sleep(20)) {
-    const { ok, failed } = await generator.totals();
-    if (ok + failed > 0) return;
-  }
-}
-
 /**
  * A train runs from its first request to its last reply. For its rate, it lasts no less than its schedule, and the
  * wait that any reply needs is no time in which it fell behind.
@@ -101,7 +93,7 @@ export async function holdWindow(
   const { drainS, burst } = cell.timing;
   const { deployment, warmUp } = subject;
   if (source instanceof Generator && cell.loadModel === 'rate' && !cell.timing.cold)
-    await untilFirstReply(source, windowS);
+    await source.untilFirstReply(windowS);
   const snapshot = await takeSnapshot(cell, deployment);
   const metricsBefore = await deployment.ownMetrics();
   const relayedBefore = await deployment.relayTotals();

@@ -2,7 +2,9 @@
 import path from 'node:path';
 import { existsSync } from 'node:fs';
 import { LOAD_MODELS, METRICS, didYouMean, nearestName } from '#analysis';
+import { UsageError } from '../errors.ts';
 import { levelProblem } from '../limits.ts';
+import { readCertificates } from './certificates.ts';
 import { checkPlaceholders, checkValue } from './check-values.ts';
 import { checkColumns, checkWorkload, mixProblem } from './check-workload.ts';
 import { isJvm } from './programs.ts';
@@ -64,6 +66,13 @@ function checkLayer(study: Study, place: Place, who: string, layer: Settings): v
   for (const name of Object.keys(layer.services ?? {}))
     noteName(study, [...place, 'services', name], who, 'service', name, Object.keys(study.manifest.services));
   checkPlaceholders(study, place, who, layer);
+  const cacert = layer.client?.tls?.cacert;
+  try {
+    if (cacert) readCertificates(path.resolve(study.dir, cacert));
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    note(study, [...place, 'client', 'tls', 'cacert'], `${who}: ${error.message}`);
+  }
   const problem = layer.mix && (layer.requests ? 'give either "requests" or "mix".' : mixProblem(layer.mix));
   if (problem) note(study, [...place, 'mix'], `${who}: ${problem}`);
 }

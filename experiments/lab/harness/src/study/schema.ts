@@ -11,6 +11,8 @@ function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z
 }
 
 export const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE', 'OPTIONS'] as const;
+/** `h2` and `h2c` are the same: `tls` alone says whether there is TLS. */
+export const PROTOCOLS = ['http1', 'h2', 'h2c', 'grpc'] as const;
 export const NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;
 const name = z.string().regex(NAME, 'a name is lower-case words joined by hyphens, such as "my-variant"');
 export const VALUE_NAME = /^[A-Za-z][\w-]*$/;
@@ -59,7 +61,7 @@ const value = object({
   command: asTyped(text).optional(),
 });
 
-const refusal = z
+export const refusalSchema = z
   .number()
   .int()
   .refine(
@@ -90,7 +92,7 @@ const settings = {
   mix: z
     .record(name, object({ weight: z.number().positive('a weight must be above 0'), ...request.shape }))
     .optional(),
-  refusals: z.array(refusal).optional(),
+  refusals: z.array(refusalSchema).optional(),
   deadlineMs: positive.max(LIMITS.durationS * 1000).optional(),
   warmup: object({
     request: request.optional(),
@@ -99,7 +101,12 @@ const settings = {
     maxS: seconds.optional(),
   }).optional(),
   client: object({
-    protocol: z.enum(['http1', 'h2c', 'grpc']).optional(),
+    protocol: z.enum(PROTOCOLS).optional(),
+    tls: object({
+      cacert: text.optional(),
+      insecure: z.boolean().optional(),
+      serverName: text.optional(),
+    }).optional(),
     connections: count.max(LIMITS.connections).optional(),
     reuse: z.boolean().optional(),
     timeoutS: seconds.optional(),

@@ -227,11 +227,19 @@ const tools = {
   }),
   // Installing apt's package would also start a web server on port 80.
   nginx: {
-    purpose: 'tests the load generator',
+    purpose: 'tests the load generator, and is its server for TLS in calibrate',
     candidates: () => [...onPath('nginx'), '/usr/sbin/nginx', path.join(toolDir('nginx'), 'usr/sbin/nginx')],
     versionArgs: ['-v'],
     packages: { apt: ['nginx'], jammy: ['nginx-light'], dnf: ['nginx-core'], brew: ['nginx'] },
     unpack: { program: 'usr/sbin/nginx', when: 'always' },
+  },
+  openssl: {
+    ...simple('makes certificates for the checks of TLS', 'openssl', {
+      apt: ['openssl'],
+      dnf: ['openssl'],
+      brew: ['openssl'],
+    }),
+    versionArgs: ['version'],
   },
   actionlint: pinned('checks the workflows', 'actionlint', {
     version: '1.7.12',

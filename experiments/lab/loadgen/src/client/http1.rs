@@ -87,6 +87,8 @@ impl Exchange<'_> {
             };
             self.unsent = &self.unsent[written..];
         }
+        // TLS may still hold some of what it has taken.
+        let _ = socket.as_mut().poll_flush(cx);
         let mut storage = [MaybeUninit::uninit(); READ_BYTES];
         while !self.reply.is_complete() {
             let mut buffer = ReadBuf::uninit(&mut storage);

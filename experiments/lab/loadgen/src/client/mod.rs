@@ -11,6 +11,7 @@ mod quote;
 mod reply;
 mod socket;
 mod template;
+mod tls;
 mod traffic;
 mod values;
 
@@ -22,7 +23,8 @@ use crate::spec::{Load, Protocol, Request, Spec};
 use http1::Setback;
 use http2::Channel;
 use socket::{Endpoint, Socket};
-use template::Template;
+use template::{Origin, Template};
+use tls::Handshaker;
 use traffic::Traffic;
 pub use traffic::TrafficReport;
 use values::Values;
@@ -49,7 +51,7 @@ pub struct Link {
 
 /// An address, with the requests made out to it.
 struct Target {
-    address: String,
+    origin: Origin,
     endpoint: Rc<Endpoint>,
     forms: Vec<Form>,
     requests: Turns,
@@ -88,10 +90,13 @@ impl Client {
     pub fn new(spec: &Spec) -> Result<Self, String> {
         let traffic = Rc::new(Traffic::default());
         let values = Values::new(spec);
+        let handshaker = |tls| Handshaker::new(tls, spec.protocol).map(Rc::new);
+        let tls = spec.tls.as_ref().map(handshaker).transpose()?;
         let target = |address: &String| {
-            let endpoint = Endpoint::resolve(address, spec.reuse, traffic.clone())?;
+            let endpoint = Endpoint::resolve(address, tls.clone(), spec.reuse, traffic.clone())?;
+            let origin = Origin::new(address, tls.is_some());
             let forms = spec.requests.iter().enumerate().map(|(index, request)| {
-                let template = Template::new(request, &values.draw(), spec.protocol, address)
+                let template = Template::new(request, &values.draw(), spec.protocol, &origin)
                     .map_err(|cause| format!("requests[{index}]: {cause}"))?;
                 Ok(match request.values().next() {
                     None => Form::Fixed(Rc::new(template)),
@@ -99,10 +104,10 @@ impl Client {
                 })
             });
             Ok(Target {
-                address: address.clone(),
+                forms: forms.collect::<Result<_, String>>()?,
+                origin,
                 requests: Turns::default(),
                 endpoint: Rc::new(endpoint),
-                forms: forms.collect::<Result<_, String>>()?,
             })
         };
         let shares = spec.reuse && spec.protocol != Protocol::Http1;
@@ -171,7 +176,7 @@ impl Client {
         match &target.forms[index] {
             Form::Fixed(template) => Ok(template.clone()),
             Form::Varying(request) => {
-                Template::new(request, &self.values.draw(), self.protocol, &target.address)
+                Template::new(request, &self.values.draw(), self.protocol, &target.origin)
                     .map(Rc::new)
                     .map_err(|cause| Failure::Broken(format!("a value cannot be sent: {cause}")))
             }
@@ -187,7 +192,7 @@ impl Client {
         // Only a kept socket is asked. What a server says first on a new one shows its protocol.
         if link
             .socket
-            .as_ref()
+            .as_mut()
             .is_some_and(|kept| !kept.is_disturbed())
         {
             match http1::exchange(&mut link.socket, template).await {

@@ -20,6 +20,25 @@ use crate::spec::{Protocol, Request, Text, within};
 /// Names go as they were typed, which `HeaderMap` forgets: some servers heed their case.
 type TypedHeaders<'a> = [(&'a str, Cow<'a, str>)];
 
+pub struct Origin {
+    scheme: &'static str,
+    host: String,
+}
+
+impl Origin {
+    pub fn new(address: &str, tls: bool) -> Self {
+        let (scheme, host) = if tls {
+            ("https", address.trim_end_matches(":443"))
+        } else {
+            ("http", address)
+        };
+        Self {
+            scheme,
+            host: host.into(),
+        }
+    }
+}
+
 pub struct Template {
     pub head: http::Request<()>,
     pub body: Bytes,
@@ -34,7 +53,7 @@ impl Template {
         request: &Request,
         draw: &Draw,
         protocol: Protocol,
-        address: &str,
+        origin: &Origin,
     ) -> Result<Self, String> {
         let grpc = protocol == Protocol::Grpc;
         let method = match &request.method {
@@ -77,11 +96,11 @@ impl Template {
         let host = headers.remove(HOST);
         let host = host
             .as_ref()
-            .map_or(address.as_bytes(), HeaderValue::as_bytes);
+            .map_or(origin.host.as_bytes(), HeaderValue::as_bytes);
         let bad_host = || format!("host {:?} is not valid", String::from_utf8_lossy(host));
         let authority = Authority::try_from(host).map_err(|_| bad_host())?;
         let uri = Uri::builder()
-            .scheme("http")
+            .scheme(origin.scheme)
             .authority(authority)
             .path_and_query(path);
 

@@ -10,6 +10,7 @@ pub struct Traffic {
     pub bytes: Cell<u64>,
     /// Whether any byte has come.
     pub heard: Cell<bool>,
+    pub handshake_failure: RefCell<Option<String>>,
     stream_limit: Cell<Option<usize>>,
     refusals: Cell<u64>,
     last_refusal: RefCell<Option<String>>,

@@ -76,7 +76,8 @@ impl Engine {
         })
     }
 
-    pub async fn preconnect(&self) {
+    /// Says why a TLS handshake failed, if one did.
+    pub async fn preconnect(&self) -> Option<String> {
         let mut dials = JoinSet::new();
         let all = async {
             for index in 0..self.preconnect {
@@ -94,6 +95,7 @@ impl Engine {
         };
         // Whatever is missing is opened on demand, where a failure is counted.
         let _ = timeout(PRECONNECT_LIMIT, all).await;
+        self.shared.client.traffic().handshake_failure.take()
     }
 
     /// Begins or resumes traffic. For a burst, returns when the whole train has ended.

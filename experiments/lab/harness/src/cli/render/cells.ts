@@ -38,7 +38,12 @@ const REQUEST_FIGURES = Object.entries({
 });
 
 /** Each request of a mix. Empty where there is none. */
-export function renderRequests(cells: CellSummary[], metrics: PlanMetric[], format: Format): string {
+export function renderRequests(
+  cells: CellSummary[],
+  metrics: PlanMetric[],
+  format: Format,
+  whose = 'variant',
+): string {
   const requests = [...new Set(metrics.flatMap(({ request }) => request ?? []))];
   const rows = cells.flatMap((cell) =>
     requests.flatMap((request) => {
@@ -50,7 +55,7 @@ export function renderRequests(cells: CellSummary[], metrics: PlanMetric[], form
     }),
   );
   const columns = [
-    left('variant'),
+    left(whose),
     right('load'),
     left('request'),
     ...REQUEST_FIGURES.map(([, title]) => right(title)),

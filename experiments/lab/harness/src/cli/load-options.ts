@@ -1,0 +1,98 @@
+/** The options of `load`. */
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { LIMITS } from '../limits.ts';
+import { DEFAULT_TURN_MS } from '../method.ts';
+import { METHODS, PROTOCOLS, refusalSchema } from '../study/schema.ts';
+import { DEFAULT_MAX_RATE } from './load-call.ts';
+import { choice, number, repeated, time } from './options.ts';
+
+const seconds = (min: number): ((text: string) => number) => time('s', min, LIMITS.durationS);
+const connections = number(1, LIMITS.connections, 'whole number');
+
+function refusals(text: string, earlier: number[] = []): number[] {
+  const { data, error } = refusalSchema.safeParse(Number(text));
+  if (error)
+    throw new InvalidArgumentError('Give an HTTP status from 400 to 599, or a gRPC status from 1 to 16.');
+  return [...earlier, data];
+}
+
+export function addLoadOptions(command: Command): Command {
+  return command
+    .description('measure your own service; several URLs are interleaved and compared')
+    .argument('<url...>')
+    .option('--users <n>', 'closed loop: this many requests in flight', connections)
+    .option('--rate <n>', 'open loop: this many requests a second', number(0.1, LIMITS.rate))
+    .option(
+      '--burst <n>',
+      'this many requests at once, again and again',
+      number(1, LIMITS.burst, 'whole number'),
+    )
+    .option('--think <time>', 'the mean pause of each of --users between requests', seconds(0.001))
+    .option(
+      '--require <limit>',
+      "such as 'p99<200ms' or 'errors<0.1%'; may be repeated. A miss exits with 3",
+      repeated,
+    )
+    .option('--find-rate', 'search for the highest rate that meets --require, starting at any --rate')
+    .option(
+      '--max-rate <n>',
+      `the most that --find-rate offers (default: ${DEFAULT_MAX_RATE})`,
+      number(1, LIMITS.rate),
+    )
+    .option(
+      '--duration <time>',
+      'of traffic for each URL: 500ms, 10s, 2m, or bare seconds. With --find-rate, of each step (default: 5s)',
+      seconds(0.1),
+    )
+    .option('--timeout <time>', 'for each request (default: 30s)', seconds(0.001))
+    .option('--warmup <time>', 'of unmeasured traffic first', seconds(0), 0)
+    .addOption(choice('-X, --method <method>', 'default: GET, or POST with a body', METHODS))
+    .option('-H, --header <line>', '"Name: value"; may be repeated', repeated)
+    .option('--body <text>', "the request's body")
+    .addOption(new Option('--body-file <file>', "the request's body, from a file").conflicts('body'))
+    .addOption(new Option('--data-raw <text>', "curl's name for --body").conflicts(['body', 'bodyFile']))
+    .option('-b, --cookie <pairs>', '"name=value; other=value", as in curl')
+    .option('--compressed', 'ask for a compressed reply, as in curl')
+    .option(
+      '--mix <entry>',
+      "'NAME WEIGHT [METHOD] PATH [BODY]': one request of a mix; may be repeated",
+      repeated,
+    )
+    .option(
+      '--value <name=source>',
+      '{{name}} becomes 1..100, uuid, csv:FILE, env:NAME or command:CMD; may be repeated',
+      repeated,
+    )
+    .option('--cacert <file>', "trust these certificates, in place of the system's")
+    .addOption(new Option('-k, --insecure', "do not verify the server's certificate").conflicts('cacert'))
+    .option(
+      '--refusal <status>',
+      'count this status as a refusal, and not as a wrong reply; may be repeated',
+      refusals,
+    )
+    .option(
+      '--deadline <time>',
+      'count the replies that come within it; a bare number is in ms',
+      time('ms', 0.001, LIMITS.durationS * 1000),
+    )
+    .option('--expect-status <code>', 'default: any 2xx', number(200, 599, 'whole number'))
+    .option('--expect-body <text>', 'a right reply has exactly this body')
+    .option('--expect-contains <text>', 'a right reply has this in its body')
+    .addOption(
+      choice('--protocol <protocol>', 'grpc takes a bare message as body', PROTOCOLS).default('http1'),
+    )
+    .option('--connections <n>', 'at most this many (default: --users, or 1024; 1 over HTTP/2)', connections)
+    .addOption(choice('--arrivals <kind>', 'how --rate spaces requests', ['even', 'poisson']).default('even'))
+    .option('--every <time>', 'between bursts; a bare number is in ms', time('ms', 1, 60_000), 10)
+    .option(
+      '--slice <time>',
+      'the shortest turn that one of several URLs gets; a bare number is in ms',
+      time('ms', 10, 60_000),
+      DEFAULT_TURN_MS,
+    )
+    .addOption(
+      choice('--format <format>', 'csv has the columns of results.csv', ['text', 'csv', 'json']).default(
+        'text',
+      ),
+    );
+}

@@ -1,0 +1,55 @@
+/** `run --fail-on`. */
+import { expect, test } from 'vitest';
+import type { ClaimResult } from '#analysis';
+import { gateStatus } from '../src/cli/gate.ts';
+import { makeStudy } from './support.ts';
+
+const gated = (afterMs: number, manifest = {}) =>
+  makeStudy({
+    variants: {
+      before: { about: 'x', env: { DELAY_MS: '200' } },
+      after: { about: 'x', from: 'before', env: { DELAY_MS: String(afterMs) } },
+    },
+    scenarios: { busy: { about: 'x', load: { users: [10] }, bound: 'wait', windowS: 1, settleS: 0.1 } },
+    claims: {
+      'not-slower': {
+        statement: 'x',
+        tests: [{ subject: 'after', against: 'before', over: 0.95, metric: 'p50_ms' }],
+      },
+    },
+    ...manifest,
+  });
+
+test.each([
+  [50, 0],
+  [600, 3],
+])('a build that takes %i ms against 200 exits with %i', async (afterMs, expected) => {
+  const { status, stderr } = await gated(afterMs).run('--fail-on', 'does-not-hold');
+  expect(status, stderr).toBe(expected);
+  expect(/The gate fails on not-slower: Does not hold\.\n.*needs above 0.95×/.test(stderr)).toBe(
+    expected === 3,
+  );
+});
+
+test.each([
+  ['too close to the bound to tell', ['does-not-hold'], 0],
+  ['too close to the bound to tell', ['does-not-hold', 'inconclusive'], 3],
+  ['too many pairs were lost to tell (dropped: after noisy)', ['does-not-hold'], 1],
+  ['the machine ran out first (before generator-bound)', ['does-not-hold', 'inconclusive'], 1],
+] as const)('inconclusive because %s, failing on %j, exits with %i', (reason, failOn, status) => {
+  const test = { outcome: 'undecided', reason, ratio: null, low: null, high: null };
+  expect(
+    gateStatus([{ claim: 'x', verdict: 'inconclusive', tests: [test] } as ClaimResult], [...failOn]),
+  ).toBe(status);
+});
+
+test.each([
+  [['--fail-on', 'does-not-hlod'], {}, 'Did you mean "does-not-hold"?'],
+  [['--fail-on', 'does-not-hold', '--profile', 'quick'], {}, 'the quick profile never gives'],
+  [['--fail-on', 'does-not-hold', '--variant', 'before'], {}, 'Choose them with --claim'],
+  [['--fail-on', 'does-not-hold'], { claims: {} }, '--fail-on needs a claim'],
+])('%j is a wrong call', async (args, manifest, message) => {
+  const study = gated(1, manifest);
+  expect(await study.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+  expect(study.pids()).toEqual([]);
+});
