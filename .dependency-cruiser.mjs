@@ -13,6 +13,7 @@ const LAYERS = [
     'host',
     'study',
     'tools',
+    'remote',
     'deploy',
     'load',
     'measure',

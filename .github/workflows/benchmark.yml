@@ -20,7 +20,7 @@ on:
       runner:
         description: Runner class
         type: choice
-        options: [2-vcpu, 4-core, both, hosted]
+        options: [2-vcpu, 4-core, both, hosted, multi-host]
         default: 2-vcpu
   # From monthly.yml, with every input empty.
   workflow_call:

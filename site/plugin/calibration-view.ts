@@ -1,4 +1,4 @@
-import { type Calibration, describeTarget, meetsTarget } from '#analysis';
+import { type Calibration, currentCalibration, describeTarget, meetsTarget } from '#analysis';
 import type { CalibrationData } from '../src/data/types.ts';
 import { machineView } from './machine-view.ts';
 
@@ -7,10 +7,11 @@ export function calibrationView(newestFirst: Calibration[]): CalibrationData {
   for (const { name, figures } of newestFirst.flatMap(({ checks }) => checks)) {
     names[name] = [...new Set([...(names[name] ?? []), ...figures.map((figure) => figure.name)])];
   }
-  const [newest] = newestFirst;
-  if (!newest) return { names };
-  const checks = newest.checks.map((check) => ({
+  const current = currentCalibration(newestFirst);
+  if (!current) return { names };
+  const checks = current.checks.map(({ check, from }) => ({
     ...check,
+    apart: from.partial && machineView(from),
     figures: check.figures.map((figure) => ({
       ...figure,
       samples: undefined,
@@ -18,5 +19,5 @@ export function calibrationView(newestFirst: Calibration[]): CalibrationData {
       met: meetsTarget(figure),
     })),
   }));
-  return { names, newest: { ...machineView(newest), checks } };
+  return { names, newest: { ...machineView(current.whole), checks } };
 }

@@ -1,4 +1,10 @@
-import { type Provenance, describeSharedCores, describeStorage } from '#analysis';
+import {
+  type Provenance,
+  describeLink,
+  describeRoles,
+  describeSharedCores,
+  describeStorage,
+} from '#analysis';
 import type { MachineView } from '../src/data/types.ts';
 
 export function dateOf({ startedAt }: Provenance): string {
@@ -34,6 +40,14 @@ function describeSplit({ server, generator, services }: Provenance['cpuSets'], s
   return `Server ${on(server)}; ${others}`;
 }
 
+function arrangementOf({ hosts, links = [], cpuSets }: Provenance): string[] | undefined {
+  const described = hosts?.map(({ roles, machine }) => {
+    const split = roles.map((role) => `${role} on CPU\u00a0${cpuSets[role].join(', ')}`).join('; ');
+    return `The host of ${describeRoles(roles)}: ${describeMachine(machine)} (${split}).`;
+  });
+  return described && [...described, ...links.map(describeLink)];
+}
+
 export function machineView(provenance: Provenance, selfDriving = false): MachineView {
   const { repository, commit } = provenance.source;
   return {
@@ -45,6 +59,7 @@ export function machineView(provenance: Provenance, selfDriving = false): Machin
     cpuSplit: [describeSplit(provenance.cpuSets, selfDriving), describeSharedCores(provenance).join(' ')]
       .filter(Boolean)
       .join('. '),
+    arrangement: arrangementOf(provenance),
     versions: Object.entries(provenance.versions)
       .map(([name, version]) => `${name} ${version}`)
       .join(', '),

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { type Calibration, headlines, judge } from '#analysis';
+import { type Check, currentCalibration, headlines, judge } from '#analysis';
 import { DATA_DIR, ROOT, readCalibrations, readRuns } from '#store';
 import { listedStudies } from '../plugin/listed-studies.ts';
 import { SCRIPT_BUDGET_BYTES, studyPages, weigh } from './support/audit.ts';
@@ -109,7 +109,7 @@ test.each(listedStudies().map(({ plan }) => plan))(
 
 describe('the calibration page', () => {
   /** Checks that every figure with a target has its result, and returns how many were missed. */
-  async function countMissed(url: string, { checks }: Calibration): Promise<number> {
+  async function countMissed(url: string, checks: Check[]): Promise<number> {
     const expected = checks.flatMap(({ figures }) =>
       figures
         .filter(({ min, max }) => min !== undefined || max !== undefined)
@@ -130,9 +130,15 @@ describe('the calibration page', () => {
     return expected.filter((line) => line.endsWith('Missed')).length;
   }
 
-  test('gives the result of every target', () => countMissed(site.url, readCalibrations([DATA_DIR])[0]!));
+  test('gives the result of every target', () => {
+    const { checks } = currentCalibration(readCalibrations([DATA_DIR]))!;
+    return countMissed(
+      site.url,
+      checks.map(({ check }) => check),
+    );
+  });
 
   test('says that a figure over its limit was missed, and one under it', async () => {
-    expect(await countMissed(sharedSite('marked').url, missedCalibration())).toBeGreaterThanOrEqual(2);
+    expect(await countMissed(sharedSite('marked').url, missedCalibration().checks)).toBeGreaterThanOrEqual(2);
   });
 });

@@ -4,6 +4,7 @@ import type { Runner } from './types.ts';
 export const RUNNER_LABELS: Record<Runner, string> = {
   '4-core': '4 cores',
   '2-vcpu': '2 vCPUs',
+  'multi-host': 'Several hosts',
   hosted: 'GitHub-hosted',
   local: 'Local',
 };

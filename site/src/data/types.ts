@@ -105,6 +105,8 @@ export interface MachineView {
   commitUrl?: string;
   machine: string;
   cpuSplit: string;
+  /** Where the roles were spread out, a sentence for each host and each link. It then stands for the two above. */
+  arrangement?: string[];
   versions: string;
 }
 
@@ -283,6 +285,8 @@ export interface CalibrationCheckView {
   title: string;
   method: string;
   figures: CalibrationFigureView[];
+  /** Set where it was measured later than the rest. */
+  apart?: MachineView;
 }
 
 export interface CalibrationData {

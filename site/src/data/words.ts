@@ -19,6 +19,7 @@ export const FLAG_REASONS: Record<Status, string> = {
   ok: 'nothing was wrong',
   'generator-bound': 'the load generator was the limit, so the server may do better',
   'service-bound': 'a service behind the server was the limit',
+  'link-bound': 'the network between two hosts was the limit',
   'not-warm': 'the server had not finished warming up',
   noisy: 'something else was using the CPU',
   'wrong-replies': 'some replies were wrong',

@@ -1,7 +1,14 @@
 /** Invented runs of today's manifests, with one of everything that a page has to mark. */
 import path from 'node:path';
 import { mkdirSync, writeFileSync } from 'node:fs';
-import type { Calibration, Plan, PlanCell, PlanScenario, Run } from '#analysis';
+import {
+  type Calibration,
+  type Plan,
+  type PlanCell,
+  type PlanScenario,
+  type Run,
+  currentCalibration,
+} from '#analysis';
 import { DATA_DIR, packStacks, readCalibrations, stacksFile } from '#store';
 import { type CellSpec, type RunSpec, buildRun, filesOf } from '#analysis/fixtures';
 import { listedStudies } from '../../plugin/listed-studies.ts';
@@ -144,11 +151,12 @@ export function writeSyntheticData(dataDir: string): void {
 
 /** The published calibration, with its first upper limit missed and its first lower limit too. */
 export function missedCalibration(): Calibration {
-  const [calibration] = readCalibrations([DATA_DIR]);
-  const figures = calibration!.checks.flatMap((check) => check.figures);
+  const { whole, checks } = currentCalibration(readCalibrations([DATA_DIR]))!;
+  const calibration = { ...whole, checks: checks.map(({ check }) => check) };
+  const figures = calibration.checks.flatMap((check) => check.figures);
   const high = figures.find(({ max }) => max !== undefined)!;
   const low = figures.find((figure) => figure !== high && figure.min !== undefined)!;
   high.value = high.max! + 1;
   low.value = low.min! - 1;
-  return calibration!;
+  return calibration;
 }

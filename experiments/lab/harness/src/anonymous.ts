@@ -21,9 +21,16 @@ const HOSTS = [
 const ADDRESS = /(?<![\w.])(?:\d+(?:\.\d+){3}|(?=[a-f:]*\d)[\da-f]*(?::[\da-f]*){2,7})(?![\w]|\.\d)/g;
 const LOOPBACK = /^(localhost|127\.[\d.]+|0\.0\.0\.0|::1)$/;
 
+const otherNames = new Set<string>();
+
+/** The names of another host of the run, and of its user. */
+export function hideNames(...names: string[]): void {
+  for (const name of names) otherNames.add(name);
+}
+
 function ownNames(): RegExp {
   const host = os.hostname();
-  const names = [host, host.split('.')[0]!, process.env.USER ?? ''].filter(
+  const names = [host, host.split('.')[0]!, process.env.USER ?? '', ...otherNames].filter(
     (name) => name !== '' && name !== 'root' && !LOOPBACK.test(name),
   );
   const choices = names.map((name) => name.replace(/\W/g, '\\$&')).join('|') || '(?!)';

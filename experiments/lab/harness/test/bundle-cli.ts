@@ -24,8 +24,8 @@ export default async function setup() {
   await build({
     entryPoints: [path.join(LAB_DIR, 'harness/src/cli/main.ts')],
     ...{ outfile, bundle: true, platform: 'node', format: 'esm', plugins: [keepPlaces] },
-    // It needs sloppy mode, which a module does not have.
-    external: ['gh-pages'],
+    // One needs sloppy mode, which a module does not have, and the other finds its program from where it lies.
+    external: ['gh-pages', 'esbuild'],
     banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
   });
   return () => rmSync(dir, { recursive: true });

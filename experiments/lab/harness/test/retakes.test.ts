@@ -21,7 +21,7 @@ beforeAll(async () => {
 
 async function prepare(variants: object, scenario: object, repetition = 1) {
   const steady = { about: 'x', load: { users: [2] }, bound: 'cpu', settleS: 0.1, ...scenario };
-  const { jobs } = planJobs([makeStudy({ variants, scenarios: { steady } }).file], {});
+  const { jobs } = await planJobs([makeStudy({ variants, scenarios: { steady } }).file], {});
   await buildJobs(lab, jobs);
   const subjects = new Subjects(lab, repetition);
   onTestFinished(() => subjects.stop());

@@ -51,6 +51,12 @@ function Check({ check }: { check: CalibrationCheckView }): ReactNode {
           ))}
         </tbody>
       </table>
+      {check.apart && (
+        <p className={shared.muted}>
+          Measured apart from the rest, on {check.apart.date}
+          <Commit of={check.apart} />: {check.apart.machine}.
+        </p>
+      )}
     </section>
   );
 }

@@ -9,13 +9,30 @@ export function Commit({ of: { commit, commitUrl } }: { of: MachineView }): Reac
 }
 
 /** Where a run or a calibration was made. */
-export function Machine({ of: { machine, cpuSplit, versions } }: { of: MachineView }): ReactNode {
+export function Machine({
+  of: { machine, cpuSplit, arrangement, versions },
+}: {
+  of: MachineView;
+}): ReactNode {
   return (
     <dl className={styles.facts}>
-      <dt>Machine</dt>
-      <dd>{machine}</dd>
-      <dt>CPU split</dt>
-      <dd>{cpuSplit}</dd>
+      {arrangement ? (
+        <>
+          <dt>Hosts</dt>
+          <dd data-arrangement>
+            {arrangement.map((line) => (
+              <div key={line}>{line}</div>
+            ))}
+          </dd>
+        </>
+      ) : (
+        <>
+          <dt>Machine</dt>
+          <dd>{machine}</dd>
+          <dt>CPU split</dt>
+          <dd>{cpuSplit}</dd>
+        </>
+      )}
       {versions && (
         <>
           <dt>Versions</dt>

@@ -18,7 +18,11 @@ const figure = z.object({
 
 const check = z.object({ name: z.string(), title: z.string(), method: z.string(), figures: z.array(figure) });
 
-export const calibrationSchema = provenanceSchema.extend({ checks: z.array(check) });
+export const calibrationSchema = provenanceSchema.extend({
+  checks: z.array(check),
+  /** Set where only some checks were asked for. */
+  partial: z.literal(true).optional(),
+});
 
 export type Figure = z.infer<typeof figure>;
 export type Check = z.infer<typeof check>;
@@ -34,4 +38,16 @@ export function describeTarget({ min, max }: Figure): string {
   if (min !== undefined && max !== undefined) return `${min} to ${max}`;
   if (min !== undefined) return `at least ${min}`;
   return max === undefined ? '' : `at most ${max}`;
+}
+
+/** The newest whole calibration, with each check from the newest one since that has it. */
+export function currentCalibration(
+  newestFirst: Calibration[],
+): { whole: Calibration; checks: { check: Check; from: Calibration }[] } | undefined {
+  const at = newestFirst.findIndex(({ partial }) => !partial);
+  const whole = newestFirst[at];
+  if (!whole) return undefined;
+  const since = newestFirst.slice(0, at + 1).filter(({ method }) => method === whole.method);
+  const all = since.toReversed().flatMap((from) => from.checks.map((check) => ({ check, from })));
+  return { whole, checks: [...new Map(all.map((each) => [each.check.name, each])).values()] };
 }

@@ -3,7 +3,7 @@ import * as z from 'zod';
 
 export const LOAD_MODELS = ['users', 'rate', 'burst'] as const;
 export const PROFILES = ['smoke', 'quick', 'standard', 'original'] as const;
-export const RUNNERS = ['local', '2-vcpu', '4-core', 'hosted'] as const;
+export const RUNNERS = ['local', '2-vcpu', '4-core', 'hosted', 'multi-host'] as const;
 export const VARIANT_ROLES = ['original', 'control', 'alternative'] as const;
 export const CONTROL_ROLES = ['rival', 'confirms', 'context'] as const;
 

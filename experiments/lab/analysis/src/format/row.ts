@@ -5,6 +5,7 @@ export const STATUSES = [
   'ok',
   'generator-bound',
   'service-bound',
+  'link-bound',
   'not-warm',
   'noisy',
   'wrong-replies',
@@ -70,6 +71,7 @@ export const EXTRA_METRICS = {
   window_steal_pct: lower('Steal time in the latency window', '%'),
   window_foreign_cpu_pct: lower('Foreign CPU in the latency window', '%'),
   costly_steal_pct: lower('Steal time that can have held the server up', '%'),
+  link_pct: lower('Busiest network link', '%'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

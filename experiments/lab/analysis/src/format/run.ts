@@ -14,6 +14,34 @@ export const METHOD_VERSION = 6;
 
 const cpus = z.array(z.number().int());
 
+const role = z.enum(['server', 'generator', 'services']);
+
+const machine = z.object({
+  id: z.string(),
+  cpuModel: z.string(),
+  /** They tell apart the generations that a cloud sells under one name. Only x86 has them. */
+  cpuFamily: z.number().int().optional(),
+  cpuModelNumber: z.number().int().optional(),
+  /** The logical CPUs of each physical core. */
+  cores: z.array(cpus),
+  cpuQuota: z.number().nullable(),
+  memoryMb: z.number(),
+  kernel: z.string(),
+  openFiles: z.number(),
+  /** The type of the one that holds databases and scratch folders. */
+  fileSystem: z.string().optional(),
+  fileSystemInMemory: z.boolean().optional(),
+});
+
+/** From the host of one role to that of another, as measured before the run. */
+const link = z.object({
+  from: role,
+  to: role,
+  roundTripMs: z.number(),
+  sendMbps: z.number(),
+  receiveMbps: z.number(),
+});
+
 /** What a run and a calibration both record. */
 export const provenanceSchema = z.object({
   format: z.number().int().positive(),
@@ -30,22 +58,8 @@ export const provenanceSchema = z.object({
     dirty: z.boolean(),
     workflow: z.boolean(),
   }),
-  machine: z.object({
-    id: z.string(),
-    cpuModel: z.string(),
-    /** They tell apart the generations that a cloud sells under one name. Only x86 has them. */
-    cpuFamily: z.number().int().optional(),
-    cpuModelNumber: z.number().int().optional(),
-    /** The logical CPUs of each physical core. */
-    cores: z.array(cpus),
-    cpuQuota: z.number().nullable(),
-    memoryMb: z.number(),
-    kernel: z.string(),
-    openFiles: z.number(),
-    /** The type of the one that holds databases and scratch folders. */
-    fileSystem: z.string().optional(),
-    fileSystemInMemory: z.boolean().optional(),
-  }),
+  /** The server's. */
+  machine,
   cpuSets: z.object({
     server: cpus,
     generator: cpus,
@@ -53,8 +67,13 @@ export const provenanceSchema = z.object({
     /** True where the server and another party sit on two threads of one physical core. */
     sharedCore: z.boolean(),
     /** The parties on each physical core that is shared. Left out: a generator and services given the very same CPU. */
-    sharedCores: z.array(z.array(z.enum(['server', 'generator', 'services']))).optional(),
+    sharedCores: z.array(z.array(role)).optional(),
+    /** The roles on each host, where they may be apart. A CPU's number then counts within its host. */
+    together: z.array(z.array(role)).optional(),
   }),
+  /** Of a run with a hosts file. `controlMs` is the harness's round trip to a host that is not its own. */
+  hosts: z.array(z.object({ roles: z.array(role), machine, controlMs: z.number().optional() })).optional(),
+  links: z.array(link).optional(),
   /** Tools and libraries, by name. */
   versions: z.record(z.string(), z.string()),
   /** The same for each variant, with its services. `libraries` is a hash that covers indirect ones too. */
@@ -83,6 +102,7 @@ export const runInfoSchema = provenanceSchema.extend({
 });
 
 export type Provenance = z.infer<typeof provenanceSchema>;
+export type Link = z.infer<typeof link>;
 export type RunInfo = z.infer<typeof runInfoSchema>;
 
 export interface Run {

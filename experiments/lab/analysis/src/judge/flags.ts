@@ -4,7 +4,7 @@ import { invert, type Bound } from './bound.ts';
 
 /** In an interleaved row, these come from the slices, and all others from the unfrozen window. */
 const FROM_SLICES =
-  /^(duration_s|offered|ok|failed|unfinished|throughput_rps|cpu_us_per_op|wrong|timeouts|broken|sockets_opened|bytes_per_op|(server|services|generator|foreign)_cpu_pct|(costly_)?steal_pct|slices_retaken)$/;
+  /^(duration_s|offered|ok|failed|unfinished|throughput_rps|cpu_us_per_op|wrong|timeouts|broken|sockets_opened|bytes_per_op|(server|services|generator|foreign)_cpu_pct|link_pct|(costly_)?steal_pct|slices_retaken)$/;
 
 /** More load, had the variant been given it, could only have raised these. */
 const GROWS_WITH_LOAD = ['rss_mb', 'threads', 'sockets_opened'];
@@ -15,7 +15,7 @@ const SAME_AT_ANY_PACE = ['bytes_per_op'];
 /** The machine or the compiler got in the way, whatever the result was. */
 export const isDisturbed = (status: Status): boolean => status === 'noisy' || status === 'not-warm';
 export const isHeldBack = (status: Status): boolean =>
-  status === 'generator-bound' || status === 'service-bound';
+  status === 'generator-bound' || status === 'service-bound' || status === 'link-bound';
 export const isFailed = (status: Status): boolean => status === 'crashed' || status === 'wrong-replies';
 /** Its figures say nothing of the variant, not even from one side. */
 export const isUnusable = (status: Status): boolean => isDisturbed(status) || isFailed(status);

@@ -36,6 +36,9 @@ function facts({ machine, cpuSets, source, versions, jvmFlags, ...info }: RunInf
         cpuSets.sharedCores?.map((parties) => parties.join('+')).join(' ') ??
         (cpuSets.sharedCore ? 'yes' : 'no'),
       ...Object.fromEntries([
+        ...(info.hosts ?? []).flatMap(({ roles, machine: { id, cpuModel } }) =>
+          roles.map((role) => [`machine of the ${role}`, `${cpuModel}, ${id}`]),
+        ),
         ...Object.entries(versions).map(([name, version]) => [`version of ${name}`, version]),
         ...Object.entries(jvmFlags).map(([name, flags]) => [`JVM flags of ${name}`, flags.join(' ')]),
       ]),

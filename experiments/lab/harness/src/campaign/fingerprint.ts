@@ -37,10 +37,13 @@ function studyParts({ study, scenarios, inspections, plan: { claims } }: Resolve
   ];
 }
 
-export function fingerprintOf(resolved: Resolved, { machine, cpuSets }: Venue): Fingerprint {
+export function fingerprintOf(resolved: Resolved, { machine, cpuSets, spread }: Venue): Fingerprint {
   const { study } = resolved;
   // The memory that the kernel reports moves a little with each boot.
-  const stable = { ...machine, memoryMb: Math.round(machine.memoryMb / 1024) };
+  const stable = (each: Venue['machine']): object => ({
+    ...each,
+    memoryMb: Math.round(each.memoryMb / 1024),
+  });
   const metrics = Object.entries(study.manifest.metrics).map(([name, each]) => [
     name,
     each.counter,
@@ -48,7 +51,11 @@ export function fingerprintOf(resolved: Resolved, { machine, cpuSets }: Venue): 
     each.gauge ?? each.snapshot,
   ]);
   const parts: [string, unknown][] = [
-    ['the machine', [stable, cpuSets]],
+    ['the machine', [stable(machine), cpuSets]],
+    ...(spread?.slice(1) ?? []).map(({ roles, machine }): [string, unknown] => [
+      `the machine of the ${roles[0]}`,
+      stable(machine),
+    ]),
     ['"metrics"', metrics],
     ...(study.manifest.values ? [['"values"', study.manifest.values] as [string, unknown]] : []),
     ...studyParts(resolved),

@@ -4,6 +4,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { hashFiles } from '../study/hash.ts';
+import { wordsOf } from '../study/programs.ts';
 import type { Study } from '../study/read.ts';
 
 /** Never a server's own output, so a change to one during the run is an edit or a rebuild. */
@@ -54,8 +55,7 @@ export class Inputs {
     private readonly study: Study,
     commands: string[][],
   ) {
-    const words = commands.flat().flatMap((word) => [word, ...word.split(/[\s"'=:;]+/)]);
-    for (const name of new Set([...Object.keys(hashFiles(study.dir)), ...words])) {
+    for (const name of new Set([...Object.keys(hashFiles(study.dir)), ...wordsOf(commands.flat())])) {
       const file = path.resolve(study.dir, name);
       const hash = file === study.file || this.stamps.has(file) ? undefined : hashFile(file);
       if (!hash) continue;

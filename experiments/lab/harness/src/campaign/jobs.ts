@@ -3,8 +3,9 @@ import path from 'node:path';
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { type Profile, type Runner, type Verdict, didYouMean } from '#analysis';
 import { DATA_DIR, INSTALLED, LOCAL_DIR, fromCaller, shown } from '#store';
-import { type Venue, cpuCountOf, surveyVenue } from '../deploy/lab.ts';
+import { type Venue, cpuCountOf, surveySpread, surveyVenue } from '../deploy/lab.ts';
 import { UsageError } from '../errors.ts';
+import { defaultHostsFile } from '../remote/hosts-file.ts';
 import { findStudies } from '../study/catalog.ts';
 import { loadValues } from '../study/check-values.ts';
 import type { Selection } from '../study/profiles.ts';
@@ -20,6 +21,7 @@ export interface RunOptions {
   profile?: Profile;
   timeLimit?: number;
   runner?: Runner;
+  hosts?: string;
   out?: string;
   resume?: boolean;
   failOn?: Verdict[];
@@ -62,8 +64,25 @@ function checkNames(studies: Study[], kind: 'variant' | 'scenario' | 'claim', na
   throw new UsageError(`There is no ${kind} "${unknown}" in ${where}. ${didYouMean(unknown, valid)}`);
 }
 
-function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs: Job[] } {
-  const venue = surveyVenue(options.runner ?? 'local');
+async function venueFor(runner: Runner, hostsFile: string | undefined): Promise<Venue> {
+  if (runner !== 'multi-host') return surveyVenue(runner);
+  if (hostsFile === undefined && !existsSync(defaultHostsFile()))
+    throw new UsageError(
+      `The class multi-host needs a hosts file. Name it with --hosts, or put it at ${defaultHostsFile()}.`,
+    );
+  return surveySpread(hostsFile ?? defaultHostsFile());
+}
+
+function classOf({ runner, hosts }: RunOptions): Runner | undefined {
+  if (hosts === undefined) return runner;
+  if ((runner ?? 'multi-host') === 'multi-host') return 'multi-host';
+  throw new UsageError(
+    `A run with --hosts is of the class multi-host, and not ${runner}. Leave out --runner.`,
+  );
+}
+
+async function freshJobs(studies: Study[], options: RunOptions): Promise<{ venue: Venue; jobs: Job[] }> {
+  const venue = await venueFor(classOf(options) ?? 'local', options.hosts);
   const selection = {
     profile: options.profile ?? (options.claim || options.failOn ? 'standard' : 'quick'),
     variants: options.variant,
@@ -88,10 +107,10 @@ function freshJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs:
 }
 
 /** What the call leaves unsaid comes from the interrupted run. */
-function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; jobs: Job[] } {
+async function resumedJobs(studies: Study[], options: RunOptions): Promise<{ venue: Venue; jobs: Job[] }> {
   const agrees = (given: unknown, stored: unknown): boolean =>
     given === undefined || String(given) === String(stored);
-  let { runner } = options;
+  let runner = classOf(options);
   const found = studies.flatMap((study) => {
     const journal = readJournals(journalDir(options.out), study.name).find(
       ({ provenance, selection }) =>
@@ -112,7 +131,7 @@ function resumedJobs(studies: Study[], options: RunOptions): { venue: Venue; job
       `There is no interrupted run of ${names} with these options. Run it without --resume.`,
     );
   }
-  const venue = surveyVenue(runner!);
+  const venue = await venueFor(runner!, options.hosts);
   const jobs = found.map(({ study, journal }) => {
     journal.selection.timeLimitS = options.timeLimit ?? journal.selection.timeLimitS;
     const resolved = resolve(study, journal.selection, cpuCountOf(venue));
@@ -134,7 +153,10 @@ function checkGate(jobs: Job[], { variant, scenario }: RunOptions): void {
     throw new UsageError('--fail-on needs a claim, such as { subject: after, against: before, over: 0.95 }.');
 }
 
-export function planJobs(targets: string[], options: RunOptions): { venue: Venue; jobs: Job[] } {
+export async function planJobs(
+  targets: string[],
+  options: RunOptions,
+): Promise<{ venue: Venue; jobs: Job[] }> {
   const studies = findStudies(targets);
   checkNames(studies, 'variant', options.variant);
   checkNames(studies, 'scenario', options.scenario);
@@ -151,7 +173,7 @@ export function planJobs(targets: string[], options: RunOptions): { venue: Venue
     throw new UsageError(
       `--claim measures until it has a verdict, which --profile ${options.profile} never gives. Leave that out.`,
     );
-  const planned = (options.resume ? resumedJobs : freshJobs)(studies, options);
+  const planned = await (options.resume ? resumedJobs : freshJobs)(studies, options);
   if (options.failOn) checkGate(planned.jobs, options);
   for (const { study, scenarios, inspections } of planned.jobs.map(({ resolved }) => resolved)) {
     const launches = [...scenarios.flatMap(({ cells }) => cells), ...inspections];

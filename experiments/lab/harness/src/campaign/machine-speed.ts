@@ -1,6 +1,5 @@
 /** A fixed piece of work on the server's CPUs: how fast this machine is today, and whether others are using it. */
 import { median } from 'simple-statistics';
-import { ROOT } from '#store';
 import type { Lab } from '../deploy/lab.ts';
 import { allCpus } from '../host/cpu-plan.ts';
 import { execute } from '../host/execute.ts';
@@ -27,16 +26,17 @@ const PROBE_S = 2;
 
 /** An idle CPU has no time stolen from it, so noise can be told only while it works. */
 async function probe(lab: Lab, seconds: number): Promise<{ speed: number; noisy: boolean }> {
-  const { cpuSets, idlers } = lab;
-  const host = lab.hosts.server;
+  const { cpuSets } = lab;
+  const station = lab.stations[0]!;
+  const { host, idlers } = station;
   const cpus = allCpus(cpuSets);
   const sample = async () => ({
     ...(await host.cpuTimes(cpus)),
-    ownS: await harnessCpuS(lab),
+    ownS: await harnessCpuS(station),
     atS: performance.now() / 1000,
   });
   const before = await sample();
-  const command = { argv: [process.execPath, '-e', WORK, String(seconds)], cwd: ROOT, inherit: ['PATH'] };
+  const command = { argv: [host.account.node, '-e', WORK, String(seconds)], cwd: '/', inherit: ['PATH'] };
   const output = await execute(host, 'Timing this machine', command, { cpus: cpuSets.server, capture: true });
   const after = await sample();
   const { speeds, cpuS } = JSON.parse(output) as { speeds: number[]; cpuS: number };

@@ -1,7 +1,7 @@
 /** Measures what a journal still lacks, round by round until no cell is due, and saves it after each load level. */
 import { sum } from 'simple-statistics';
 import { cellKey, describeStanding, openTests } from '#analysis';
-import type { Lab } from '../deploy/lab.ts';
+import { type Lab, isKeptAwake } from '../deploy/lab.ts';
 import { Failure, LabFault } from '../errors.ts';
 import { type Observer, measureRepetition } from '../measure/repetition.ts';
 import { type Measurement, failed } from '../measure/row.ts';
@@ -53,7 +53,7 @@ class Campaign {
 
   async run(): Promise<void> {
     const { resolved, journal } = this;
-    journal.provenance.keptAwake = this.lab.idlers.length > 0 && journal.provenance.keptAwake !== false;
+    journal.provenance.keptAwake = isKeptAwake(this.lab) && journal.provenance.keptAwake !== false;
     await this.awaitQuiet();
     if (journal.selection.profile === 'standard')
       journal.provenance.referenceSpeed ??= await referenceSpeed(this.lab);

@@ -3,15 +3,19 @@ import { ROOT } from '#store';
 import type { Database } from '../deploy/database.ts';
 import { databaseOf } from '../deploy/databases.ts';
 import { type Lab, cpuCountOf, newProvenance } from '../deploy/lab.ts';
+import { measureLinks } from '../deploy/links.ts';
+import { commandFor } from '../deploy/place.ts';
 import { RELAY } from '../deploy/relay.ts';
 import { problemOf } from '../errors.ts';
+import type { Role } from '../host/host.ts';
 import { GENERATOR } from '../load/generator.ts';
-import { distancesOf, jvmFlagsOf } from '../study/programs.ts';
+import { distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
 import { redact, secretsIn } from '../study/redact.ts';
 import type { Resolved } from '../study/resolve.ts';
 import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
+import type { ToolName } from '../tools/tools.ts';
 import { fingerprintOf, refuseIfAny, upgrades } from './fingerprint.ts';
 import { Inputs } from './inputs.ts';
 import type { Job } from './jobs.ts';
@@ -23,18 +27,37 @@ interface Needs {
   instruments: Wanted[];
   programs: Wanted[];
   databases: Database[];
+  /** What is to run where. */
+  placed: [Role, ...Wanted][];
+  tools: Record<Role, ToolName[]>;
 }
 
 function needsOf({ resolved: { study, scenarios, inspections } }: Job): Needs {
-  const needs: Needs = { instruments: [], programs: [], databases: [] };
+  const needs: Needs = {
+    instruments: [],
+    programs: [],
+    databases: [],
+    placed: [],
+    tools: { server: [], generator: [], services: [] },
+  };
+  const want = (list: Wanted[], role: Role, ...[program, dir]: Wanted): void => {
+    list.push([program, dir]);
+    needs.placed.push([role, program, dir]);
+    if (isJvm(program)) needs.tools[role].push('jdk');
+  };
   for (const { settings, services } of [...scenarios.flatMap(({ cells }) => cells), ...inspections]) {
-    if (!settings.selfDriving) needs.instruments.push([GENERATOR, ROOT]);
-    if (distancesOf(settings).size > 0) needs.instruments.push([RELAY, ROOT]);
-    needs.programs.push([settings, study.dir]);
+    if (!settings.selfDriving) want(needs.instruments, 'generator', GENERATOR, ROOT);
+    if (distancesOf(settings).size > 0) want(needs.instruments, 'services', RELAY, ROOT);
+    want(needs.programs, 'server', settings, study.dir);
     for (const [, service] of services) {
       const database = databaseOf(service);
-      if (database) needs.databases.push(database);
-      else needs.programs.push([service, study.dir]);
+      if (!database) {
+        want(needs.programs, 'services', service, study.dir);
+        continue;
+      }
+      needs.databases.push(database);
+      needs.tools.services.push(...database.tools);
+      if (settings.check) needs.tools.server.push(database.client);
     }
   }
   return needs;
@@ -44,13 +67,14 @@ function needsOf({ resolved: { study, scenarios, inspections } }: Job): Needs {
  * Builds what the jobs need and no more, once all their tools are there. A failed build of a study's program is
  * remembered, and reported for each variant that needs it when its turn comes.
  */
-export async function buildJobs({ builder }: Lab, jobs: Job[]): Promise<void> {
+export async function buildJobs({ builder, stations, home }: Lab, jobs: Job[]): Promise<void> {
+  const ownRoles = stations.find(({ host }) => host === home)?.roles ?? [];
   const needs = jobs.map(needsOf);
   const instruments = needs.flatMap((each) => each.instruments);
   const programs = needs.flatMap((each) => each.programs);
   await needTools([
     ...[...instruments, ...programs].flatMap(([program]) => toolsOf(program)),
-    ...needs.flatMap(({ databases }) => databases.flatMap(({ tools }) => tools)),
+    ...needs.flatMap(({ tools }) => ownRoles.flatMap((role) => tools[role])),
   ]);
   await builder.buildAll(instruments);
   // These throw, since no variant is to blame.
@@ -58,20 +82,37 @@ export async function buildJobs({ builder }: Lab, jobs: Job[]): Promise<void> {
   await builder.buildAll(programs);
 }
 
+/** Locks the other hosts, gives them their tools and programs, and measures the links between them. Call it after the builds. */
+export async function joinHosts(lab: Lab, jobs: Job[], purpose: string): Promise<void> {
+  if (!lab.spread) return;
+  const needs = jobs.map(needsOf);
+  const others = lab.stations.filter(({ host }) => host.isRemote);
+  // In one order for every harness, so that two cannot each hold what the other waits for.
+  for (const { host } of others.toSorted((a, b) => (a.machine.id < b.machine.id ? -1 : 1)))
+    await host.lock(purpose);
+  for (const { host, roles } of others)
+    await host.needTools([...new Set(needs.flatMap(({ tools }) => roles.flatMap((role) => tools[role])))]);
+  lab.links = await measureLinks(lab);
+  for (const placed of needs.flatMap((each) => each.placed))
+    await commandFor(lab, ...placed).catch(problemOf);
+}
+
 /** Sets up the job's databases and profiler, and gives their versions. */
 async function setUp(lab: Lab, job: Job): Promise<Record<string, string>> {
   const { databases } = needsOf(job);
   for (const database of databases) await database.prepare(lab);
   const profiles = job.resolved.scenarios.some(({ cells }) => cells.some(({ profiled }) => profiled));
-  if (profiles) await needProfiler(lab.hosts.server, lab.builder).catch(problemOf);
+  if (profiles) await needProfiler(lab.home, lab.builder).catch(problemOf);
   const names = ['node', ...databases.flatMap(({ tools }) => tools), ...(profiles ? ['async-profiler'] : [])];
   return Object.fromEntries(Object.entries(lab.builder.versions).filter(([name]) => names.includes(name)));
 }
 
 /** What could not be built has no versions, and fails in its turn. */
-async function versionsOf({ builder }: Lab, wanted: Wanted[]): Promise<Record<string, string>> {
+async function versionsOf({ builder, hosts }: Lab, wanted: Wanted[]): Promise<Record<string, string>> {
   const all: Record<string, string> = {};
   for (const each of wanted) Object.assign(all, await builder.versionsOf(...each).catch(() => ({})));
+  // The one that runs it counts, and not the one that built it.
+  if (all.jdk) all.jdk = (await hosts.server.needTools(['jdk'])).jdk.version;
   return all;
 }
 
@@ -130,6 +171,7 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
   );
   const provenance = {
     ...newProvenance(lab, describeSource(study.dir)),
+    links: lab.spread && lab.links,
     versions,
     variantVersions,
     jvmFlags,

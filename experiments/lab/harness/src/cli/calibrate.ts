@@ -6,7 +6,15 @@ import { JVM } from '../calibrate/bench.ts';
 import { CHECK_NAMES, PARTS } from '../calibrate/checks.ts';
 import { outputDir } from '../campaign/jobs.ts';
 import { describeSource } from '../campaign/source.ts';
-import { type Lab, cpuCountOf, newProvenance, openLab, surveyVenue, whileMeasuring } from '../deploy/lab.ts';
+import {
+  type Lab,
+  cpuCountOf,
+  isKeptAwake,
+  newProvenance,
+  openLab,
+  surveyVenue,
+  whileMeasuring,
+} from '../deploy/lab.ts';
 import { RELAY } from '../deploy/relay.ts';
 import { UsageError } from '../errors.ts';
 import { GENERATOR } from '../load/generator.ts';
@@ -18,6 +26,7 @@ import { left, paragraphs, right, table } from './render/blocks.ts';
 
 interface Options {
   check?: string[];
+  store?: boolean;
   smoke?: boolean;
   runner?: Runner;
   out?: string;
@@ -63,7 +72,8 @@ async function measureParts(lab: Lab, names: string[], smoke: boolean): Promise<
   return checks;
 }
 
-export async function calibrate({ check, smoke = false, runner = 'local', out }: Options): Promise<number> {
+export async function calibrate(options: Options): Promise<number> {
+  const { check, store = !check, smoke = false, runner = 'local', out } = options;
   const names = check ?? CHECK_NAMES;
   const unknown = names.find((name) => !CHECK_NAMES.includes(name));
   if (unknown) throw new UsageError(`There is no check "${unknown}". ${didYouMean(unknown, CHECK_NAMES)}`);
@@ -75,7 +85,7 @@ export async function calibrate({ check, smoke = false, runner = 'local', out }:
   await buildParts(lab, names);
   const provenance = newProvenance(venue, describeSource(ROOT));
   const checks = await whileMeasuring(lab, (measuring) => {
-    provenance.keptAwake = measuring.idlers.length > 0;
+    provenance.keptAwake = isKeptAwake(measuring);
     return measureParts(measuring, names, smoke);
   });
   if (smoke) {
@@ -84,10 +94,11 @@ export async function calibrate({ check, smoke = false, runner = 'local', out }:
   }
   console.log(paragraphs(checks.map(renderCheck)));
 
-  if (!check) {
+  if (store) {
     const dir = path.join(dataDir, 'calibration', runner, provenance.id);
     const jvmFlags = { specimen: jvmFlagsOf(JVM, cpuCountOf(venue))! };
-    const calibration = { ...provenance, finishedAt: new Date().toISOString(), versions, jvmFlags, checks };
+    const finishedAt = new Date().toISOString();
+    const calibration = { ...provenance, finishedAt, versions, jvmFlags, checks, partial: check && true };
     writeFolderWhole(dir, { [CALIBRATION_FILE]: toJson(calibration) });
     console.error(`Wrote ${shown(dir)}`);
   }

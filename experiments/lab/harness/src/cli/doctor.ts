@@ -11,6 +11,7 @@ import { installCommands } from '../tools/advice.ts';
 import { findTool } from '../tools/find.ts';
 import { thisSystem } from '../tools/system.ts';
 import { TOOLS, type ToolName } from '../tools/tools.ts';
+import { doctorHosts } from './doctor-hosts.ts';
 import { left, paragraphs, table } from './render/blocks.ts';
 
 /** Nothing can be measured without these. The other tools serve only some commands. */
@@ -47,7 +48,8 @@ async function warningsOf(machine: Machine): Promise<string[]> {
 }
 
 /** Looks, and installs nothing. */
-export async function doctor(): Promise<number> {
+export async function doctor({ hosts }: { hosts?: string }): Promise<number> {
+  if (hosts !== undefined) return doctorHosts(hosts);
   requireLinux();
   const machine = describeMachine();
   const warnings = await warningsOf(machine);
@@ -56,7 +58,10 @@ export async function doctor(): Promise<number> {
   const commands = installCommands(missing, thisSystem()).map((command) => `  ${command}`);
   const { cpuModel, cores, memoryMb, kernel } = machine;
   const toolRows = tools.map(({ name, tool, found }) => [name, found?.version ?? 'missing', tool.purpose]);
-  const classRows = RUNNERS.map((runner) => [runner, describeClass(runner, machine)]);
+  const classRows = RUNNERS.filter((runner) => runner !== 'multi-host').map((runner) => [
+    runner,
+    describeClass(runner, machine),
+  ]);
   console.log(
     paragraphs([
       `${cpuModel}: ${cores.flat().length} CPUs on ${cores.length} cores, ${memoryMb} MB, Linux ${kernel}, ${describeStorage(machine)}, Node ${process.versions.node}`,

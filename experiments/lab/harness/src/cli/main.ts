@@ -4,6 +4,7 @@ import { DataError, PROFILES, RUNNERS, printable } from '#analysis';
 import { CHECK_NAMES } from '../calibrate/checks.ts';
 import { Failure, UsageError, describeSystemError } from '../errors.ts';
 import { isReaderGone, surviveHangUp } from '../host/hang-up.ts';
+import { LIMITS } from '../limits.ts';
 import { maskOutput } from '../secrets.ts';
 import { studyNames } from '../study/catalog.ts';
 import { calibrate } from './calibrate.ts';
@@ -14,7 +15,7 @@ import { list } from './list.ts';
 import { load } from './load.ts';
 import { addLoadOptions } from './load-options.ts';
 import { newVariant } from './new.ts';
-import { choice, exitWith, names, number, repeated } from './options.ts';
+import { choice, exitWith, names, number, repeated, time } from './options.ts';
 import { report } from './report.ts';
 import { run } from './run.ts';
 import { schema } from './schema.ts';
@@ -65,6 +66,7 @@ program
     time('s', 0, LIMITS.timeLimitS),
   )
   .addOption(runner())
+  .option('--hosts <file>', 'put the server, the generator and the services on the machines that it names')
   .addOption(out())
   .option(
     '--flame-graphs',
@@ -134,12 +136,17 @@ program
 
 program.command('schema').description("print the manifest's JSON Schema").action(exitWith(schema));
 
-program.command('doctor').description('check this machine and its tools').action(exitWith(doctor));
+program
+  .command('doctor')
+  .description('check this machine and its tools')
+  .option('--hosts <file>', 'check the machines that it names instead, and the links between them')
+  .action(exitWith(doctor));
 
 program
   .command('calibrate')
   .description('benchmark the instrument itself (over an hour)')
-  .option('--check <a,b>', `only these, and store nothing: ${CHECK_NAMES.join(', ')}`, names)
+  .option('--check <a,b>', `only these: ${CHECK_NAMES.join(', ')}`, names)
+  .addOption(new Option('--store', 'store the result, even with --check').conflicts('smoke'))
   .option('--smoke', 'only see that the checks run, and store nothing')
   .addOption(runner())
   .addOption(out())

@@ -1,13 +1,14 @@
 import { sum } from 'simple-statistics';
-import { type ClaimResult, PHASES, type RunInfo, judge, machineWarnings } from '#analysis';
+import { type ClaimResult, PHASES, type RunInfo, describeLink, judge, machineWarnings } from '#analysis';
 import { DATA_DIR, readOriginal, shown } from '#store';
-import { type RunOptions, journalDir, outputDir, planJobs } from '../campaign/jobs.ts';
+import { type Job, type RunOptions, journalDir, outputDir, planJobs } from '../campaign/jobs.ts';
 import { removeJournal, saveJournal } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
-import { buildJobs, openJournal } from '../campaign/prepare.ts';
+import { buildJobs, joinHosts, openJournal } from '../campaign/prepare.ts';
 import { writeRun } from '../campaign/write-run.ts';
-import { openLab, whileMeasuring } from '../deploy/lab.ts';
+import { type Lab, type Venue, closeLab, openLab, whileMeasuring } from '../deploy/lab.ts';
 import { formatDuration } from '../progress.ts';
+import { distanceWarnings } from './doctor-hosts.ts';
 import { gateStatus } from './gate.ts';
 import { renderRun } from './render/run.ts';
 
@@ -18,20 +19,18 @@ function describePhases(phases: RunInfo['phases'] = {}): string {
   return `Took ${formatDuration(sum(Object.values(phases)))} after the build${parts.length ? ': ' : ''}${parts.join(', ')}.`;
 }
 
-export async function run(targets: string[], options: RunOptions): Promise<number> {
-  const { venue, jobs } = planJobs(targets, options);
-  const dataDir = outputDir(venue.runner, options.out);
+/** A run with --hosts is the user's own, like a local one, unless its class is named too. */
+function isForPublishing({ runner }: Venue, options: RunOptions): boolean {
+  return runner === 'multi-host' ? options.runner !== undefined : runner !== 'local';
+}
+
+async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunOptions): Promise<number> {
   const aside = journalDir(options.out);
-  for (const warning of machineWarnings(venue)) console.error(`Warning: ${warning}`);
-  const lab = await openLab(venue, `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`);
-
-  await buildJobs(lab, jobs);
-
   // Every study gets its journal first, so that --resume also knows of those that had not begun.
   const prepared = [];
   for (const job of jobs) prepared.push({ job, ...(await openJournal(lab, job)) });
   for (const { journal } of prepared) saveJournal(aside, journal);
-  if (venue.runner !== 'local' && prepared.some(({ journal }) => journal.provenance.source.dirty)) {
+  if (isForPublishing(lab, options) && prepared.some(({ journal }) => journal.provenance.source.dirty)) {
     console.error('Note: the tree has uncommitted changes. This run will say so, and is not fit to publish.');
   }
   const hint = (): void => console.error('\nStopped early. Add --resume to go on from what was finished.');
@@ -61,4 +60,21 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   if (failed.length) console.error(`Failed: ${failed.join(', ')}.`);
   if (failed.length) return 1;
   return options.failOn ? gateStatus(claims, options.failOn) : 0;
+}
+
+export async function run(targets: string[], options: RunOptions): Promise<number> {
+  const { venue, jobs } = await planJobs(targets, options);
+  const dataDir = outputDir(isForPublishing(venue, options) ? venue.runner : 'local', options.out);
+  for (const warning of [...machineWarnings(venue), ...distanceWarnings(venue)])
+    console.error(`Warning: ${warning}`);
+  const purpose = `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`;
+  const lab = await openLab(venue, purpose);
+  try {
+    await buildJobs(lab, jobs);
+    await joinHosts(lab, jobs, purpose);
+    for (const link of lab.links) console.error(describeLink(link));
+    return await measureJobs(lab, jobs, dataDir, options);
+  } finally {
+    closeLab(lab);
+  }
 }

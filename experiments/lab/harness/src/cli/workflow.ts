@@ -86,7 +86,11 @@ export function addWorkflowCommands(workflow: Command): void {
     .option('--variants <a,b>', 'empty for all', '')
     .option('--claims <a,b>', 'only these, or "all"; empty for whole studies', '')
     .option('--profile <profile>', 'empty for standard', '')
-    .option('--runner <class>', '4-core, 2-vcpu, both or hosted; empty for all that are attached', '')
+    .option(
+      '--runner <class>',
+      '4-core, 2-vcpu, both, hosted or multi-host; empty for all that are attached',
+      '',
+    )
     .option('--attached <a,b>', 'the classes that have a runner', '')
     .option('--default-branch <name>', 'only its runs are committed', '')
     .action(exitWith(plan));

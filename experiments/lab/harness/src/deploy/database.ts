@@ -14,6 +14,8 @@ export interface LaidOut {
 
 export interface Database {
   tools: ToolName[];
+  /** The one of them that a study's own check would use. */
+  client: ToolName;
   /** Installs and sets up whatever all its servers share. */
   prepare(lab: Lab): Promise<unknown>;
   /** Fills `dir`, and says how to start a server there. */

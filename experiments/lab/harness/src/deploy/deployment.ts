@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
 import { Failure, Hang, LabFault, PortTaken, asLabFault } from '../errors.ts';
-import { answers } from '../host/answers.ts';
-import { ask } from '../host/ask.ts';
-import { type CpuSets, allCpus } from '../host/cpu-plan.ts';
-import { execute, withLog } from '../host/execute.ts';
-import { type Host, KEEPER_LOST, type Process } from '../host/host.ts';
+import type { Reply } from '../host/ask.ts';
+import { type CpuSets, allCpus, rolesWith } from '../host/cpu-plan.ts';
+import { execute, withLiveLog, withLog } from '../host/execute.ts';
+import { type Command, type Host, KEEPER_LOST, type Process } from '../host/host.ts';
+import { LOOPBACK } from '../host/local.ts';
 import { JVM_START_NOTE_S, START_NOTE_S } from '../method.ts';
 import { handledSecrets } from '../secrets.ts';
 import { type Launch, distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
@@ -14,6 +14,7 @@ import type { Service, Settings } from '../study/schema.ts';
 import { mixPrefixes } from '../study/settings.ts';
 import { databaseOf } from './databases.ts';
 import { type Lab, cpuCountOf } from './lab.ts';
+import { commandFor, folderOn } from './place.ts';
 import { Relay, type RelayTotals } from './relay.ts';
 
 const START_TIMEOUT_S = 120;
@@ -29,12 +30,19 @@ export type Reading = Record<string, unknown>[];
 
 const variableOf = (name: string): string => name.toUpperCase().replaceAll('-', '_');
 
+/** They come from the harness's machine, wherever the program runs. */
+function passedTo({ passEnv = [] }: Settings): Record<string, string> {
+  return Object.fromEntries(
+    passEnv.flatMap((name) => (process.env[name] === undefined ? [] : [[name, process.env[name]]])),
+  );
+}
+
 interface Member {
   /** Begins a sentence. */
   name: string;
   role: 'server' | 'services';
   program: Settings;
-  argv: string[];
+  command: Command;
   address: string;
 }
 
@@ -63,9 +71,10 @@ export class Deployment {
   ) {
     const { generator, server } = lab.cpuSets;
     // A program that is its own generator gets that party's CPUs too.
+    const takesBoth = settings.selfDriving && rolesWith(lab.cpuSets, 'server').includes('generator');
     this.cpuSets = {
       ...lab.cpuSets,
-      server: settings.selfDriving ? [...new Set([...generator, ...server])] : server,
+      server: takesBoth ? [...new Set([...generator, ...server])] : server,
     };
     this.env = { LOADBEARING_SEED: String(seed), LOADBEARING_CPUS: String(cpuCountOf(lab)) };
   }
@@ -92,9 +101,9 @@ export class Deployment {
   }
 
   private async startServer(): Promise<void> {
-    const argv = await this.lab.builder.build(this.settings, this.dir);
+    const command = await commandFor(this.lab, 'server', this.settings, this.dir);
     const address = await this.lab.hosts.server.freeAddress();
-    await this.launch({ name: 'The server', role: 'server', program: this.settings, argv, address });
+    await this.launch({ name: 'The server', role: 'server', program: this.settings, command, address });
     this.addresses.push(address);
   }
 
@@ -107,11 +116,16 @@ export class Deployment {
       ?.layOut(lab, await this.newFolder(lab.hosts.services), address)
       .catch(asLabFault);
     if (laidOut) handledSecrets.add(laidOut.password);
-    const argv = laidOut ? [...laidOut.argv, ...(service.args ?? [])] : await lab.builder.build(service, dir);
-    await this.launch({ name: `Service "${name}"`, role: 'services', program: service, argv, address });
+    const command = laidOut
+      ? {
+          argv: [...laidOut.argv, ...(service.args ?? [])],
+          cwd: await folderOn(lab.hosts.services, dir, {}, database!.init ?? ''),
+        }
+      : await commandFor(lab, 'services', service, dir);
+    await this.launch({ name: `Service "${name}"`, role: 'services', program: service, command, address });
     await laidOut?.ready?.();
     if (laidOut) this.env[`${prefix}_PASSWORD`] = laidOut.password;
-    if (database?.init) await laidOut!.load(database.init, dir);
+    if (database?.init) await laidOut!.load(database.init, command.cwd);
 
     const relay = distancesOf(this.settings).has(name) ? await Relay.launch(lab, address) : undefined;
     this.env[`${prefix}_ADDR`] = relay?.address ?? address;
@@ -121,25 +135,37 @@ export class Deployment {
     this.names.set(relay.process, `The relay to "${name}"`);
   }
 
-  private async launch({ name, role, program, argv, address }: Member): Promise<void> {
+  private async launch({ name, role, program, command, address }: Member): Promise<void> {
     const flags = jvmFlagsOf(program, cpuCountOf(this.lab));
+    const host = this.lab.hosts[role];
     const env = {
+      ...passedTo(program),
       ...this.env,
-      LOADBEARING_HOST: address.split(':')[0]!,
+      LOADBEARING_HOST: host.address,
+      // Spring Boot's own names for it, which overrule an application's properties.
+      ...(flags &&
+        host.address !== LOOPBACK && {
+          SERVER_ADDRESS: host.address,
+          SPRING_GRPC_SERVER_ADDRESS: host.address,
+        }),
       ...(flags && { JDK_JAVA_OPTIONS: flags.join(' ') }),
       ...program.env,
       PORT: address.split(':').at(-1)!,
     };
-    const inherit = [...INHERITED, ...(program.passEnv ?? [])];
     const talk = program.selfDriving;
-    const command = { argv, cwd: this.dir, env, inherit };
-    const child = this.lab.hosts[role].start(command, { cpus: allCpus(this.cpuSets), talk, mayDetach: true });
+    const cpus = allCpus(this.cpuSets, role);
+    const child = host.start({ ...command, env, inherit: INHERITED }, { cpus, talk, mayDetach: true });
     (role === 'server' ? this.servers : this.services).push(child);
     this.names.set(child, name);
-    if (!talk) await this.untilAnswering(child, address, program);
+    if (!talk) await this.untilAnswering(host, child, address, program);
   }
 
-  private async untilAnswering(child: Process, address: string, program: Settings): Promise<void> {
+  private async untilAnswering(
+    host: Host,
+    child: Process,
+    address: string,
+    program: Settings,
+  ): Promise<void> {
     const { startTimeoutS = START_TIMEOUT_S } = this.settings;
     const [name, port, began] = [this.names.get(child), address.split(':').at(-1)!, performance.now()];
     const silent = (seconds: number): string =>
@@ -150,14 +176,23 @@ export class Deployment {
       noteS * 1000,
     );
     try {
-      while (!(await answers(address, program.readyPath, !!program.client?.tls))) {
+      while (!(await host.answers(address, program.readyPath, !!program.client?.tls))) {
         if (child.exit && /in use/i.test(child.logTail()) && child.logTail().includes(port))
           throw new PortTaken(withLog(`${name} found port ${port} in use.`, child));
         this.assertAlive();
+        if (
+          host.address !== LOOPBACK &&
+          (await host.answers(`${LOOPBACK}:${port}`)) &&
+          !(await host.answers(address))
+        )
+          throw new Hang(
+            'start',
+            `${name} listens on loopback, where no other host reaches it. Have it listen on $LOADBEARING_HOST.`,
+          );
         if (performance.now() - began > startTimeoutS * 1000)
           throw new Hang(
             'start',
-            withLog(`${silent(startTimeoutS)} If it needs longer, raise "startTimeoutS".`, child),
+            await withLiveLog(`${silent(startTimeoutS)} If it needs longer, raise "startTimeoutS".`, child),
           );
         await sleep(50);
       }
@@ -167,7 +202,7 @@ export class Deployment {
     this.assertAlive();
   }
 
-  get hasTls(): boolean {
+  private get hasTls(): boolean {
     return !!this.settings.client?.tls;
   }
 
@@ -179,7 +214,8 @@ export class Deployment {
   async adopt(settings: Settings): Promise<void> {
     this.settings = settings;
     this.acknowledged = 0;
-    for (const each of this.all) await each.pin(allCpus(this.cpuSets));
+    for (const server of this.servers) await server.pin(allCpus(this.cpuSets));
+    for (const service of this.services) await service.pin(allCpus(this.cpuSets, 'services'));
   }
 
   /** Puts each service at the distance that the settings give, or brings them all near. Not while frozen. */
@@ -240,6 +276,11 @@ export class Deployment {
     return times.some((each) => each !== undefined) ? sum(times.map((each) => each ?? 0)) : undefined;
   }
 
+  /** One of the lab's own requests to a server. */
+  ask(address: string, urlPath: string, patienceMs: number, method?: string): Promise<Reply> {
+    return this.lab.hosts.server.ask({ address, tls: this.hasTls }, urlPath, patienceMs, method);
+  }
+
   /** The JSON object that each server offers at `metricsPath`, or at another path. */
   async ownMetrics(
     patienceMs = METRICS_PATIENCE_MS,
@@ -247,8 +288,7 @@ export class Deployment {
   ): Promise<Reading> {
     if (!metricsPath) return [];
     const read = async (address: string): Promise<Record<string, unknown>> => {
-      const reply = await ask({ address, tls: this.hasTls }, metricsPath, patienceMs);
-      return { ...((await reply.json()) as object) };
+      return { ...(JSON.parse((await this.ask(address, metricsPath, patienceMs)).text) as object) };
     };
     return Promise.all(this.addresses.map(read)).catch(() => []);
   }
@@ -264,15 +304,14 @@ export class Deployment {
     const addresses = service ? [this.env[`${variableOf(service)}_ADDR`]!] : this.addresses;
     for (const address of addresses) {
       const asked = { address, tls: !service && this.hasTls };
-      const reply = await ask(asked, urlPath, POST_PATIENCE_S * 1000, { method: 'POST' }).catch(
-        () => undefined,
-      );
-      await reply?.body?.cancel();
+      const reply = await this.lab.hosts.server
+        .ask(asked, urlPath, POST_PATIENCE_S * 1000, 'POST')
+        .catch(() => undefined);
       if (reply?.ok) continue;
       this.assertAlive();
       const answer = reply ? `status ${reply.status}` : `no answer within ${POST_PATIENCE_S} s`;
       const problem = `A POST to ${what} got ${answer}.`;
-      throw new Failure(service ? problem : withLog(problem, this.servers[0]!));
+      throw new Failure(service ? problem : await withLiveLog(problem, this.servers[0]!));
     }
   }
 
@@ -306,8 +345,8 @@ export class Deployment {
     };
     const command = {
       argv: ['sh', '-c', check],
-      cwd: this.dir,
-      env: { ...this.env, ...env, ...facts },
+      cwd: await folderOn(this.lab.hosts.server, this.dir, this.settings, check),
+      env: { ...passedTo(this.settings), ...this.env, ...env, ...facts },
     };
     await execute(this.lab.hosts.server, `The check "${check}"`, command, { timeoutS: 120 });
   }

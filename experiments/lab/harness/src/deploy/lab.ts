@@ -1,27 +1,51 @@
-/** The instrument, set up on this machine: locked, with its CPUs shared out. */
-import { FORMAT_VERSION, METHOD_VERSION, type Phase, type Provenance, type Runner } from '#analysis';
+/** The instrument, set up on its machines: locked, with their CPUs shared out. */
+import {
+  FORMAT_VERSION,
+  type Link,
+  METHOD_VERSION,
+  type Phase,
+  type Provenance,
+  type Runner,
+} from '#analysis';
+import { UsageError } from '../errors.ts';
 import { mayKeepAwake, startIdlers } from '../host/awake.ts';
-import { type CpuSets, allCpus, planCpus } from '../host/cpu-plan.ts';
-import type { Host, Process, Role } from '../host/host.ts';
-import { LocalHost } from '../host/local.ts';
-import { acquireLock } from '../host/lock.ts';
+import { type CpuSets, allCpus, planCpus, planHosts } from '../host/cpu-plan.ts';
+import { type Process, ROLES, type Role } from '../host/host.ts';
 import { type Machine, describeMachine, requireLinux } from '../host/machine.ts';
-import { pinProcess } from '../host/pin.ts';
+import { readHostsFile } from '../remote/hosts-file.ts';
+import { RemoteHost } from '../remote/remote-host.ts';
+import { type Surveyed, surveyHosts } from '../remote/survey.ts';
 import { Builder } from '../tools/build.ts';
-import { needTools } from '../tools/install.ts';
+import { type Equipped, EquippedLocalHost } from '../tools/equipped.ts';
 
-/** Where a run would take place. Finding out changes nothing on the machine. */
+/** Where a run would take place. Finding out starts and installs nothing. */
 export interface Venue {
   runner: Runner;
+  /** The server's. */
   machine: Machine;
   cpuSets: CpuSets;
+  /** Set where a hosts file spreads the roles out. */
+  spread?: Surveyed[];
+}
+
+/** One machine of the lab. */
+export interface Station {
+  host: Equipped;
+  roles: readonly Role[];
+  machine: Machine;
+  /** While the lab measures, they keep its CPUs awake. Empty where nothing does. */
+  idlers: Process[];
 }
 
 export interface Lab extends Venue {
-  hosts: Record<Role, Host>;
+  hosts: Record<Role, Equipped>;
+  /** The server's comes first. */
+  stations: Station[];
+  /** The harness's own machine, where programs are built. It need not have a role. */
+  home: Equipped;
   builder: Builder;
-  /** While it measures, they keep its CPUs awake. Empty where nothing does. */
-  idlers: Process[];
+  /** Between its stations, once they have been joined. */
+  links: Link[];
   /** Tells the person who is waiting. */
   note(message: string): void;
   /** The time from now on counts as this phase's. */
@@ -30,38 +54,73 @@ export interface Lab extends Venue {
 
 export function surveyVenue(runner: Runner): Venue {
   requireLinux();
+  if (runner === 'multi-host') throw new UsageError('Only "run" can use the class multi-host.');
   const machine = describeMachine();
   return { runner, machine, cpuSets: planCpus(runner, machine.cores, machine.cpuQuota) };
+}
+
+export async function surveySpread(hostsFile: string): Promise<Venue> {
+  requireLinux();
+  const hosts = await surveyHosts(readHostsFile(hostsFile));
+  return { runner: 'multi-host', machine: hosts[0]!.machine, cpuSets: planHosts(hosts), spread: hosts };
 }
 
 export function cpuCountOf(venue: Venue): number {
   return allCpus(venue.cpuSets).length;
 }
 
-export async function openLab(venue: Venue, purpose: string): Promise<Lab> {
-  await acquireLock(purpose);
-  await needTools(['taskset', 'perl']);
-  const host = new LocalHost();
+/** It has locked nothing, and not yet called on another host. */
+export function labAt(venue: Venue): Lab {
+  const { machine, spread } = venue;
+  const home = new EquippedLocalHost(spread?.find(({ connection }) => !connection)?.address);
+  const stations = spread?.map(({ connection, account, roles, machine }): Station => {
+    return { host: connection ? new RemoteHost(connection, account) : home, roles, machine, idlers: [] };
+  }) ?? [{ host: home, roles: ROLES, machine, idlers: [] }];
+  const hostOf = (role: Role): Equipped => stations.find(({ roles }) => roles.includes(role))!.host;
   return {
     ...venue,
-    hosts: { server: host, generator: host, services: host },
-    builder: new Builder(host),
-    idlers: [],
+    hosts: { server: hostOf('server'), generator: hostOf('generator'), services: hostOf('services') },
+    stations,
+    home,
+    builder: new Builder(home),
+    links: [],
     note: (message) => console.error(message),
     enter: () => undefined,
   };
 }
 
-/** Keeps the harness off the server's CPUs, and all the class's CPUs awake, while `work` measures. */
+export async function openLab(venue: Venue, purpose: string): Promise<Lab> {
+  const lab = labAt(venue);
+  await lab.home.lock(purpose);
+  await lab.home.needTools(['taskset', 'perl']);
+  return lab;
+}
+
+/** Lets go of the other hosts, which would keep the harness from ending. */
+export function closeLab({ stations }: Lab): void {
+  for (const { host } of stations) if (host instanceof RemoteHost) host.close();
+}
+
+export function isKeptAwake({ stations }: Lab): boolean {
+  return stations.every(({ idlers }) => idlers.length > 0);
+}
+
+/** Keeps the harness off the server's CPUs where it can, and all the lab's CPUs awake, while `work` measures. */
 export async function whileMeasuring<T>(lab: Lab, work: (lab: Lab) => Promise<T>): Promise<T> {
-  const cpus = allCpus(lab.cpuSets);
-  const idlers = mayKeepAwake(lab.machine, cpus) ? await startIdlers(lab.hosts.server, cpus) : [];
+  const stations: Station[] = [];
   try {
-    pinProcess(process.pid, lab.cpuSets.services);
-    return await work({ ...lab, idlers });
+    for (const station of lab.stations) {
+      const { host, roles, machine } = station;
+      const cpus = allCpus(lab.cpuSets, roles[0]);
+      stations.push({ ...station, idlers: mayKeepAwake(machine, cpus) ? await startIdlers(host, cpus) : [] });
+      await host.pinSelf(lab.cpuSets[roles.at(-1)!]);
+    }
+    return await work({ ...lab, stations });
   } finally {
-    pinProcess(process.pid, lab.machine.cores.flat());
-    await Promise.all(idlers.map((idler) => idler.stop()));
+    for (const { host, machine, idlers } of stations) {
+      await host.pinSelf(machine.cores.flat());
+      await Promise.all(idlers.map((idler) => idler.stop()));
+    }
   }
 }
 
@@ -78,6 +137,7 @@ export function newProvenance(venue: Venue, source: Provenance['source']): Prove
     source,
     machine: venue.machine,
     cpuSets: venue.cpuSets,
+    hosts: venue.spread?.map(({ roles, machine, controlMs }) => ({ roles, machine, controlMs })),
     versions: {},
     jvmFlags: {},
   };

@@ -1,10 +1,8 @@
 /** A real MariaDB in a scratch folder, with one database and one user who may touch nothing else. */
-import os from 'node:os';
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
 import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
-import { needTool } from '../tools/install.ts';
 import type { LaidOut, Database } from './database.ts';
 import type { Lab } from './lab.ts';
 
@@ -12,17 +10,18 @@ import type { Lab } from './lab.ts';
 const NAME = 'loadbearing';
 const START_TIMEOUT_S = 120;
 
-const asUser = (): string[] => (process.getuid?.() === 0 ? [`--user=${os.userInfo().username}`] : []);
+const TOOLS = ['mariadb', 'mariadb-client'] as const;
+
+const asUser = ({ account }: Host): string[] => (account.isRoot ? ['--user=root'] : []);
 const templates = new WeakMap<Host, Promise<string>>();
 
 async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promise<string> {
-  const server = await needTool('mariadb');
-  await needTool('mariadb-client');
+  const { mariadb: server } = await host.needTools(TOOLS);
   builder.versions.mariadb = server.version;
   const dir = await host.scratchDir();
   const base = path.resolve(server.file, '../..');
   const install = [path.join(base, 'bin/mariadb-install-db'), '--no-defaults', `--basedir=${base}`];
-  const options = [`--datadir=${dir}`, '--skip-test-db', '--skip-name-resolve', ...asUser()];
+  const options = [`--datadir=${dir}`, '--skip-test-db', '--skip-name-resolve', ...asUser(host)];
   await execute(host, 'Setting up MariaDB', { argv: [...install, ...options], cwd: dir });
   return dir;
 }
@@ -37,7 +36,8 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   const host = lab.hosts.services;
   const [ip, port] = address.split(':');
   const password = randomUUID();
-  const user = `${NAME}@'${ip}'`;
+  // Another host's connections may come from any of its addresses.
+  const user = `${NAME}@'${host === lab.hosts.server ? ip : '%'}'`;
   const sql = [
     `CREATE DATABASE ${NAME} CHARACTER SET utf8mb4;`,
     `CREATE USER ${user} IDENTIFIED BY '${password}';`,
@@ -48,12 +48,13 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   const env = { TEMPLATE: await prepare(lab), SQL: sql.join('\n') };
   await execute(host, 'Setting up MariaDB', { argv: ['sh', '-c', copy], cwd: dir, env });
 
-  const client = (await needTool('mariadb-client')).file;
+  const tools = await host.needTools(TOOLS);
+  const client = tools['mariadb-client'].file;
   const connection = ['--no-defaults', `--host=${ip}`, `--port=${port}`, `--user=${NAME}`, NAME];
   return {
     password,
     argv: [
-      (await needTool('mariadb')).file,
+      tools.mariadb.file,
       '--no-defaults',
       `--datadir=${dir}/data`,
       `--tmpdir=${dir}`,
@@ -65,7 +66,7 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
       '--skip-name-resolve',
       // The harness's test of the port is a connection without a handshake, which counts as an error.
       '--log-warnings=1',
-      ...asUser(),
+      ...asUser(host),
     ],
     async load(file, cwd) {
       const argv = ['sh', '-c', 'exec "$@" < "$0"', file, client, ...connection];
@@ -75,4 +76,4 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   };
 }
 
-export const mariadb: Database = { tools: ['mariadb', 'mariadb-client'], prepare, layOut };
+export const mariadb: Database = { tools: [...TOOLS], client: 'mariadb-client', prepare, layOut };

@@ -1,12 +1,9 @@
 /** A real PostgreSQL in a scratch folder, with one database, and one user who owns it and is no superuser. */
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { TOOLS_DIR } from '#store';
 import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
-import { isRoot } from '../tools/apt.ts';
-import { needTool } from '../tools/install.ts';
-import { toolDir } from '../tools/tools.ts';
+import { LOOPBACK } from '../host/local.ts';
 import type { Database, LaidOut } from './database.ts';
 import type { Lab } from './lab.ts';
 
@@ -25,27 +22,34 @@ interface Template {
 
 const templates = new WeakMap<Host, Promise<Template>>();
 
-const asOwner = (): string[] =>
-  isRoot() ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
+const asOwner = ({ account }: Host): string[] =>
+  account.isRoot ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
 
-async function shell(host: Host, cwd: string, script: string, env = {}, prefix = asOwner()): Promise<void> {
+async function shell(
+  host: Host,
+  cwd: string,
+  script: string,
+  env = {},
+  prefix = asOwner(host),
+): Promise<void> {
   const command = { argv: [...prefix, 'sh', '-ec', script], cwd, env };
   await execute(host, 'Setting up PostgreSQL', command, { timeoutS: START_TIMEOUT_S });
 }
 
 /** The folder above may then be passed through, and still not be listed. */
 async function handOver(host: Host, dir: string): Promise<void> {
-  if (isRoot()) await shell(host, dir, `chmod o+x .. && chown -R ${NOBODY}:${NOBODY} .`, {}, []);
+  if (host.account.isRoot) await shell(host, dir, `chmod o+x .. && chown -R ${NOBODY}:${NOBODY} .`, {}, []);
 }
 
 async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promise<Template> {
-  const server = await needTool('postgres');
-  await needTool('psql');
+  const { postgres: server } = await host.needTools(['postgres', 'psql']);
+  const { isRoot, toolsDir } = host.account;
   builder.versions.postgres = server.version;
   const dir = await host.scratchDir();
   // The lab's own copy may lie in root's home, where no other user can reach it.
-  const isHidden = isRoot() && server.file.startsWith(TOOLS_DIR);
-  if (isHidden) await shell(host, dir, 'cp -R "$FROM" programs', { FROM: toolDir('postgres') }, []);
+  const isHidden = isRoot && server.file.startsWith(toolsDir);
+  if (isHidden)
+    await shell(host, dir, 'cp -R "$FROM" programs', { FROM: path.join(toolsDir, 'postgres') }, []);
   await handOver(host, dir);
 
   const bin = isHidden ? path.join(dir, 'programs/bin') : path.dirname(server.file);
@@ -53,6 +57,8 @@ async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promis
   const sql = `CREATE ROLE ${NAME} LOGIN\nCREATE DATABASE ${NAME} OWNER ${NAME}`;
   const script = `"$BIN/initdb" -D data -U postgres ${options}; printf '%s\\n' "$SQL" | ${SINGLE_USER}`;
   await shell(host, dir, script, { BIN: bin, SQL: sql });
+  if (host.address !== LOOPBACK)
+    await shell(host, dir, `echo host ${NAME} ${NAME} all scram-sha-256 >> data/pg_hba.conf`);
   return { bin, data: path.join(dir, 'data') };
 }
 
@@ -76,11 +82,11 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
     SQL: `ALTER ROLE ${NAME} PASSWORD '${password}'`,
   });
 
-  const client = (await needTool('psql')).file;
+  const client = (await host.needTools(['psql'])).psql.file;
   return {
     password,
     argv: [
-      ...[...asOwner(), 'env', '-C', dir, path.join(bin, 'postgres'), '-D', 'data', '-h', ip, '-p', port],
+      ...[...asOwner(host), 'env', '-C', dir, path.join(bin, 'postgres'), '-D', 'data', '-h', ip, '-p', port],
       '--unix_socket_directories=',
       // The server ends by being killed. Its shared memory is then in the scratch folder, and goes with it.
       '--dynamic_shared_memory_type=mmap',
@@ -114,4 +120,4 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   };
 }
 
-export const postgres: Database = { tools: ['postgres', 'psql'], prepare, layOut };
+export const postgres: Database = { tools: ['postgres', 'psql'], client: 'psql', prepare, layOut };

@@ -2,14 +2,13 @@
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
 import { execute } from '../host/execute.ts';
-import { needTool } from '../tools/install.ts';
 import type { LaidOut, Database } from './database.ts';
 import type { Lab } from './lab.ts';
 
 const LOAD_TIMEOUT_S = 120;
 
-async function prepare({ builder }: Lab): Promise<string> {
-  const server = await needTool('redis');
+async function prepare({ hosts, builder }: Lab): Promise<string> {
+  const { redis: server } = await hosts.services.needTools(['redis']);
   builder.versions.redis = server.version;
   return server.file;
 }
@@ -36,4 +35,4 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   };
 }
 
-export const redis: Database = { tools: ['redis'], prepare, layOut };
+export const redis: Database = { tools: ['redis'], client: 'redis', prepare, layOut };

@@ -4,6 +4,7 @@ import { Conversation } from '../host/conversation.ts';
 import type { Process } from '../host/host.ts';
 import type { Program } from '../study/schema.ts';
 import type { Lab } from './lab.ts';
+import { commandFor } from './place.ts';
 
 export const RELAY: Program = { cargo: 'loadgen/relay' };
 
@@ -30,8 +31,8 @@ export class Relay {
 
   /** It adds no delay until `delay`. */
   static async launch(lab: Lab, upstream: string): Promise<Relay> {
-    const argv = [...(await lab.builder.build(RELAY, ROOT)), upstream];
-    const process = lab.hosts.services.start({ argv, cwd: ROOT }, { cpus: lab.cpuSets.services, talk: true });
+    const command = await commandFor(lab, 'services', { ...RELAY, args: [upstream] }, ROOT);
+    const process = lab.hosts.services.start(command, { cpus: lab.cpuSets.services, talk: true });
     const talk = new Conversation('The delay relay', process);
     return new Relay(process, talk, (await talk.next<{ address: string }>()).address);
   }

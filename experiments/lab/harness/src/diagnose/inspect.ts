@@ -4,8 +4,7 @@ import { anonymous } from '../anonymous.ts';
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
-import { ask } from '../host/ask.ts';
-import { withLog } from '../host/execute.ts';
+import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
 import { DEFAULT_TIMEOUT_S, trafficOf } from '../load/traffic.ts';
 import type { Inspection } from '../study/passes.ts';
@@ -14,12 +13,12 @@ import { requestsOf } from '../study/settings.ts';
 /** Enough to tell what happens for every request from what happens once. */
 const REQUESTS = 300;
 
-async function fetchFindings({ addresses, hasTls }: Deployment, path: string): Promise<Finding[]> {
+async function fetchFindings(deployment: Deployment, path: string): Promise<Finding[]> {
   let json: unknown;
   try {
-    const reply = await ask({ address: addresses[0]!, tls: hasTls }, path, DEFAULT_TIMEOUT_S * 1000);
+    const reply = await deployment.ask(deployment.addresses[0]!, path, DEFAULT_TIMEOUT_S * 1000);
     if (!reply.ok) throw new Error(`status ${reply.status}`);
-    json = await reply.json();
+    json = JSON.parse(reply.text);
   } catch (error) {
     throw new Failure(`The server gave no JSON at ${path}: ${(error as Error).message}.`);
   }
@@ -42,7 +41,9 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
     const { fault, ok } = await probe(lab, traffic, Math.ceil(REQUESTS / requestsOf(settings).length));
     deployment.assertAlive();
     if (fault)
-      throw new Failure(withLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!));
+      throw new Failure(
+        await withLiveLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!),
+      );
     const findings = await fetchFindings(deployment, findingsPath);
     return {
       pass,

@@ -2,10 +2,11 @@
 import path from 'node:path';
 import { formatStacks, parseStacks, pruneStacks } from '#analysis';
 import type { Lab } from '../deploy/lab.ts';
+import { fileOn } from '../deploy/place.ts';
 import { Failure } from '../errors.ts';
-import { execute, withLog } from '../host/execute.ts';
+import { asideCpus } from '../host/cpu-plan.ts';
+import { execute, withLiveLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
-import { needTool } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
 
 /** `ctimer` needs no privilege. Time in the kernel goes to the call that entered it. */
@@ -23,17 +24,17 @@ export async function withProfiler(
 ): Promise<string> {
   const host = lab.hosts.server;
   const pid = await server.jvmPid();
-  if (pid === undefined) throw new Failure(withLog('The server runs no JVM to profile.', server));
-  const jcmd = path.join(path.dirname((await needTool('jdk')).file), 'jcmd');
-  const library = await needProfiler(host, lab.builder);
+  if (pid === undefined) throw new Failure(await withLiveLog('The server runs no JVM to profile.', server));
+  const jcmd = path.join(path.dirname((await host.needTools(['jdk'])).jdk.file), 'jcmd');
+  const library = await fileOn(host, await needProfiler(lab.home, lab.builder));
   const dir = await host.scratchDir();
   const run = (what: string, argv: string[]): Promise<string> =>
-    execute(host, what, { argv, cwd: dir }, { cpus: lab.cpuSets.services, capture: true, timeoutS: 60 });
+    execute(host, what, { argv, cwd: dir }, { cpus: asideCpus(lab.cpuSets), capture: true, timeoutS: 60 });
   const tell = async (options: string): Promise<void> => {
     const argv = [jcmd, String(pid), 'JVMTI.agent_load', library, `"${options}"`];
     const answer = await run('The profiler', argv);
     if (!answer.includes('return code: 0'))
-      throw new Failure(withLog(`The profiler refused "${options}": ${answer.trim()}.`, server));
+      throw new Failure(await withLiveLog(`The profiler refused "${options}": ${answer.trim()}.`, server));
   };
 
   try {

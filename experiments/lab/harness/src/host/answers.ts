@@ -11,7 +11,6 @@ export async function answers(address: string, readyPath?: string, tls?: boolean
   try {
     if (readyPath) {
       const reply = await ask({ address, tls }, readyPath, PATIENCE_MS, { headers: { connection: 'close' } });
-      await reply.arrayBuffer();
       return reply.ok;
     }
     const [, host, port] = /^\[?(.*?)\]?:(\d+)$/.exec(address)!;

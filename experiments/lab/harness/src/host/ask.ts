@@ -1,5 +1,5 @@
 /** The lab's own requests to a program that it started. */
-import { Agent, type Response, fetch } from 'undici';
+import { Agent, fetch } from 'undici';
 
 /** The load generator verifies a server's certificate. These requests only ask whether it is up, and how it is. */
 const dispatcher = new Agent({ connect: { rejectUnauthorized: false } });
@@ -9,12 +9,23 @@ export interface Asked {
   tls?: boolean;
 }
 
-export function ask(
+export interface Reply {
+  ok: boolean;
+  status: number;
+  text: string;
+}
+
+export async function ask(
   { address, tls }: Asked,
   path: string,
   patienceMs: number,
   options: { method?: string; headers?: Record<string, string> } = {},
-): Promise<Response> {
+): Promise<Reply> {
   const signal = AbortSignal.timeout(patienceMs);
-  return fetch(`${tls ? 'https' : 'http'}://${address}${path}`, { ...options, dispatcher, signal });
+  const reply = await fetch(`${tls ? 'https' : 'http'}://${address}${path}`, {
+    ...options,
+    dispatcher,
+    signal,
+  });
+  return { ok: reply.ok, status: reply.status, text: await reply.text() };
 }

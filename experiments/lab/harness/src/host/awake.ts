@@ -24,10 +24,9 @@ export function mayKeepAwake(
 
 /** Gives an idler for each CPU, or none where the system refuses their priority. */
 export async function startIdlers(host: Host, cpus: number[]): Promise<Process[]> {
-  const argv = ['chrt', '--idle', '0', 'perl', SCRIPT, String(SYS_SCHED_YIELD)];
-  const idlers = cpus.map((cpu) =>
-    host.start({ argv, cwd: path.dirname(SCRIPT), inherit: ['PATH'] }, { cpus: [cpu], talk: true }),
-  );
+  const cwd = await host.copyOf(path.dirname(SCRIPT), [SCRIPT]);
+  const argv = ['chrt', '--idle', '0', 'perl', path.basename(SCRIPT), String(SYS_SCHED_YIELD)];
+  const idlers = cpus.map((cpu) => host.start({ argv, cwd, inherit: ['PATH'] }, { cpus: [cpu], talk: true }));
   await Promise.all(idlers.map(({ stdout, ended }) => Promise.race([once(stdout!, 'data'), ended])));
   if (idlers.every(({ exit }) => exit === undefined)) return idlers;
   await Promise.all(idlers.map((idler) => idler.stop()));

@@ -1,13 +1,19 @@
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import { Failure } from '../errors.ts';
-import type { Command, Host, Process } from './host.ts';
+import { Failure, LabFault } from '../errors.ts';
+import { type Command, type Host, KEEPER_LOST, type Process } from './host.ts';
 
 export function withLog(message: string, child: Process): string {
   const tail = stripVTControlCharacters(child.logTail());
   return tail
     ? `${message} The end of its log:\n${tail.replace(/^/gm, '  | ')}`
     : `${message} Its log is empty.`;
+}
+
+/** For a process that still runs. */
+export async function withLiveLog(message: string, child: Process): Promise<string> {
+  await child.refreshLog();
+  return withLog(message, child);
 }
 
 interface Options {
@@ -35,7 +41,8 @@ export async function execute(
   try {
     const [output, exit] = await Promise.all([child.stdout ? text(child.stdout) : '', child.ended]);
     if (timedOut) throw new Failure(`${what} did not end within ${timeoutS} s.`);
-    if (exit !== 'status 0') throw new Failure(withLog(`${what} failed with ${exit}.`, child));
+    const Fault = exit.startsWith(KEEPER_LOST) ? LabFault : Failure;
+    if (exit !== 'status 0') throw new Fault(withLog(`${what} failed with ${exit}.`, child));
     return output;
   } finally {
     clearTimeout(timer);

@@ -1,5 +1,7 @@
 /** Everything the harness does to a process goes through here. Calls are asynchronous, so that a host can be remote. */
 import type { Readable, Writable } from 'node:stream';
+import type { Asked, Reply } from './ask.ts';
+import type { LinkFigures } from './link-probe.ts';
 
 export interface Command {
   argv: string[];
@@ -47,7 +49,9 @@ export interface Process {
   jitCpuS(): Promise<number | undefined>;
   /** The id of the JVM among them, for the JDK's own tools. */
   jvmPid(): Promise<number | undefined>;
+  /** Of a process on another host, as it was at its end or at the last `refreshLog`. */
   logTail(): string;
+  refreshLog(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -57,7 +61,25 @@ export interface CpuTimes {
   stealS: number;
 }
 
+/** Whom a host's programs run as. */
+export interface Account {
+  user: string;
+  isRoot: boolean;
+  /** The path of Node there. */
+  node: string;
+  /** Where the lab keeps its own tools there. */
+  toolsDir: string;
+}
+
 export interface Host {
+  /** The IP address that its programs listen on. */
+  readonly address: string;
+  readonly isRemote: boolean;
+  readonly account: Account;
+  /** Holds the machine's lock for as long as the harness runs. */
+  lock(purpose: string): Promise<void>;
+  /** Where the harness's folder `dir` is on this host, with at least these files in and around it. */
+  copyOf(dir: string, files: string[]): Promise<string>;
   start(command: Command, options?: StartOptions): Process;
   /** host:port that nothing listens on. */
   freeAddress(): Promise<string>;
@@ -67,6 +89,16 @@ export interface Host {
   cpuTimes(cpus: number[]): Promise<CpuTimes>;
   /** What the harness itself has used on this host. */
   ownCpuS(): Promise<number>;
+  /** Keeps that use to some CPUs. */
+  pinSelf(cpus: number[]): Promise<void>;
+  /** These two are asked from this host, since the harness may reach it over SSH alone. */
+  answers(address: string, readyPath?: string, tls?: boolean): Promise<boolean>;
+  ask(asked: Asked, path: string, patienceMs: number, method?: string): Promise<Reply>;
+  /** Through the interface that has its address. */
+  networkBytes(): Promise<[sent: number, received: number]>;
+  /** Gives the host:port for one `probeLink` from another host. */
+  awaitProbe(): Promise<string>;
+  probeLink(address: string): Promise<LinkFigures>;
 }
 
 /** The parties to a measurement. Each has a host and CPUs of its own, which it may share with another. */

@@ -107,6 +107,8 @@ export class LocalProcess implements Process {
     return this.log.tail();
   }
 
+  async refreshLog(): Promise<void> {}
+
   async stop(): Promise<void> {
     this.kept.kill();
     await this.ended;

@@ -1,22 +1,47 @@
-/** The host that the harness itself runs on. */
+/** The host that this very process runs on. */
 import path from 'node:path';
 import { mkdtempSync } from 'node:fs';
 import getPort from 'get-port';
-import type { Command, CpuTimes, Host, Process, StartOptions } from './host.ts';
+import { TOOLS_DIR } from '#store';
+import { answers } from './answers.ts';
+import { type Asked, type Reply, ask } from './ask.ts';
+import type { Account, Command, CpuTimes, Host, Process, StartOptions } from './host.ts';
 import { startKept } from './keeper.ts';
 import { clearAway } from './leftovers.ts';
+import { awaitProbe, interfaceOf, probeLink } from './link-probe.ts';
 import { LocalProcess } from './local-process.ts';
+import { acquireLock } from './lock.ts';
 import { Log } from './log.ts';
+import { pinProcess } from './pin.ts';
 import * as procfs from './procfs.ts';
 import { findStorage } from './storage.ts';
 import { guard } from './watchdog.ts';
 
+export const LOOPBACK = '127.0.0.1';
+
+export function ownAccount(): Account {
+  const isRoot = process.getuid?.() === 0;
+  return { user: process.env.USER ?? '', isRoot, node: process.execPath, toolsDir: TOOLS_DIR };
+}
+
 export class LocalHost implements Host {
+  readonly isRemote = false;
+  readonly account = ownAccount();
+  readonly answers = answers;
+  readonly probeLink = probeLink;
   private readonly root = mkdtempSync(path.join(findStorage().dir, 'loadbearing-'));
   private started = 0;
 
-  constructor() {
+  constructor(readonly address = LOOPBACK) {
     guard(this.root);
+  }
+
+  async lock(purpose: string): Promise<void> {
+    await acquireLock(purpose);
+  }
+
+  async copyOf(dir: string): Promise<string> {
+    return dir;
   }
 
   start(command: Command, options: StartOptions = {}): Process {
@@ -25,7 +50,7 @@ export class LocalHost implements Host {
   }
 
   async freeAddress(): Promise<string> {
-    return `127.0.0.1:${await getPort({ host: '127.0.0.1' })}`;
+    return `${this.address}:${await getPort({ host: this.address })}`;
   }
 
   async scratchDir(): Promise<string> {
@@ -43,5 +68,21 @@ export class LocalHost implements Host {
   async ownCpuS(): Promise<number> {
     const { user, system } = process.cpuUsage();
     return (user + system) / 1e6;
+  }
+
+  async pinSelf(cpus: number[]): Promise<void> {
+    pinProcess(process.pid, cpus);
+  }
+
+  ask(asked: Asked, urlPath: string, patienceMs: number, method = 'GET'): Promise<Reply> {
+    return ask(asked, urlPath, patienceMs, { method });
+  }
+
+  async networkBytes(): Promise<[number, number]> {
+    return procfs.networkBytes(interfaceOf(this.address)!);
+  }
+
+  awaitProbe(): Promise<string> {
+    return awaitProbe(this.address);
   }
 }

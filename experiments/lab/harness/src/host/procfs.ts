@@ -134,3 +134,12 @@ export function threadsNotOn(pid: number, cpus: number[]): number[] {
     return status && cpusIn(status).join() !== wanted;
   });
 }
+
+/** Through one network interface. An alias, such as "eth0:1", counts as its interface. */
+export function networkBytes(name: string): [sent: number, received: number] {
+  const lines = readFileSync('/proc/net/dev', 'utf8').split('\n');
+  const fields = lines
+    .map((line) => line.trim().split(/[:\s]+/))
+    .find(([each]) => each === name.split(':')[0]);
+  return [Number(fields?.[9]), Number(fields?.[1])];
+}

@@ -10,9 +10,11 @@ const leftovers = new Set<Leftover>();
 let watchdog: Socket | undefined;
 
 function startWatchdog(): Socket {
-  const main = fileURLToPath(new URL('watchdog-main.ts', import.meta.url));
+  // On another host, the lab is a bundle.
+  const isSource = import.meta.url.endsWith('.ts');
+  const main = fileURLToPath(new URL(`watchdog-main.${isSource ? 'ts' : 'mjs'}`, import.meta.url));
   // Detached, so that a signal to the harness's whole process group spares it.
-  const child = spawn(process.execPath, ['--import', 'tsx', main], {
+  const child = spawn(process.execPath, [...(isSource ? ['--import', 'tsx'] : []), main], {
     cwd: ROOT,
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],

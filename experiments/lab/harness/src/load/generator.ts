@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ROOT } from '#store';
 import type { Lab } from '../deploy/lab.ts';
+import { commandFor } from '../deploy/place.ts';
 import { Conversation } from '../host/conversation.ts';
 import type { Process } from '../host/host.ts';
 import type { Program } from '../study/schema.ts';
@@ -49,11 +50,8 @@ export class Generator implements LoadSource<Result> {
     traffic: Traffic,
     cpus: number[] = lab.cpuSets.generator,
   ): Promise<Generator> {
-    const argv = await lab.builder.build(GENERATOR, ROOT);
-    const generator = new Generator(
-      lab.hosts.generator.start({ argv, cwd: ROOT }, { cpus, talk: true }),
-      traffic.load,
-    );
+    const command = await commandFor(lab, 'generator', GENERATOR, ROOT);
+    const generator = new Generator(lab.hosts.generator.start(command, { cpus, talk: true }), traffic.load);
     const ready = await generator.talk.ask<{ handshake_failure: string | null }>(traffic);
     generator.handshakeFailure = ready.handshake_failure;
     return generator;

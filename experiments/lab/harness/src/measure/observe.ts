@@ -2,9 +2,10 @@
 import { sum } from 'simple-statistics';
 import type { Row } from '#analysis';
 import type { Deployment } from '../deploy/deployment.ts';
-import type { Lab } from '../deploy/lab.ts';
+import type { Lab, Station } from '../deploy/lab.ts';
+import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { allCpus } from '../host/cpu-plan.ts';
-import type { Process } from '../host/host.ts';
+import type { Process, Role } from '../host/host.ts';
 import type { LoadSource, Outcome } from '../load/source.ts';
 
 /** Running totals, in seconds. Server, services, JIT and generator are absent where there is none to sample. */
@@ -14,6 +15,13 @@ export interface CpuUse {
   servicesS?: number;
   jitS?: number;
   generatorS?: number;
+  /** How long the busiest link between hosts was full. */
+  linkS?: number;
+}
+
+/** The same for one host. */
+interface HostUse {
+  wallS: number;
   harnessS: number;
   busyS: number;
   stealS: number;
@@ -22,7 +30,7 @@ export interface CpuUse {
 }
 
 export interface Noise {
-  /** Of all the class's CPUs. */
+  /** Of all the class's CPUs. Of several hosts, this and `foreignPct` are the worst one's. */
   stealPct: number;
   /** In CPUs. */
   stolenFromServer: number;
@@ -55,30 +63,36 @@ export async function cpuOf(processes: Process[] = []): Promise<number | undefin
   return samples.length ? sum(samples.map(({ cpuS }) => cpuS)) : undefined;
 }
 
-export async function harnessCpuS({ hosts, idlers }: Lab): Promise<number> {
-  return (await hosts.server.ownCpuS()) + ((await cpuOf(idlers)) ?? 0);
+export async function harnessCpuS({ host, idlers }: Station): Promise<number> {
+  return (await host.ownCpuS()) + ((await cpuOf(idlers)) ?? 0);
 }
 
-async function sampleCpu(lab: Lab, { source, deployment, hasJit }: Party<Outcome>): Promise<CpuUse> {
+async function sampleCpu({ source, deployment, hasJit }: Party<Outcome>): Promise<CpuUse> {
   return {
     wallS: performance.now() / 1000,
     serverS: await cpuOf(deployment?.servers),
     servicesS: await cpuOf(deployment?.services),
     jitS: hasJit ? await deployment?.jitCpuS() : undefined,
     generatorS: await cpuOf(source.process && [source.process]),
-    harnessS: await harnessCpuS(lab),
-    ...(await lab.hosts.server.cpuTimes(allCpus(lab.cpuSets))),
-    serverStealS: (await lab.hosts.server.cpuTimes(lab.cpuSets.server)).stealS,
   };
 }
 
-function usedBetween(before: CpuUse, after: CpuUse): CpuUse {
-  const used = { ...after };
-  for (const key of Object.keys(after) as (keyof CpuUse)[]) {
-    const [from, to] = [before[key], after[key]];
-    if (from !== undefined && to !== undefined) used[key] = Math.max(0, to - from);
-  }
-  return used;
+async function sampleHost({ cpuSets }: Lab, station: Station): Promise<HostUse> {
+  const { host, roles } = station;
+  return {
+    wallS: performance.now() / 1000,
+    harnessS: await harnessCpuS(station),
+    ...(await host.cpuTimes(allCpus(cpuSets, roles[0]))),
+    serverStealS: roles.includes('server') ? (await host.cpuTimes(cpuSets.server)).stealS : 0,
+  };
+}
+
+function usedBetween<Use extends CpuUse | HostUse>(before: Use, after: Use): Use {
+  const used = Object.entries(after).map(([key, to]: [string, number | undefined]) => {
+    const from = before[key as keyof Use] as number | undefined;
+    return [key, from === undefined || to === undefined ? to : Math.max(0, to - from)];
+  });
+  return Object.fromEntries(used) as Use;
 }
 
 export function scaled(use: CpuUse, factor: number): CpuUse {
@@ -87,14 +101,20 @@ export function scaled(use: CpuUse, factor: number): CpuUse {
 }
 
 /** `parties` were sampled over the same stretch of time, and together are all that we ran in it. */
-function noiseOf(lab: Lab, parties: CpuUse[]): Noise {
-  const { wallS, busyS, stealS, serverStealS, harnessS, serverS } = parties[0]!;
-  const oursS =
-    harnessS + sum(parties.map((use) => (use.generatorS ?? 0) + (use.serverS ?? 0) + (use.servicesS ?? 0)));
+function noiseOf({ stations, cpuSets }: Lab, parties: CpuUse[], hosts: HostUse[]): Noise {
+  const usedBy = (role: Role): number => sum(parties.map((use) => use[`${role}S`] ?? 0));
+  const each = stations.map(({ roles }, index) => {
+    const { wallS, busyS, stealS, harnessS } = hosts[index]!;
+    return {
+      stealPct: (100 * stealS) / wallS / allCpus(cpuSets, roles[0]).length,
+      foreignPct: (100 * Math.max(0, busyS - harnessS - sum(roles.map(usedBy)))) / wallS,
+    };
+  });
+  const worst = (key: 'stealPct' | 'foreignPct'): number => Math.max(...each.map((host) => host[key]));
   return {
-    stealPct: (100 * stealS) / wallS / allCpus(lab.cpuSets).length,
-    stolenFromServer: serverStealS / wallS,
-    foreignPct: serverS === undefined ? undefined : (100 * Math.max(0, busyS - oursS)) / wallS,
+    stealPct: worst('stealPct'),
+    stolenFromServer: hosts[0]!.serverStealS / hosts[0]!.wallS,
+    foreignPct: parties[0]!.serverS === undefined ? undefined : worst('foreignPct'),
   };
 }
 
@@ -105,15 +125,25 @@ export async function observe<Seen extends Outcome>(
   drainS: number,
   during: () => Promise<unknown>,
 ): Promise<Observation<Seen>[]> {
-  const sampleAll = (): Promise<CpuUse[]> => Promise.all(parties.map((party) => sampleCpu(lab, party)));
+  const sampleAll = async (): Promise<[CpuUse[], HostUse[], number[]]> => [
+    await Promise.all(parties.map(sampleCpu)),
+    await Promise.all(lab.stations.map((station) => sampleHost(lab, station))),
+    await linkSeconds(lab),
+  ];
   lab.enter('measure');
   const before = await sampleAll();
   for (const { source } of parties) await source.open();
   await during();
   // Sampled just before closing, since a generator exits once it has drained.
-  const used = (await sampleAll()).map((after, index) => usedBetween(before[index]!, after));
+  const after = await sampleAll();
+  const linkS = busiestLinkS(carried(before[2], after[2]));
+  const used = after[0].map((use, index) => ({ ...usedBetween(before[0][index]!, use), linkS }));
   lab.enter('other');
-  const noise = noiseOf(lab, used);
+  const noise = noiseOf(
+    lab,
+    used,
+    after[1].map((use, index) => usedBetween(before[1][index]!, use)),
+  );
 
   const observations: Observation<Seen>[] = [];
   for (const [index, { source, deployment, gauges }] of parties.entries()) {

@@ -42,6 +42,7 @@ export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: C
     server_cpu_pct: share(cpu.serverS, cpuSets.server),
     services_cpu_pct: share(cpu.servicesS, cpuSets.services),
     generator_cpu_pct: share(cpu.generatorS, cpuSets.generator),
+    link_pct: cpu.linkS && (100 * cpu.linkS) / cpu.wallS,
     generator_lag_mean_ms: result.lag_mean_ms,
     generator_lag_p50_ms: result.lag_p50_ms,
     generator_lag_p99_ms: result.lag_p99_ms,

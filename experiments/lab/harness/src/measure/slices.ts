@@ -5,6 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { shuffle, sum } from 'simple-statistics';
 import type { Lab } from '../deploy/lab.ts';
+import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { problemOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { Generator } from '../load/generator.ts';
@@ -20,10 +21,13 @@ import type { Subject } from './subject.ts';
 export type Slice = [seconds: number, ok: number];
 
 interface Lane {
+  lab: Lab;
   subject: Subject;
   generator: Generator;
   /** The time spent thawed, lead-ins included. */
   thawedS: number;
+  /** How long each link between hosts was full in that time. */
+  linksS: number[];
   /** Those that count. */
   slices: Slice[];
   /** The compiler's CPU time in the turns that count, and how many do not. */
@@ -33,12 +37,20 @@ interface Lane {
   problem?: string;
 }
 
-const noTurns = (): Omit<Lane, 'subject' | 'generator'> => ({ thawedS: 0, slices: [], jitS: 0, retaken: 0 });
+const noTurns = (): Omit<Lane, 'lab' | 'subject' | 'generator'> => ({
+  thawedS: 0,
+  linksS: [],
+  slices: [],
+  jitS: 0,
+  retaken: 0,
+});
 
 async function timeThawed<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
+  const links = await linkSeconds(lane.lab);
   const thawedAt = performance.now();
   const outcome = await lane.subject.deployment.whileThawed(work);
   lane.thawedS += (performance.now() - thawedAt) / 1000;
+  lane.linksS = carried(links, await linkSeconds(lane.lab), lane.linksS);
   return outcome;
 }
 
@@ -91,7 +103,7 @@ async function runDry(lanes: Lane[], sliceMs: number, limitS: number): Promise<v
 
 /** Leaves the lead-ins and retaken turns out of a lane's figures. Their failures stay in. */
 function countedPart(
-  { thawedS, slices, jitS, retaken }: Lane,
+  { thawedS, linksS, slices, jitS, retaken }: Lane,
   { result, cpu, noise }: Observation<Result>,
 ): Observation<Result> {
   const countedS = sum(slices.map(([seconds]) => seconds));
@@ -99,7 +111,7 @@ function countedPart(
   const offered = ok + result.failed + result.unfinished;
   return {
     result: { ...result, duration_s: countedS, ok, offered, bytes: (result.bytes * ok) / result.ok },
-    cpu: { ...scaled(cpu, countedS / thawedS), wallS: countedS, jitS },
+    cpu: { ...scaled({ ...cpu, linkS: busiestLinkS(linksS) }, countedS / thawedS), wallS: countedS, jitS },
     noise,
     gauges: { slices_retaken: retaken },
   };
@@ -163,7 +175,7 @@ export async function measureSlices(
       await deployment.whileThawed(async () => {
         // A request's clock runs on while its server is frozen, so it must not time out.
         const generator = await Generator.launch(lab, { ...traffic, timeout_s: LIMITS.durationS });
-        const lane: Lane = { subject, generator, ...noTurns() };
+        const lane: Lane = { lab, subject, generator, ...noTurns() };
         lanes.push(lane);
         lane.problem = await deployment.reset().then(() => undefined, problemOf);
         if (!idleToIdle) await generator.start();

@@ -1,6 +1,6 @@
 /** Why a row cannot carry a verdict. Noise is judged from the machine, never from the result. */
 import type { Row, Status } from '#analysis';
-import { type CpuSets, allCpus } from '../host/cpu-plan.ts';
+import { type CpuSets, allCpus, rolesWith } from '../host/cpu-plan.ts';
 import * as method from '../method.ts';
 import type { Noise, Observation } from './observe.ts';
 
@@ -20,18 +20,22 @@ function sentLate({
   return stalled || generator_lag_p50_ms > method.MAX_MEDIAN_LATENESS_MS;
 }
 
-function bottleneck(values: Row['values'], { generator, services }: CpuSets): Status {
+function bottleneck(values: Row['values'], cpuSets: CpuSets): Status {
+  const { generator, services } = cpuSets;
   const {
+    link_pct: carrying = 0,
     server_cpu_pct: server = 0,
     generator_cpu_pct: generating = 0,
     services_cpu_pct: serving = 0,
   } = values;
   if (server < method.BUSY_PCT) {
     // Where the two share a CPU, it is their sum that runs out, and the larger that is to blame.
-    const load = services.some((cpu) => generator.includes(cpu))
-      ? generating + serving
-      : Math.max(generating, serving);
+    const load =
+      rolesWith(cpuSets, 'services').includes('generator') && services.some((cpu) => generator.includes(cpu))
+        ? generating + serving
+        : Math.max(generating, serving);
     if (load > method.BUSY_PCT) return serving > generating ? 'service-bound' : 'generator-bound';
+    if (carrying > method.BUSY_PCT) return 'link-bound';
   }
   return sentLate(values) ? 'generator-bound' : 'ok';
 }
@@ -81,6 +85,7 @@ const GRAVEST_FIRST: Status[] = [
   'not-warm',
   'noisy',
   'service-bound',
+  'link-bound',
   'generator-bound',
 ];
 

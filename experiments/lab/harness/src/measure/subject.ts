@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure, Hang, PortTaken, WrongReply, problemOf } from '../errors.ts';
-import { withLog } from '../host/execute.ts';
+import { withLiveLog } from '../host/execute.ts';
 import { Generator, probe } from '../load/generator.ts';
 import { SelfDriving } from '../load/self-driving.ts';
 import { type LoadSource, using } from '../load/source.ts';
@@ -46,7 +46,10 @@ async function warmed(lab: Lab, cell: Cell, deployment: Deployment): Promise<Sub
     const hint = /certificate/.test(fault)
       ? ' Under "client.tls", give "cacert", "serverName" or "insecure".'
       : '';
-    const problem = withLog(`The server did not answer rightly: ${fault}.${hint}`, deployment.servers[0]!);
+    const problem = await withLiveLog(
+      `The server did not answer rightly: ${fault}.${hint}`,
+      deployment.servers[0]!,
+    );
     throw wrong ? new WrongReply(problem) : silent ? new Hang('reply', problem) : new Failure(problem);
   }
   return { deployment, warmUp: await warmServer(lab, cell, deployment) };

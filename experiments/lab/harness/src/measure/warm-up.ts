@@ -5,7 +5,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deployment } from '../deploy/deployment.ts';
 import { type Lab, cpuCountOf } from '../deploy/lab.ts';
-import { allCpus } from '../host/cpu-plan.ts';
+import { allCpus, asideCpus } from '../host/cpu-plan.ts';
 import { Generator } from '../load/generator.ts';
 import type { SelfDriving } from '../load/self-driving.ts';
 import { using } from '../load/source.ts';
@@ -84,8 +84,7 @@ export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promis
     });
   const underLoad: UnderLoad = async (work, hasJit) => {
     // Request threads would starve the compiler, so they leave the server's CPUs to it.
-    const { generator, services } = lab.cpuSets;
-    if (hasJit) await deployment.pin([...generator, ...services], allCpus(lab.cpuSets));
+    if (hasJit) await deployment.pin(asideCpus(lab.cpuSets), allCpus(lab.cpuSets));
     return withUsers(cell.settings.warmup?.users ?? WARMUP_CONNECTIONS, work);
   };
   // Sockets that open and close, queues, a freeze, and the lab's own requests.

@@ -34,11 +34,11 @@ export function tidied(source: string): string {
   return chars.join('');
 }
 
-export function readManifestText(file: string): string {
+export function readManifestText(file: string, kind = 'manifest'): string {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new UsageError(`${shown(file)}: no such manifest.`);
+  if (!stats?.isFile()) throw new UsageError(`${shown(file)}: no such ${kind}.`);
   if (stats.size > LIMITS.manifestBytes)
-    throw new UsageError(`${shown(file)}: a manifest may be 1 MB at most.`);
+    throw new UsageError(`${shown(file)}: a ${kind} may be 1 MB at most.`);
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file));
     return tidied(text.replace(/\r+\n/g, '\n'));

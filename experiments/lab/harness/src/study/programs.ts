@@ -72,3 +72,8 @@ export function launchKey({ settings, services }: Launch): string {
   const relayed = [...distancesOf(settings).keys()];
   return exactHashOf([{ cargo, maven, build, start, args, env, passEnv, jvm, instances }, services, relayed]);
 }
+
+/** Whatever in some commands might be a path. */
+export function wordsOf(commands: string[]): string[] {
+  return commands.flatMap((word) => [word, ...word.split(/[\s"'=:;]+/)]);
+}

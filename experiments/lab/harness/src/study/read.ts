@@ -13,6 +13,7 @@ import {
   parseDocument,
   visit,
 } from 'yaml';
+import type { ZodType } from 'zod';
 import { handledSecrets } from '../secrets.ts';
 import { readManifestText } from './manifest-text.ts';
 import { type Place, Problem, Problems } from './problems.ts';
@@ -108,13 +109,7 @@ function noteSyntax(
 /** The manifest, or what there is of it. A misspelt key is read as the one meant, which is then not missing too. */
 function manifestIn(document: Document, { problems, error }: Pick<Study, 'problems' | 'error'>): Manifest {
   keepTextAsTyped(document);
-  let data: unknown;
-  try {
-    data = document.toJS();
-  } catch (cause) {
-    problems.add(error([], `this is not valid YAML: ${(cause as Error).message}.`));
-    throw problems.toError();
-  }
+  const data = dataOf(document, { problems, error });
   const parsed = manifestSchema.safeParse(data, { reportInput: true });
   if (parsed.success) return parsed.data;
 
@@ -142,10 +137,13 @@ function manifestIn(document: Document, { problems, error }: Pick<Study, 'proble
   };
 }
 
-/** Where the study has `problems`, its manifest is fit only for finding more. */
-export function readManifest(file: string): Study {
+function parseFile(file: string, kind?: string): { document: Document } & Pick<Study, 'problems' | 'error'> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readManifestText(file), { lineCounter, merge: true, prettyErrors: false });
+  const document = parseDocument(readManifestText(file, kind), {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+  });
   const problemAt = (offset: number, cause: string, place: Place = []): Problem =>
     new Problem(file, Math.max(1, lineCounter.linePos(offset).line), place, cause);
   const error = (place: Place, cause: string): Problem =>
@@ -153,6 +151,34 @@ export function readManifest(file: string): Study {
   const problems = new Problems();
 
   noteSyntax(document, problems, problemAt);
+  return { document, problems, error };
+}
+
+function dataOf(document: Document, { problems, error }: Pick<Study, 'problems' | 'error'>): unknown {
+  try {
+    return document.toJS();
+  } catch (cause) {
+    problems.add(error([], `this is not valid YAML: ${(cause as Error).message}.`));
+    throw problems.toError();
+  }
+}
+
+/** Another YAML file of the user's, with the same care and the same messages. */
+export function readYaml<T>(
+  file: string,
+  kind: string,
+  schema: ZodType<T>,
+): { data: T; error: Study['error'] } {
+  const { document, problems, error } = parseFile(file, kind);
+  const parsed = schema.safeParse(dataOf(document, { problems, error }) ?? {}, { reportInput: true });
+  for (const { place, message } of faultsOf(parsed.error?.issues ?? [])) problems.add(error(place, message));
+  if (problems.any) throw problems.toError();
+  return { data: parsed.data!, error };
+}
+
+/** Where the study has `problems`, its manifest is fit only for finding more. */
+export function readManifest(file: string): Study {
+  const { document, problems, error } = parseFile(file);
   const manifest = manifestIn(document, { problems, error });
   if (!problems.any) {
     handledSecrets.include(secretsIn(manifest));

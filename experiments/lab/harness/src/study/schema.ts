@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { CONTROL_ROLES, VARIANT_ROLES, originalSchema } from '#analysis';
 import { LIMITS } from '../limits.ts';
 
-function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
+export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> {
   return z.strictObject(shape, {
     // schema-faults.ts words the message, from the keys that would have been valid.
     error: ({ code }) => (code === 'unrecognized_keys' ? Object.keys(shape).join(' ') : undefined),

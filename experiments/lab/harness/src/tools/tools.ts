@@ -1,6 +1,7 @@
 /** The programs that the lab may need: where each may be, and where it comes from. */
 import os from 'node:os';
 import path from 'node:path';
+import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
 import { parse } from 'smol-toml';
 import which from 'which';
@@ -66,6 +67,13 @@ function mavenVersion(mvn: string): string | undefined {
   const core = libraries.find((file) => /\/maven-core-[^/]+\.jar$/.test(file) && existsSync(file));
   return core && artifactsIn(core).find(([name]) => name === 'maven-core')?.[1];
 }
+
+/** These put their name before their version, and an older sshd prints it only in its refusal of -V. */
+function versionAfter(name: string): (file: string) => string | undefined {
+  return (file) =>
+    new RegExp(`${name}(\\d+(\\.\\d+)+)`).exec(spawnSync(file, ['-V']).output?.join('') ?? '')?.[1];
+}
+const [opensshVersion, iprouteVersion] = [versionAfter('OpenSSH_'), versionAfter('iproute2-')];
 
 /** The workspace's `rust-version` is the one statement of it. */
 function rustMinimum(): string {
@@ -240,6 +248,25 @@ const tools = {
       brew: ['openssl'],
     }),
     versionArgs: ['version'],
+  },
+  ssh: {
+    ...simple('reaches the other hosts of a run', 'ssh', {
+      apt: ['openssh-client'],
+      dnf: ['openssh-clients'],
+    }),
+    readVersion: opensshVersion,
+  },
+  // Installing apt's package would also start a server on port 22.
+  sshd: {
+    purpose: 'stands in for those hosts in their rehearsal',
+    candidates: () => ['/usr/sbin/sshd', path.join(toolDir('sshd'), 'usr/sbin/sshd')],
+    readVersion: opensshVersion,
+    packages: { apt: ['openssh-server'], dnf: ['openssh-server'] },
+    unpack: { program: 'usr/sbin/sshd', when: 'always' },
+  },
+  ip: {
+    ...simple('makes their networks', 'ip', { apt: ['iproute2'], dnf: ['iproute', 'iproute-tc'] }),
+    readVersion: iprouteVersion,
   },
   actionlint: pinned('checks the workflows', 'actionlint', {
     version: '1.7.12',

@@ -28,7 +28,7 @@ export interface MatrixJob {
 /** As in the workflow files. `ubuntu-latest` moves to a new release, with other tools, at a time of GitHub's choosing. */
 export const HOSTED_IMAGE = 'ubuntu-24.04';
 
-const SELF_HOSTED = ['4-core', '2-vcpu'] as const;
+const SELF_HOSTED = ['4-core', '2-vcpu', 'multi-host'] as const;
 
 const listOf = (text: string): string[] => [...new Set(text.split(/[\s,]+/).filter(Boolean))];
 
@@ -43,7 +43,8 @@ function classesOf({ runner, attached }: Dispatch): Runner[] {
   if (runner === 'hosted') return ['hosted'];
   const present = listOf(attached).map((name) => oneOf('class in RUNNER_CLASSES called', name, SELF_HOSTED));
   const choice = runner && oneOf('runner class', runner, [...SELF_HOSTED, 'both', 'hosted'] as const);
-  const wanted = choice === '' ? present : SELF_HOSTED.filter((each) => choice === 'both' || choice === each);
+  const isChosen = (each: Runner): boolean => (choice === 'both' ? each !== 'multi-host' : each === choice);
+  const wanted = choice === '' ? present : SELF_HOSTED.filter(isChosen);
   const missing = wanted.filter((each) => !present.includes(each));
   if (wanted.length > 0 && missing.length === 0) return wanted;
   throw new UsageError(

@@ -4,7 +4,7 @@ mod link;
 
 use std::cell::Cell;
 use std::io;
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::process::ExitCode;
 use std::rc::Rc;
 
@@ -44,10 +44,10 @@ enum Event {
     Error { message: String },
 }
 
-/// Relays from a free loopback port to `upstream`, until standard input closes.
+/// Relays to `upstream` from a free port of the same address, until standard input closes.
 pub async fn run(upstream: SocketAddr) -> io::Result<ExitCode> {
     let socket = TcpSocket::new_v4()?;
-    socket.bind((Ipv4Addr::LOCALHOST, 0).into())?;
+    socket.bind((upstream.ip(), 0).into())?;
     let address = socket.local_addr()?;
     let line = Rc::new(Line::default());
     let accepting = accept(socket.listen(BACKLOG)?, upstream, line.clone());

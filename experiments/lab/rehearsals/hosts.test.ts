@@ -1,0 +1,261 @@
+/** `run --hosts` across three network namespaces. They share this machine's CPUs, so no figure here is fit to publish. */
+import path from 'node:path';
+import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
+import { summarize } from '#analysis';
+import { ROOT, readRuns } from '#store';
+import { ROLES } from '../harness/src/host/host.ts';
+import { ENTRY, makeStudy } from '../harness/test/support.ts';
+import { Namespaces, addressOf, inside } from './namespaces.ts';
+import { launch, succeed } from './support.ts';
+
+const hosts = new Namespaces();
+/** The idlers of one namespace would be foreign load to the other two. */
+const ENV = { LOADBEARING_KEEP_AWAKE: '0' };
+const LONG = { timeout: 600_000, interval: 50 };
+const WITHIN_30_S = { timeout: 30_000, interval: 250 };
+
+beforeAll(() => hosts.open());
+afterAll(() => hosts.close());
+afterEach(() => expect.poll(() => hosts.processes(), WITHIN_30_S).toEqual([]));
+
+const start = (args: string[], env = {}) =>
+  launch(ROOT, [process.execPath, ENTRY, ...args], { ...ENV, ...env });
+const runArgs = (study: { file: string; out: string }, file = hosts.hostsFile()) => [
+  'run',
+  study.file,
+  '--out',
+  study.out,
+  '--hosts',
+  file,
+];
+const defaults = {
+  start: 'node server.mjs',
+  warmup: { minS: 0 },
+  request: { path: '/', expect: { body: 'ok' } },
+};
+
+test('doctor says what each host has, and measures both links', async () => {
+  const output = await succeed(ROOT, [process.execPath, ENTRY, 'doctor', '--hosts', hosts.hostsFile()]);
+  for (const role of ROLES) expect(output).toContain(`(${role}-box):`);
+  expect(output.match(/a round trip of [\d.]+ ms, [\d,.]+ Mbit\/s there/g)).toHaveLength(2);
+});
+
+test('a Spring scenario with its database agrees with one host within 3%, and its run names no host', async () => {
+  const measure = async (name: string, ...more: string[]) => {
+    const out = path.join(hosts.dir, name);
+    const selection = [
+      '--scenario',
+      'far-write',
+      '--variant',
+      'webflux-r2dbc',
+      '--profile',
+      'standard',
+      '--no-flame-graphs',
+    ];
+    const { done } = start(['run', 'spring-concurrency', ...selection, '--out', out, ...more]);
+    if (more.length > 0) {
+      const listening = () =>
+        inside('services', 'ss', '-Hltnp')
+          .split('\n')
+          .filter((line) => line.includes('mariadbd'));
+      // Asked any more often, it would make the machine noisy.
+      await expect
+        .poll(listening, { ...LONG, interval: 2000 })
+        .toEqual([expect.stringContaining(` ${addressOf('services')}:`)]);
+    }
+    expect((await done).status).toBe(0);
+    return readRuns([out])[0]!;
+  };
+  const [one, three] = [await measure('one'), await measure('three', '--hosts', hosts.hostsFile())];
+
+  const [alone, spread] = [one, three].map((run) =>
+    summarize(run).map(({ metrics }) => metrics.throughput_rps!.value),
+  );
+  console.error(`Throughput on one host: ${alone}. On three: ${spread}.`);
+  expect(spread).toHaveLength(2);
+  for (const [index, rps] of spread!.entries()) expect(Math.abs(rps / alone![index]! - 1)).toBeLessThan(0.03);
+
+  expect(three.info.runner).toBe('multi-host');
+  expect(three.info.hosts!.map(({ roles }) => roles)).toEqual(ROLES.map((role) => [role]));
+  expect(three.info.links).toMatchObject([
+    { from: 'generator', to: 'server' },
+    { from: 'server', to: 'services' },
+  ]);
+  for (const { values } of three.rows)
+    for (const column of ['link_pct', 'rss_mb', 'services_cpu_pct']) expect(values[column]).toBeDefined();
+  for (const file of readdirSync(three.dir))
+    expect(readFileSync(path.join(three.dir, file), 'utf8'), file).not.toMatch(
+      /198\.18\.|-box|"root"|loadbearing-hosts/,
+    );
+  await succeed(ROOT, [process.execPath, ENTRY, 'validate', three.dir]);
+});
+
+test('paths, arguments and variables arrive whole, and a build is copied once', async () => {
+  const odd = `a "b" 'c' $HOME \`d\` \\ ; é`;
+  const script = `it's "odd".mjs`;
+  const study = makeStudy({
+    defaults: { ...defaults, start: 'node', args: [script, odd], env: { GIVEN: odd }, passEnv: ['PASSED'] },
+  });
+  const check = `if (![process.argv[2], process.env.GIVEN, process.env.PASSED].every((each) => each === ${JSON.stringify(odd)})) process.exit(9);`;
+  writeFileSync(path.join(study.dir, script), `${check} await import('./server.mjs');`);
+  const cache = path.join(hosts.homeOf('server'), '.cache/loadbearing/copies');
+  const copies = () => readdirSync(cache).map((name) => [name, statSync(path.join(cache, name)).ino]);
+  const measure = async () => expect((await start(runArgs(study), { PASSED: odd }).done).status).toBe(0);
+
+  await measure();
+  const first = copies();
+  await measure();
+  expect(copies()).toEqual(first);
+  writeFileSync(path.join(study.dir, 'more.txt'), 'x');
+  await measure();
+  expect(copies()).toHaveLength(first.length + 1);
+});
+
+test.each(['postgres', 'redis'])(
+  '%s serves another host, with roles that share one and a role that stays here',
+  async (kind) => {
+    const check = {
+      postgres:
+        'PGPASSWORD=$DB_PASSWORD psql -XAt -h "${DB_ADDR%:*}" -p "${DB_ADDR#*:}" -U loadbearing -c "SELECT 1" && ! PGPASSWORD=x psql -h "${DB_ADDR%:*}" -p "${DB_ADDR#*:}" -U loadbearing -c "SELECT 1"',
+      redis:
+        'ping() { redis-cli -h "${DB_ADDR%:*}" -p "${DB_ADDR#*:}" ping; }; ping | grep NOAUTH && export REDISCLI_AUTH=$DB_PASSWORD && ping | grep PONG',
+    }[kind];
+    const study = makeStudy({
+      services: { db: { [kind]: {} } },
+      defaults: { ...defaults, services: { db: {} }, check },
+    });
+    const generator = kind === 'redis' ? undefined : { ssh: 'services-box', address: addressOf('services') };
+    expect((await start(runArgs(study, hosts.hostsFile({ generator }))).done).status).toBe(0);
+    expect(study.runs()[0]!.info.hosts).toHaveLength(kind === 'redis' ? 3 : 2);
+  },
+);
+
+test('a saturated link is measured, and flagged', async () => {
+  inside(
+    'server',
+    'tc',
+    'qdisc',
+    'add',
+    'dev',
+    'eth0',
+    'root',
+    'tbf',
+    'rate',
+    '8mbit',
+    'burst',
+    '16kb',
+    'latency',
+    '100ms',
+  );
+  try {
+    const scenario = (users: number) => ({
+      about: 'Large replies.',
+      load: { users: [users] },
+      bound: 'wait',
+      windowS: 3,
+    });
+    const study = makeStudy({
+      defaults: { ...defaults, start: 'node large.mjs', request: { path: '/' } },
+      scenarios: { few: scenario(1), many: scenario(20) },
+    });
+    const reply = 'setTimeout(() => reply.end(Buffer.alloc(20000)), 100)';
+    writeFileSync(
+      path.join(study.dir, 'large.mjs'),
+      `import http from 'node:http'; http.createServer((_, reply) => ${reply}).listen(process.env.PORT, process.env.LOADBEARING_HOST);`,
+    );
+    expect((await start(runArgs(study)).done).status).toBe(0);
+    const { info, rows } = study.runs()[0]!;
+    expect(info.links![0]!.receiveMbps).toSatisfy((mbps: number) => mbps > 7 && mbps < 8.2);
+    expect(rows.map(({ status }) => status)).toEqual(['ok', 'link-bound']);
+  } finally {
+    inside('server', 'tc', 'qdisc', 'delete', 'dev', 'eth0', 'root');
+  }
+});
+
+describe('is refused at the start, by name:', () => {
+  const refusal = async (changes: Parameters<Namespaces['hostsFile']>[0]) => {
+    const study = makeStudy({});
+    const { status, output } = await start(runArgs(study, hosts.hostsFile(changes))).done;
+    expect([status, study.runs()]).toEqual([2, []]);
+    return output;
+  };
+  const services = (ssh: string, address = addressOf('services')) => ({ services: { ssh, address } });
+
+  test('a host that cannot be reached', async () => {
+    hosts.setLink('generator', false);
+    const output = await refusal({}).finally(() => hosts.setLink('generator', true));
+    expect(output).toContain('Cannot connect to the host of the load generator (generator-box)');
+  });
+
+  test('an unknown host key', async () =>
+    expect(await refusal(services('stranger'))).toContain(
+      'the host of the services (stranger). Its host key is not known',
+    ));
+
+  test('another architecture', async () =>
+    expect(await refusal(services('foreign'))).toMatch(
+      /the host of the services \(foreign\): it is Linux (i686|armv8l)/,
+    ));
+
+  test('an address that the host does not have', async () =>
+    expect(await refusal(services('services-box', addressOf('server')))).toContain(
+      '(services-box): none of its interfaces',
+    ));
+});
+
+test('a server that listens on loopback is told so at once', async () => {
+  const study = makeStudy({ defaults: { ...defaults, env: { MODE: 'loopback' } } });
+  expect(await start(runArgs(study)).done).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('$LOADBEARING_HOST'),
+  });
+});
+
+test.each(['the link drops', 'the harness is killed', 'both happen'])(
+  'when %s, every remote process ends within 30 s, frozen or not, and --resume goes on',
+  async (fault) => {
+    const scenario = { about: 'Steady.', load: { users: [2] }, bound: 'wait', windowS: 3 };
+    const study = makeStudy({
+      services: { db: { redis: {} } },
+      defaults: { ...defaults, services: { db: {} }, env: { DELAY_MS: 20 } },
+      variants: { one: { about: 'One.' }, two: { about: 'Two.' } },
+      scenarios: { first: scenario, second: scenario },
+    });
+    const args = runArgs(study);
+    const { child, done } = start(args);
+    const finished = () => {
+      const folder = path.join(study.out, '.interrupted');
+      const file = readdirSync(folder).find((name) => name.endsWith('.json'))!;
+      return Object.values(JSON.parse(readFileSync(path.join(folder, file), 'utf8')).finished).flat() as {
+        row: object;
+      }[];
+    };
+    await expect.poll(finished, LONG).toHaveLength(2);
+    await expect
+      .poll(() => hosts.processes().some(({ role, state }) => role === 'server' && state === 'T'), LONG)
+      .toBe(true);
+    const kept = finished().map(({ row }) => row);
+
+    const began = performance.now();
+    if (fault !== 'the harness is killed') hosts.setLink('server', false);
+    if (fault !== 'the link drops') child.kill('SIGKILL');
+    try {
+      await expect.poll(() => hosts.processes(), WITHIN_30_S).toEqual([]);
+      console.error(`All had ended ${((performance.now() - began) / 1000).toFixed(1)} s after ${fault}.`);
+      const { status, output } = await done;
+      if (fault === 'the link drops')
+        expect([status, output]).toEqual([1, expect.stringContaining('the server (server-box) was lost')]);
+    } finally {
+      hosts.setLink('server', true);
+    }
+
+    expect((await start([...args, '--resume']).done).status).toBe(0);
+    const { info, rows } = study.runs()[0]!;
+    expect([info.resumed, rows.length]).toEqual([true, 4]);
+    for (const row of kept)
+      expect(rows).toContainEqual(
+        expect.objectContaining({ values: expect.objectContaining((row as { values: object }).values) }),
+      );
+  },
+);
