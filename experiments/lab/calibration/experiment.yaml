@@ -35,7 +35,6 @@ scenarios:
     repetitions: 5
     request: { path: /queue?ms=0.4 }
     warmup: { request: { path: /ok } }
-    smoke: { level: 100 }
     variants: [queue]
   unchanged:
     about: A pull request that changes nothing.
