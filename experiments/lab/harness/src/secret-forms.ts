@@ -32,7 +32,7 @@ export function isSecretName(name: string): boolean {
 
 /** A switch, or what only stands for a value. */
 export function tellsNothing(value: string): boolean {
-  return /^(|…|true|false|on|off|yes|no|none|null|\{\{[\w-]+\}\})$/i.test(value);
+  return /^(|…|true|false|on|off|yes|no|none|null|((bearer|basic) )?\{\{[\w-]+\}\})$/i.test(value);
 }
 
 const SHELL_REFERENCE = /^(\$[A-Z_][A-Z\d_]*|\$\{\w+\}|\$\(.*)$/;

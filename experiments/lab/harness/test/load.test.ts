@@ -171,7 +171,7 @@ test.each([
   [{ method: 'HEAD', expectContains: 'a' }, 'has no body'],
 ])('%j is a wrong call', (options, reason) => {
   const plan = () =>
-    planCall(['http://localhost/'], { users: 1, protocol: 'http1', ...options } as LoadOptions);
+    planCall(['http://localhost/'], { users: 1, duration: 1, protocol: 'http1', ...options } as LoadOptions);
   expect(plan).toThrow(UsageError);
   expect(plan).toThrow(reason);
 });

@@ -102,7 +102,7 @@ const problemsOf = (text: string) => {
 test('all problems are told at once, in order, and none that only follows from another', () => {
   const broken = MANIFEST.replace(
     'question: Which?',
-    'qestion: Which?\nservices: { db: { start: db, postgres: {} } }',
+    'qestion: Which?\nservices: { db: { start: db, cassandra: {} } }',
   )
     .replace('about: Counts.', 'abuot: Counts.\n    source: [gone.rs]')
     .replace('heldMs: 100', 'heldMs: soon')
@@ -110,7 +110,7 @@ test('all problems are told at once, in order, and none that only follows from a
     .replace('load: 20 }', 'load: 25 }\n      - { subject: zebra, beats: health, load: 20 }');
   expect(problemsOf(broken)).toEqual([
     '2: unknown key "qestion". Did you mean "question"?',
-    expect.stringMatching(/^3: unknown key "postgres". Choose from: cargo, /),
+    expect.stringMatching(/^3: unknown key "cassandra". Choose from: cargo, /),
     '9: unknown key "abuot". Did you mean "about"?',
     expect.stringMatching(/^10: variant "count" names "gone.rs"/),
     expect.stringMatching(/^14: variants.health.ceiling.heldMs: .*expected number/),
