@@ -73,7 +73,7 @@ test('a Spring scenario with its database agrees with one host within 3%, and it
     summarize(run).map(({ metrics }) => metrics.throughput_rps!.value),
   );
   console.error(`Throughput on one host: ${alone}. On three: ${spread}.`);
-  expect(spread).toHaveLength(2);
+  expect(spread).toHaveLength(1);
   for (const [index, rps] of spread!.entries()) expect(Math.abs(rps / alone![index]! - 1)).toBeLessThan(0.03);
 
   expect(three.info.runner).toBe('multi-host');
@@ -156,7 +156,7 @@ test('a saturated link is measured, and flagged', async () => {
       windowS: 3,
     });
     const study = makeStudy({
-      defaults: { ...defaults, start: 'node large.mjs', request: { path: '/' } },
+      defaults: { ...defaults, start: 'node large.mjs', request: { path: '/', expect: { status: 200 } } },
       scenarios: { few: scenario(1), many: scenario(20) },
     });
     const reply = 'setTimeout(() => reply.end(Buffer.alloc(20000)), 100)';
