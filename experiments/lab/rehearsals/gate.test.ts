@@ -66,6 +66,7 @@ test('the workflow passes an unchanged build, fails a slower one, and leaves its
   expect(await page.locator('[data-claim="not-slower"] [data-verdict]').first().innerText()).toBe(
     'Does not hold',
   );
+  expect(await page.locator('main').innerText()).not.toContain('common belief');
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByText('Download results.csv').click(),

@@ -27,7 +27,7 @@ test('a mix has figures for each request, and a claim may use them without an or
   );
   const { status, stdout, stderr } = await study.run('--claim', 'slow');
   expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(/slow: Holds\n.*\n *A common belief\./);
+  expect(stdout).toMatch(/slow: Holds\n.*\n *\[pass\]/);
   expect(stdout).toMatch(/plain +80 +slow-one +\d/);
 
   const { values } = study.runs()[0]!.rows[0]!;

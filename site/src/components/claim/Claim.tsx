@@ -82,7 +82,9 @@ export function Claim({ name }: { name: string }): ReactNode {
       <Flip claim={claim} />
       <p className={styles.statement}>{claim.statement}</p>
       <p className={shared.muted}>
-        {claim.original ? `The original reported: ${claim.original}` : 'A common belief.'}
+        {claim.original
+          ? `The original reported: ${claim.original}`
+          : !study.isExternal && 'A common belief.'}
       </p>
       {claim.notes
         .filter((note) => claim.tests.every(({ reason }) => reason !== note))

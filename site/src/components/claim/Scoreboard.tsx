@@ -27,9 +27,11 @@ interface ScoreboardProps {
   claims: ClaimView[];
   /** The write-up that the claims link into: empty for this page. */
   path: string;
+  /** A user's own claims are nobody's belief. */
+  isExternal: boolean;
 }
 
-export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
+export function Scoreboard({ claims, path, isExternal }: ScoreboardProps): ReactNode {
   return (
     <table className={clsx(shared.stacked, styles.board)}>
       <thead>
@@ -50,7 +52,7 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
               <Link to={`${path}#${claimAnchor(claim.name)}`}>{claim.statement}</Link>
               {claim.tests.every((test) => !test.originalEffect) && (
                 <small className={styles.note}>
-                  {claim.original ? `The original: ${claim.original}` : 'A common belief'}
+                  {claim.original ? `The original: ${claim.original}` : !isExternal && 'A common belief'}
                 </small>
               )}
             </th>
@@ -75,5 +77,5 @@ export function Scoreboard({ claims, path }: ScoreboardProps): ReactNode {
 export function Verdicts(): ReactNode {
   const { study, run } = useStudy();
   // The browser follows a bare anchor itself, and keeps the query with its choice of run.
-  return <Scoreboard claims={(run ?? study).claims} path="" />;
+  return <Scoreboard isExternal={study.isExternal} claims={(run ?? study).claims} path="" />;
 }

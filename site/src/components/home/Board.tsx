@@ -35,7 +35,9 @@ function StudySection({ study, runner, run, claims }: Standing & { claims: Claim
         )}
       </p>
       {!run && <NoRun study={study} runner={runner} />}
-      {claims.length > 0 && <Scoreboard claims={claims} path={study.path + query} />}
+      {claims.length > 0 && (
+        <Scoreboard isExternal={study.isExternal} claims={claims} path={study.path + query} />
+      )}
     </section>
   );
 }

@@ -92,8 +92,6 @@ export async function knownLimit(bench: Bench): Promise<Omit<Check, 'name'>> {
   return {
     title: 'The search for capacity',
     method: `${rows.length} searches for the highest rate with p99 under 100 ms, on a server that takes exactly ${KNOWN_LIMIT_RPS.toLocaleString('en-US')} requests a second.`,
-    figures: [
-      figure('error', 'Found less true, in the worst search', worst, '%', { min: -5, max: 5, samples }),
-    ],
+    figures: [figure('error', 'Error of the worst search', worst, '%', { min: -5, max: 5, samples })],
   };
 }

@@ -34,7 +34,7 @@ function renderClaim(claim: ClaimResult, format: Format, figures: readonly Origi
   return [
     item([`${claim.claim}: `, { strong: label }, ...notes.map((note) => ` (${note})`)], 0, format),
     item(claim.statement, 1, format),
-    item(claim.original ? `Original: ${claim.original}` : 'A common belief.', 1, format),
+    ...(claim.original ? [item(`Original: ${claim.original}`, 1, format)] : []),
     ...claim.tests.map((test) => item(testLine(test, figures), 1, format)),
     ...claim.controls.flatMap(({ role, about, gap, tests }) => [
       item(`Control (${role}${gap ? `, gap ${gap}` : ''}): ${about}`, 1, format),
