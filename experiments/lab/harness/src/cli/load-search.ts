@@ -5,13 +5,8 @@ import type { Lab } from '../deploy/lab.ts';
 import { watchNeighbours } from '../measure/neighbours.ts';
 import { RateSearch } from '../measure/rate-search.ts';
 import { RECOVERY_PATIENCE_S, takeRateStep, untilRecovered } from '../measure/rate-step.ts';
-import {
-  type Checked,
-  checkValue,
-  describeChecked,
-  queueGrew,
-  withErrorBudget,
-} from '../measure/requirements.ts';
+import { type Checked, checkValue, missesOf, queueGrew, withErrorBudget } from '../measure/requirements.ts';
+import { columnPrefix } from '../study/settings.ts';
 import type { Target } from '../measure/turns.ts';
 import { MOST_WINDOWS } from '../method.ts';
 import { maskOutput } from '../secrets.ts';
@@ -64,8 +59,7 @@ async function takeStep(
   const step = { ...call, level: rate, requirements };
   const judged = await judgeTarget(step, lab, target, { observation, heldBackBy }, await stopWatching());
 
-  const missed = judged.checked.filter(({ met }) => !met).map(describeChecked);
-  if (missed.length === 0 && (cutShort || queueGrew(result))) missed.push('its queue kept growing');
+  const missed = missesOf(judged.checked, cutShort || queueGrew(result));
   const cause = missed.length > 0 && result.first_failure ? ` (${maskOutput(result.first_failure)})` : '';
   lab.note(
     `${name} at ${formatNumber(rate)}/s: ${missed.join('; ') || 'met'}${cause}${cutShort ? '. Backing off' : ''}.`,
@@ -107,7 +101,7 @@ function conclusionOf({ requirements }: LoadCall, { target, steps: taken, proble
 }
 
 const throughputOf = ({ rate, row }: Step, request: string | undefined): number | undefined =>
-  request ? row.values[`${request.replaceAll('-', '_')}_throughput_rps`] : rate;
+  request ? row.values[`${columnPrefix(request)}_throughput_rps`] : rate;
 
 export async function findRates(lab: Lab, call: LoadCall): Promise<Found[]> {
   const { targets, level, maxRate, durationS, warmupS } = call;

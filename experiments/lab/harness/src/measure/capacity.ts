@@ -9,7 +9,7 @@ import { type Cell, atRate } from '../study/cell.ts';
 import { parseRequirement } from '../study/requirements.ts';
 import { leftBacklog, shedsBacklog } from './backlog.ts';
 import { RateSearch } from './rate-search.ts';
-import { checkRequirements, describeChecked, queueGrew, withErrorBudget } from './requirements.ts';
+import { checkRequirements, missesOf, queueGrew, withErrorBudget } from './requirements.ts';
 import { type Measurement, measured } from './row.ts';
 import { gravest } from './status.ts';
 import type { Subjects } from './subject.ts';
@@ -58,10 +58,7 @@ async function takeStep(lab: Lab, subjects: Subjects, cell: Cell): Promise<Step>
 
   const mix = Object.keys(cell.settings.mix ?? {});
   const requirements = withErrorBudget(timing.search!.require.map((text) => parseRequirement(text, mix)));
-  const missed = checkRequirements(requirements, result, mix)
-    .filter(({ met }) => !met)
-    .map(describeChecked);
-  if (missed.length === 0 && queueGrew(result)) missed.push('its queue kept growing');
+  const missed = missesOf(checkRequirements(requirements, result, mix), queueGrew(result));
   // Past its capacity a server may fail in any way. What matters of such a step is whether the lab set the limit.
   const judged = missed.length > 0 ? { ...seen, result: { ...result, wrong: 0, broken: 0 } } : seen;
   const measurement = measured(cell, subject, seen);

@@ -73,6 +73,12 @@ export function describeChecked({ text, figure, limit, value, atLeast, met }: Ch
   return `${seen}, which is ${formatNumber(gap)}${unit === '%' ? ' points' : unit}${share} ${value > limit ? 'over' : 'short'}`;
 }
 
+/** What a step of a search missed, in words. Empty where it passed. */
+export function missesOf(checked: Checked[], fellBehind: boolean): string[] {
+  const missed = checked.filter(({ met }) => !met).map(describeChecked);
+  return missed.length === 0 && fellBehind ? ['its queue kept growing'] : missed;
+}
+
 /**
  * A short window can meet a lax limit on latency at a rate that the server cannot keep up. The requests in flight
  * at its two ends also differ by chance, as two Poisson counts do.

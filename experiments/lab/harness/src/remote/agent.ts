@@ -22,12 +22,16 @@ export interface Facts {
   heldBy?: string;
 }
 
+export function ownIdentity(): string {
+  return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8') + readlinkSync('/proc/self/ns/net');
+}
+
 export async function factsOf(address: string): Promise<Facts> {
   return {
     machine: describeMachine(),
     account: ownAccount(),
     hostName: os.hostname(),
-    identity: readFileSync('/proc/sys/kernel/random/boot_id', 'utf8') + readlinkSync('/proc/self/ns/net'),
+    identity: ownIdentity(),
     hasAddress: interfaceOf(address) !== undefined,
     heldBy: await lockHolder(),
   };

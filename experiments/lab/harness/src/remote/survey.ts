@@ -8,7 +8,7 @@ import { hideNames } from '../anonymous.ts';
 import { UsageError } from '../errors.ts';
 import type { Role } from '../host/host.ts';
 import { needTool } from '../tools/install.ts';
-import { type Facts, factsOf } from './agent.ts';
+import { type Facts, factsOf, ownIdentity } from './agent.ts';
 import { Connection } from './connection.ts';
 import type { HostEntry, HostsFile } from './hosts-file.ts';
 
@@ -76,7 +76,6 @@ export async function surveyHosts(hostsFile: HostsFile): Promise<Surveyed[]> {
   await needTool('ssh');
   const outcomes = await Promise.allSettled(hostsFile.entries.map((entry) => surveyOne(entry, hostsFile)));
   const hosts = outcomes.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
-  const own = await factsOf('');
   const problems = outcomes.flatMap((each) =>
     each.status === 'rejected' ? (each.reason as Error).message : [],
   );
@@ -86,7 +85,7 @@ export async function surveyHosts(hostsFile: HostsFile): Promise<Surveyed[]> {
       problems.push(
         `Cannot use ${host.name}: none of its interfaces has the address ${host.address}. In a cloud, give the private one.`,
       );
-    if (host.connection && host.identity === own.identity)
+    if (host.connection && host.identity === ownIdentity())
       problems.push(`Cannot use ${host.name}: it is this machine. Leave out its "ssh".`);
     else if (twin !== host && twin.connection && host.connection)
       problems.push(`Cannot use ${host.name}: it is also ${twin.name}. Give both the same "ssh".`);

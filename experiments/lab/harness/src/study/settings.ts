@@ -140,7 +140,10 @@ export function requestsOf({ request = {}, requests = [{}], mix }: Settings): We
   return (mix ? Object.values(mix) : requests).map((each) => overlay(request, each));
 }
 
-/** How the columns of each request of a mix begin, in the order of `requestsOf`. */
+/** How the columns of a request of a mix begin. */
+export const columnPrefix = (request: string): string => request.replaceAll('-', '_');
+
+/** In the order of `requestsOf`. */
 export function mixPrefixes({ mix = {} }: Settings): string[] {
-  return Object.keys(mix).map((name) => name.replaceAll('-', '_'));
+  return Object.keys(mix).map(columnPrefix);
 }
