@@ -19,49 +19,58 @@ defaults:
 
 variants:
   health:
+    label: an empty handler
     about: Answers with a fixed string.
     source: [src/routes/health.rs]
     request: { path: /health }
   health-many-workers:
+    label: an empty handler on 2,048 workers
     about: The fixed string, with 2,048 workers. The original ran thousands for every route.
     role: control
     from: health
     # actix-web allows 512 workers a server, so four servers share the port.
     env: &many-workers { SERVERS: 4, WORKERS: 512 }
   count:
+    label: a shared counter
     about: Increments one shared atomic counter.
     source: [src/routes/count.rs]
     request: { path: /count, expect: { contains: count= } }
   send-nowait:
+    label: sending without waiting
     about: Sends a message to an actor that needs 100 ms for each, and answers without waiting.
     source: [src/routes/send_nowait.rs, src/actors.rs]
     request: { path: /send_nowait }
     metricsPath: /metrics
 
   sleep:
+    label: blocking one of 2,048 workers
     about: Blocks its worker for 100 ms, with 2,048 workers.
     source: [src/routes/sleep.rs]
     request: { path: /sleep }
     env: *many-workers
     ceiling: { workers: 2048, heldMs: 100 }
   f-sleep:
+    label: blocking inside a future
     about: Blocks its worker for 100 ms inside a future, with 2,048 workers.
     source: [src/routes/f_sleep.rs]
     request: { path: /f_sleep }
     env: *many-workers
     ceiling: { workers: 2048, heldMs: 100 }
   sleep-default-workers:
+    label: blocking a default worker
     about: Blocks its worker for 100 ms, with the default of one worker per CPU.
     role: control
     source: [src/routes/sleep.rs]
     request: { path: /sleep }
     ceiling: { workersPerCpu: 1, heldMs: 100 }
   sleep-timer:
+    label: awaiting a timer
     about: Awaits a 100 ms timer, with default workers.
     role: control
     source: [src/routes/sleep_timer.rs]
     request: { path: /sleep_timer }
   sleep-pool:
+    label: sleeping on the blocking pool
     about: Sleeps for 100 ms on the blocking pool, with default workers.
     role: control
     source: [src/routes/sleep_pool.rs]
@@ -69,23 +78,27 @@ variants:
     ceiling: { workers: 512, heldMs: 100 }
 
   send-wait:
+    label: blocking on an actor
     about: Blocks its worker until an actor replies, with 2,048 workers. The actor sleeps 100 ms per message.
     source: [src/routes/send_wait.rs, src/actors.rs]
     request: { path: /send_wait }
     env: *many-workers
     ceiling: { workers: 1, heldMs: 100 }
   fsend-wait:
+    label: awaiting an actor
     about: Awaits the same actor's reply, with default workers.
     source: [src/routes/fsend_wait.rs, src/actors.rs]
     request: { path: /fsend_wait }
     ceiling: { workers: 1, heldMs: 100 }
   send-wait-async-actor:
+    label: blocking on an async actor
     about: As send-wait, but the actor waits on a timer and takes the next message meanwhile.
     role: control
     from: send-wait
     env: { ACTOR: async }
     ceiling: { workers: 2048, heldMs: 100 }
   fsend-wait-async-actor:
+    label: awaiting an async actor
     about: As fsend-wait, but the actor waits on a timer and takes the next message meanwhile.
     role: control
     from: fsend-wait
@@ -93,19 +106,23 @@ variants:
     ceiling: null
 
   grpc-wait:
+    label: blocking on a shared client
     about: Blocks its worker on a gRPC call over one shared client, with 2,048 workers.
     source: [src/routes/grpc_wait.rs]
     request: { path: /grpc_wait }
     env: *many-workers
   fgrpc-wait:
+    label: awaiting a shared client
     about: Awaits a gRPC call over one shared client, with default workers.
     source: [src/routes/fgrpc_wait.rs]
     request: { path: /fgrpc_wait }
   grpc-per:
+    label: a new client for each request
     about: Opens a new gRPC client for each request and awaits the call, with default workers.
     source: [src/routes/grpc_per.rs]
     request: { path: /grpc_per }
   grpc-wait-default-workers:
+    label: blocking a default worker on a call
     about: As grpc-wait, with the default of one worker per CPU.
     role: control
     source: [src/routes/grpc_wait.rs]
@@ -113,22 +130,26 @@ variants:
     # The mean of a log-normal delay with median 7 ms and sigma 0.5 is 7.93 ms.
     ceiling: { workersPerCpu: 1, heldMs: 7.93 }
   grpc-pool:
+    label: a pool of 8 clients
     about: Awaits a gRPC call over a pool of 8 shared clients.
     role: control
     source: [src/routes/grpc_pool.rs]
     request: { path: /grpc_pool }
   fgrpc-wait-limited:
+    label: a shared client on a limited backend
     about: As fgrpc-wait, against a backend that serves 4 calls at once per connection.
     role: control
     from: fgrpc-wait
     services: &limited-backend { backend: { env: { CALLS_PER_CONNECTION: 4 } } }
     ceiling: { workers: 4, heldMs: 7.93 }
   grpc-per-limited:
+    label: new clients on a limited backend
     about: As grpc-per, against the limited backend.
     role: control
     from: grpc-per
     services: *limited-backend
   grpc-pool-limited:
+    label: a pool of clients on a limited backend
     about: As grpc-pool, against the limited backend.
     role: control
     from: grpc-pool
@@ -137,6 +158,7 @@ variants:
 
 scenarios:
   fast:
+    label: instant replies
     about: Handlers that answer at once, at the original's rates, and the fixed string on up to its limit.
     load: { rate: [1000, 5000, 10000, 12000, 14000], arrivals: poisson }
     windowS: 3
@@ -147,6 +169,7 @@ scenarios:
       count:
       send-nowait:
   sleep:
+    label: a wait of 100 ms
     about: Handlers that wait 100 ms.
     load: { rate: [1000, 5000, 10000, 12000, 14000], arrivals: poisson }
     windowS: 4
@@ -158,12 +181,14 @@ scenarios:
       sleep-timer:
       sleep-pool: { levels: [1000, 5000, 10000] }
   shared-workers:
+    label: a few busy clients
     about: A few connections, each sending its next request as the last one ends, to a server with default workers.
     load: { users: [2, 4, 8] }
     bound: wait
     windowS: 4
     variants: [sleep-default-workers, sleep-timer]
   actor:
+    label: asking an actor
     about: Handlers that wait for an actor, at half, all and twice what a blocking actor can do.
     load: { rate: [5, 10, 20], arrivals: poisson }
     bound: wait
@@ -176,6 +201,7 @@ scenarios:
       send-wait-async-actor: { levels: [10, 20] }
       fsend-wait-async-actor: { levels: [10, 20] }
   grpc:
+    label: calling a gRPC backend
     about: Handlers that call a gRPC backend, whose delay is log-normal with a median of 7 ms.
     load: { rate: [200, 400, 500, 800, 1000, 1200], arrivals: poisson }
     windowS: 4
@@ -201,6 +227,7 @@ metrics:
 # Below capacity, throughput only repeats the offered rate, so the claims test mean latency, as the original did.
 claims:
   sub-millisecond-to-10k:
+    label: Under 1 ms up to 10,000 a second
     statement: A handler that does nothing answers in under a millisecond at up to 10,000 requests a second.
     original: 0.891 ms at 10,000/s.
     scenario: fast
@@ -208,6 +235,7 @@ claims:
     tests:
       - { subject: health, load: 10000, under: 1 }
   limit-near-12k:
+    label: The limit is near 12,000 a second
     statement: On this hardware, the server reaches its limit near 12,000 requests a second, and is overloaded at 14,000.
     original: 8.89 ms at 12,000/s and 100 ms at 14,000/s, said only of its own VM. Asked for 14,000/s, tsung sent about 10,400.
     scenario: fast
@@ -222,6 +250,7 @@ claims:
           replace: { health: health-many-workers },
         }
   sleep-keeps-up:
+    label: Thousands of workers can block
     statement: With 2,048 workers, a handler that blocks for 100 ms still answers in about 100 ms at thousands of requests a second.
     original: 100 ms at 1,000/s, 5,000/s and 10,000/s.
     scenario: sleep
@@ -235,6 +264,7 @@ claims:
       - { role: context, about: With a timer and default workers, replace: { sleep: sleep-timer } }
       - { role: context, about: On the blocking pool, replace: { sleep: sleep-pool } }
   future-sleep-is-the-same:
+    label: A future does not unblock a sleep
     statement: Wrapping the blocking sleep in a future changes nothing.
     original: 100 ms for both at 1,000/s.
     scenario: sleep
@@ -242,12 +272,14 @@ claims:
     tests:
       - { subject: f-sleep, equals: sleep, load: 1000 }
   atomic-is-free:
+    label: An atomic counter is free
     statement: Incrementing a shared atomic counter adds no cost worth noticing.
     original: 0.883 ms against 0.891 ms at 10,000/s. It did not report CPU.
     scenario: fast
     tests:
       - { subject: count, equals: health, load: 10000, metric: cpu_us_per_op }
   awaiting-an-actor-is-slow:
+    label: Waiting for an actor is slow
     statement: With as many requests as the actor can serve, waiting for its reply is far slower than doing the same wait in the handler.
     original: 2,630 ms blocking and 3,150 ms awaiting at 10/s, against 100 ms for a plain sleep.
     scenario: actor
@@ -262,6 +294,7 @@ claims:
         about: With an actor that waits without blocking
         replace: { send-wait: send-wait-async-actor, fsend-wait: fsend-wait-async-actor }
   not-waiting-is-fast:
+    label: Not waiting for it is fast
     statement: Sending to the actor without waiting is as quick as a handler that does nothing.
     original: 0.948 ms at 10,000/s.
     scenario: fast
@@ -276,6 +309,7 @@ claims:
           metric: messages_completed_rps,
         }
   async-grpc-is-no-better:
+    label: Awaiting gRPC equals blocking
     statement: Awaiting a gRPC call is no better than blocking one of 2,048 workers on it.
     original: 71.44 ms awaiting against 66.47 ms blocking at 400/s; 15.5 s against 16.2 s at 1,000/s.
     scenario: grpc
@@ -286,6 +320,7 @@ claims:
     controls:
       - { role: context, about: With default workers, replace: { grpc-wait: grpc-wait-default-workers } }
   client-per-request-wins:
+    label: A gRPC client per request wins
     statement: A new gRPC client for each request is far faster than one shared client.
     original: 43.71 ms against 15,530 ms at 1,000/s.
     scenario: grpc

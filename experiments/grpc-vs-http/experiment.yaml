@@ -26,12 +26,14 @@ defaults:
 
 variants:
   tomcat-http1:
+    label: Tomcat with JPA
     about: Spring MVC on 200 Tomcat threads, with JPA. The client keeps up to 500 connections.
     maven: tomcat
     client: { connections: 500 }
     source:
       [tomcat/src/main/java/members/tomcat/Routes.java, &jpa common/src/main/java/members/jpa/JpaMembers.java]
   netty-http1:
+    label: Netty over HTTP/1.1
     about: WebFlux on Netty, with the same JPA on 13 threads.
     role: original
     from: tomcat-http1
@@ -41,12 +43,14 @@ variants:
       - &offloaded common/src/main/java/members/jpa/OffloadedMembers.java
       - *jpa
   netty-h2c:
+    label: Netty over HTTP/2
     about: The same app and JSON, over one HTTP/2 connection.
     role: control
     from: netty-http1
     env: { SERVER_HTTP2_ENABLED: 'true' }
     client: { protocol: h2c, connections: 1 }
   grpc-jdbc:
+    label: gRPC with JPA
     about: Spring gRPC on Netty over one connection, with the same JPA on 13 threads.
     maven: grpc-jdbc
     client: { protocol: grpc }
@@ -58,6 +62,7 @@ variants:
       - { bodyHex: '0a083130303030393538', expect: { bodyHex: '0a0a6d656d6265722d393538' } }
     source: [&service common/src/main/java/members/grpc/MemberService.java, *offloaded, *jpa]
   grpc-r2dbc:
+    label: gRPC with R2DBC
     about: The same gRPC service, with R2DBC.
     role: original
     from: grpc-jdbc
@@ -65,30 +70,36 @@ variants:
     source: [*service, grpc-r2dbc/src/main/java/members/r2dbc/ReactiveMembers.java]
 
   tomcat-virtual:
+    label: Tomcat on virtual threads
     about: As tomcat-http1, on virtual threads.
     role: control
     from: tomcat-http1
     args: [--spring.threads.virtual.enabled=true]
   tomcat-default-client:
+    label: Tomcat with the default client
     about: As tomcat-http1, with the pool that WebClient has by default, which is 500 connections too.
     role: original
     from: tomcat-http1
   tomcat-no-reuse:
+    label: Tomcat with no connection reuse
     about: As tomcat-http1, with a new connection for every request.
     role: control
     from: tomcat-http1
     client: { reuse: false }
   tomcat-pool-20:
+    label: Tomcat with 20 database connections
     about: As tomcat-http1, with 20 database connections in place of 13.
     role: control
     from: tomcat-http1
     args: [--members.pool-size=20]
   netty-one-connection:
+    label: Netty over one HTTP/1.1 connection
     about: As netty-http1, over one HTTP/1.1 connection.
     role: control
     from: netty-http1
     client: { connections: 1 }
   grpc-default-executor:
+    label: gRPC on its default executor
     about: As grpc-jdbc, with calls handed to gRPC's default thread pool and not run on the event loop.
     role: control
     from: grpc-jdbc
@@ -97,6 +108,7 @@ variants:
 
 scenarios:
   burst:
+    label: bursts of lookups
     about: Looking up a member's id, in 100 bursts that are 10 ms apart.
     # A train costs a second or two, and a fresh process half a minute.
     load: { burst: [10, 30, 50, 100], everyMs: 10, bursts: 100, trains: 6 }
@@ -112,6 +124,7 @@ scenarios:
       tomcat-no-reuse: *largest
       tomcat-pool-20: *largest
   saturation:
+    label: full load
     about: The same lookup, as fast as the server answers.
     load: { users: [500] }
     bound: cpu
@@ -126,6 +139,7 @@ scenarios:
       - tomcat-pool-20
       - grpc-default-executor
   slow-query:
+    label: a slow query
     about: A lookup that takes 20 ms in the database.
     load: { users: [100] }
     bound: wait
@@ -148,6 +162,7 @@ scenarios:
       grpc-r2dbc: *slow-grpc
       tomcat-pool-20: { <<: *slow-http, ceiling: { workers: 20, heldMs: 20 } }
   one-slow-call:
+    label: one slow call in ten
     about: Quick lookups, of which every tenth takes 20 ms in the database.
     load: { rate: [250] }
     windowS: 5
@@ -165,6 +180,7 @@ scenarios:
     warmup: { request: { path: /members/10000007, expect: { contains: member-7 } } }
     variants: [netty-one-connection, netty-h2c, netty-http1]
   two-instances:
+    label: two servers
     about: Bursts of 100, shared between two servers with a pool of 13 each.
     load: { burst: [100], everyMs: 10, bursts: 100, trains: 3 }
     instances: 2
@@ -174,12 +190,14 @@ scenarios:
 
 claims:
   grpc-beats-tomcat:
+    label: gRPC beats Tomcat in small bursts
     statement: In small bursts, gRPC with R2DBC answers sooner than Tomcat with JPA.
     original: A mean of 31 ms against 527 ms in bursts of 10.
     scenario: burst
     metric: mean_ms
     tests: [{ name: small-bursts, subject: grpc-r2dbc, beats: tomcat-http1, load: 10 }]
   grpc-takes-larger-bursts:
+    label: gRPC beats Tomcat in large bursts
     statement: In bursts of 100, gRPC with R2DBC answers sooner than Tomcat with JPA.
     original: A mean of 608 ms against 4,926 ms.
     scenario: burst
@@ -211,6 +229,7 @@ claims:
           metric: throughput_rps,
         }
   client-pool-changes-nothing:
+    label: A client pool changes nothing
     statement: Giving the client a pool of 500 connections changes nothing against its default, which is such a pool already.
     original: 11,103 ms in all with a pool of 500, against 12,057 ms with the client's default.
     scenario: burst
@@ -225,6 +244,7 @@ claims:
           replace: { tomcat-default-client: tomcat-no-reuse },
         }
   jdbc-is-as-good:
+    label: JPA is as good as R2DBC
     statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC, or faster.
     original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
     tests:
@@ -239,6 +259,7 @@ claims:
         }
       - { name: capacity, subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: saturation }
   grpc-is-fastest:
+    label: HTTP/2 makes gRPC the fastest
     statement: gRPC beats HTTP/1.1 on the same Netty and JPA, thanks to HTTP/2.
     original: A mean of 724 ms against 2,352 ms in bursts of 100.
     tests:
@@ -259,6 +280,7 @@ claims:
           replace: { grpc-jdbc: grpc-default-executor },
         }
   server-matters-more:
+    label: The server outweighs HTTP/2
     statement: In capacity, going from Tomcat to Netty gains more than going from HTTP/1.1 to HTTP/2.
     original: Its conclusion. Its total times agree in bursts of 50, and disagree in bursts of 100.
     scenario: saturation
@@ -303,6 +325,7 @@ claims:
           tests: [{ subject: grpc-r2dbc, beats: tomcat-http1 }],
         }
   http2-uses-less-network:
+    label: gRPC uses less network
     statement: gRPC opens fewer sockets and sends fewer bytes than HTTP/1.1, thanks to HTTP/2.
     original: Reasoned, without a figure.
     scenario: burst
@@ -312,6 +335,7 @@ claims:
       - { subject: grpc-jdbc, beats: netty-http1, metric: bytes_per_op }
     controls: [*both-on-http2]
   http2-has-no-head-of-line:
+    label: HTTP/2 lets quick calls overtake
     statement: On one connection, a slow call holds up the quick ones behind it over HTTP/1.1, and not over HTTP/2.
     original: Reasoned, without a figure.
     scenario: one-slow-call
@@ -326,6 +350,7 @@ claims:
           replace: { netty-one-connection: netty-http1 },
         }
   slow-queries-level-it:
+    label: A slow query levels them
     statement: With a slow query, gRPC on Netty serves no more than Tomcat does.
     original: A caution, without a figure.
     scenario: slow-query

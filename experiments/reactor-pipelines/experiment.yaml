@@ -17,6 +17,7 @@ defaults:
 
 variants:
   topic-processor:
+    label: a TopicProcessor
     about: Two ordered steps, then a TopicProcessor whose 16 readers spin.
     args: [Topic]
     flameGraph: true
@@ -24,29 +25,34 @@ variants:
       - &topic app/src/main/java/pipelines/variants/Topic.java
       - &operators app/src/main/java/pipelines/variants/Operators.java
   custom-fan-out:
+    label: 16 hand-made lanes
     about: Two ordered steps, whose workers send each item to all 16 lanes.
     args: [CustomFanOut]
     flameGraph: true
     source: [app/src/main/java/pipelines/variants/CustomFanOut.java, *operators]
   no-fan-out:
+    label: one pool of 32 threads
     about: Two ordered steps, then one pool of 32 threads.
     args: [NoFanOut]
     env: { FINAL_THREADS: '32' }
     ceiling: { workers: 32, heldMs: 4.5 }
     source: [app/src/main/java/pipelines/variants/NoFanOut.java, *operators]
   merged-steps:
+    label: merged steps
     about: The hand-made fan-out, with both steps in one operator.
     role: original
     from: custom-fan-out
     args: [MergedSteps]
     source: [app/src/main/java/pipelines/variants/MergedSteps.java, *operators]
   merged-prefilter:
+    label: merged steps with a prefilter
     about: Merged steps that send each item to its own lane only.
     role: original
     from: merged-steps
     args: [MergedPrefilter]
     source: [app/src/main/java/pipelines/variants/MergedPrefilter.java, *operators]
   merged-ordered:
+    label: merged steps in order
     about: Merged steps whose items reach the fan-out in order.
     role: original
     from: merged-steps
@@ -55,18 +61,21 @@ variants:
     source: [app/src/main/java/pipelines/variants/MergedOrdered.java, *operators]
 
   topic-blocking:
+    label: a TopicProcessor that sleeps
     about: The TopicProcessor with readers that sleep.
     role: control
     from: topic-processor
     args: [TopicBlocking]
     source: [*topic, app/src/main/java/pipelines/variants/TopicBlocking.java, *operators]
   no-fan-out-64:
+    label: one pool of 64 threads
     about: One pool with as many threads as the 16 lanes have together.
     role: control
     from: no-fan-out
     env: { FINAL_THREADS: '64' }
     ceiling: { workers: 64, heldMs: 4.5 }
   merged-steps-128:
+    label: merged steps with a window of 128
     about: Merged steps with a window of 128.
     role: control
     from: merged-steps
@@ -75,11 +84,13 @@ variants:
       env: { WINDOW: '128' }
       orderedWindow: { size: 128, delaysMs: *step2 }
   merged-ordered-128:
+    label: order with a window of 128
     about: Merged steps in order, with a window of 128.
     role: control
     from: merged-ordered
     <<: *wide
   merged-flatmap:
+    label: flatMap, without any order
     about: Merged steps under flatMap, where no item waits for an earlier one.
     role: control
     from: merged-steps
@@ -89,6 +100,7 @@ variants:
     source: [app/src/main/java/pipelines/variants/MergedFlatMap.java, *operators]
 
   backpressured:
+    label: one pool and a window of 128
     about: Today's Reactor, with an ordered window of 128, one pool, and a source that waits for demand.
     role: alternative
     args: [Backpressured]
@@ -96,6 +108,7 @@ variants:
     <<: *wide
     source: [app/src/main/java/pipelines/variants/Backpressured.java, *operators]
   virtual-threads:
+    label: virtual threads
     about: A virtual thread for each item, with semaphores for order and backpressure.
     role: alternative
     args: [VirtualThreads]
@@ -105,6 +118,7 @@ variants:
 
 scenarios:
   as-run:
+    label: the original’s code
     about: What the original's code did, with delays of 0, 0-4 and 0-9 ms.
     load: { rate: [10000] }
     <<: &timing { windowS: 5, original: { items: 1000000 } }
@@ -123,6 +137,7 @@ scenarios:
       - backpressured
       - virtual-threads
   as-described:
+    label: the original’s text
     about: What its text says, with delays of 0-1, 0-5 and 0-10 ms and 16 final threads in all.
     load: { rate: [10000] }
     <<: *timing
@@ -139,6 +154,7 @@ scenarios:
       - backpressured
       - virtual-threads
   unthrottled:
+    label: an unlimited source
     about: The code's delays, with a source that emits whenever it is asked.
     load: { users: [1] }
     bound: wait
@@ -169,6 +185,7 @@ metrics:
 
 claims:
   topic-is-slowest:
+    label: TopicProcessor is the slowest
     statement: Fanning out through a TopicProcessor is the slowest design.
     original: 2,311/s, against 6,187/s for a hand-made fan-out and 4,969/s for none.
     scenario: as-run
@@ -183,6 +200,7 @@ claims:
           replace: { topic-processor: topic-blocking },
         }
   fan-out-helps:
+    label: Sixteen lanes beat one pool
     statement: Fanning out to 16 lanes is faster than one final stage.
     original: 6,187/s against 4,969/s.
     scenario: as-run
@@ -195,16 +213,19 @@ claims:
           replace: { no-fan-out: no-fan-out-64 },
         }
   merging-helps:
+    label: Merging two steps helps
     statement: Merging two ordered steps into one operator gives a gain in throughput worth having, of over 5%.
     original: 7,111/s against 6,187/s.
     scenario: as-run
     tests: [{ subject: merged-steps, beats: custom-fan-out }]
   prefilter-changes-nothing:
+    label: A prefilter changes nothing
     statement: Sending each item to its own lane only leaves the throughput as it was.
     original: 7,055/s against 7,111/s.
     scenario: as-run
     tests: [{ subject: merged-prefilter, equals: merged-steps }]
   order-is-free:
+    label: Fanning out later is free
     statement: Where the steps already run in an ordered window, keeping that order up to the fan-out costs no throughput.
     original: No slower, says the text. Comments in its code give 8,054/s against 9,550/s or more, at a window of 128.
     scenario: as-run

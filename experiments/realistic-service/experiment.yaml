@@ -49,6 +49,7 @@ defaults:
 
 variants:
   mvc-platform:
+    label: 200 Tomcat threads
     about: Spring MVC on 200 Tomcat threads, with JdbcClient and RestClient.
     maven: mvc
     jvm: &heap { heapMb: 768 }
@@ -58,10 +59,12 @@ variants:
       - mvc/src/main/java/orders/mvc/Downstream.java
       - mvc/src/main/resources/application.properties
   mvc-virtual:
+    label: virtual threads
     about: The same app on virtual threads.
     from: mvc-platform
     args: [--spring.threads.virtual.enabled=true]
   webflux:
+    label: WebFlux
     about: WebFlux, with R2DBC and WebClient.
     maven: webflux
     jvm: *heap
@@ -70,6 +73,7 @@ variants:
       - webflux/src/main/java/orders/webflux/Store.java
       - webflux/src/main/java/orders/webflux/Downstream.java
   kotlin-coroutines:
+    label: Kotlin coroutines
     about: The same stack as WebFlux, with Kotlin's suspend functions.
     from: webflux
     maven: coroutines
@@ -78,28 +82,33 @@ variants:
       - coroutines/src/main/kotlin/orders/coroutines/Store.kt
       - coroutines/src/main/kotlin/orders/coroutines/Downstream.kt
   actix:
+    label: Rust on actix-web
     about: Rust on actix-web, with tokio-postgres and reqwest.
     cargo: realistic-service/orders
     source: [rust/src/routes.rs, rust/src/store.rs, rust/src/downstream.rs]
 
   mvc-2000-threads:
+    label: 2,000 Tomcat threads
     about: As mvc-platform, with 2,000 threads.
     role: control
     from: mvc-platform
     args: [--server.tomcat.threads.max=2000]
   mvc-virtual-limited:
+    label: virtual threads with a limit
     about: As mvc-virtual, but past 200 requests at once it answers 503.
     role: control
     from: mvc-virtual
     env: { SPRING_PROFILES_ACTIVE: limited }
     source: [mvc/src/main/java/orders/mvc/ConcurrencyLimit.java]
   mvc-virtual-holding:
+    label: virtual threads that hold a connection
     about: As mvc-virtual, with one transaction around the calls, which holds a connection through them.
     role: control
     from: mvc-virtual
     env: { SPRING_PROFILES_ACTIVE: holding }
     source: [mvc/src/main/java/orders/mvc/HoldingOrderService.java, *service]
   mvc-virtual-jpa:
+    label: virtual threads with JPA
     about: As mvc-virtual, with Spring Data JPA.
     role: control
     from: mvc-virtual
@@ -109,6 +118,7 @@ variants:
 scenarios:
   # First, so that memory is never measured in a process that has been overloaded.
   many-users:
+    label: 5,000 connected users
     about: 5,000 users, each with a connection, who think for 5 s on average. Together they ask 1,000 times a second.
     load: { users: [5000], thinkS: 5 }
     client: { connections: 5000 }
@@ -118,11 +128,13 @@ scenarios:
     smoke: { level: 200 }
     variants: &stacks [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix]
   everyday:
+    label: an everyday load
     about: 500 requests a second, at random times.
     load: { rate: [500], arrivals: poisson }
     smoke: { level: 40 }
     variants: *stacks
   capacity:
+    label: a rising load
     about: The highest rate with p99 under 300 ms and under 0.1% failures.
     load:
       capacity: { require: [p99<300ms, errors<0.1%], from: 250, upTo: 16000 }
@@ -133,6 +145,7 @@ scenarios:
     variants:
       [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix, mvc-virtual-holding, mvc-virtual-jpa]
   slow-downstream:
+    label: a slow dependency
     about: 500 requests a second, while the pricing service takes 1 s for 20 s and then recovers.
     load: { rate: [500], arrivals: poisson }
     windowS: 35
@@ -145,6 +158,7 @@ scenarios:
     smoke: { level: 40 }
     variants: [mvc-platform, mvc-virtual, webflux, kotlin-coroutines, actix, mvc-2000-threads]
   overload:
+    label: an overload
     about: 1.5 times the capacity of virtual threads for 20 s, and then half of that capacity.
     load:
       rate: [1.5]
@@ -163,23 +177,28 @@ metrics:
 
 claims:
   threads-are-enough:
+    label: 200 threads are enough every day
     statement: At an everyday load, 200 platform threads answer as quickly as virtual threads.
     scenario: everyday
     tests: [{ subject: mvc-platform, equals: mvc-virtual, metric: p99_ms }]
   virtual-matches-webflux:
+    label: Virtual threads match WebFlux
     statement: Virtual threads have at least 90% of the capacity of WebFlux.
     scenario: capacity
     tests: [{ subject: mvc-virtual, against: webflux, over: 0.9 }]
     controls: [{ name: jpa, role: context, about: With JPA, replace: { mvc-virtual: mvc-virtual-jpa } }]
   coroutines-are-free:
+    label: Coroutines cost no extra CPU
     statement: Kotlin's coroutines cost the same CPU for a request as WebFlux's own operators.
     scenario: everyday
     tests: [{ subject: kotlin-coroutines, equals: webflux, metric: cpu_us_per_op }]
   webflux-needs-less-memory:
+    label: WebFlux needs less memory
     statement: With 5,000 connected users, WebFlux needs less memory than virtual threads.
     scenario: many-users
     tests: [{ subject: webflux, beats: mvc-virtual, metric: live_mb }]
   slowness-spreads-on-threads:
+    label: Slowness spreads in a thread pool
     statement: When a dependency is slow, a thread pool fills up and delays the requests that do not use it. Virtual threads do not.
     scenario: slow-downstream
     tests: [{ subject: mvc-virtual, beats: mvc-platform, metric: get_product_p99_ms }]
@@ -193,14 +212,17 @@ claims:
         replace: { mvc-platform: mvc-2000-threads }
       - { name: in-time, role: context, about: In replies within 300 ms, metric: get_product_goodput_rps }
   a-limit-saves-overload:
+    label: A limit helps in an overload
     statement: Under overload, virtual threads answer more requests within 300 ms if a limit turns the rest away.
     scenario: overload
     tests: [{ subject: mvc-virtual-limited, beats: mvc-virtual, metric: goodput_rps }]
   a-held-connection-caps-it:
+    label: A held connection caps capacity
     statement: Holding a database connection through remote calls cuts capacity to under a fifth, even on virtual threads.
     scenario: capacity
     tests: [{ subject: mvc-virtual, against: mvc-virtual-holding, over: 5 }]
   rust-halves-the-cpu:
+    label: Rust halves the CPU
     statement: Rust on actix-web needs under half of WebFlux's CPU for a request.
     scenario: everyday
     tests: [{ subject: actix, against: webflux, over: 2, metric: cpu_us_per_op }]

@@ -22,26 +22,31 @@ defaults:
 
 variants:
   mvc-platform:
+    label: Tomcat’s threads with JPA
     about: Spring MVC on 200 Tomcat threads, with JPA.
     maven: mvc
     source:
       - &routes mvc/src/main/java/concurrency/mvc/Routes.java
       - &jpa common/src/main/java/concurrency/jpa/JpaNotes.java
   mvc-virtual:
+    label: virtual threads with JPA
     about: The same app on virtual threads.
     role: original
     from: mvc-platform
     args: [--spring.threads.virtual.enabled=true]
   mvc-platform-jdbc:
+    label: Tomcat’s threads with plain JDBC
     about: Spring MVC on 200 Tomcat threads, with JDBC in one round trip.
     from: mvc-platform
     env: { SPRING_PROFILES_ACTIVE: jdbc }
     source: [*routes, &jdbc common/src/main/java/concurrency/jdbc/JdbcNotes.java]
   mvc-virtual-jdbc:
+    label: virtual threads with plain JDBC
     about: Spring MVC on virtual threads, with JDBC in one round trip.
     from: mvc-platform-jdbc
     args: [--spring.threads.virtual.enabled=true]
   webflux-jdbc:
+    label: WebFlux with JPA on its event loops
     about: WebFlux, with JPA and all other work on its 4 event loops.
     maven: webflux-jdbc
     source:
@@ -49,10 +54,12 @@ variants:
       - &work-on-loop common/src/main/java/concurrency/onloop/WorkOnLoop.java
       - *jpa
   webflux-r2dbc:
+    label: WebFlux with R2DBC
     about: WebFlux with R2DBC. It still counts and sleeps on its event loops.
     maven: webflux-r2dbc
     source: [webflux-r2dbc/src/main/java/concurrency/r2dbc/ReactiveNotes.java, *work-on-loop]
   webflux-offloaded:
+    label: WebFlux with nothing slow on its loops
     about: WebFlux with nothing slow on its event loops, and JDBC in one round trip.
     role: alternative
     maven: webflux-offloaded
@@ -61,23 +68,27 @@ variants:
       - webflux-offloaded/src/main/java/concurrency/offloaded/WorkOffLoop.java
       - *jdbc
   webflux-jdbc-off-loop:
+    label: WebFlux with JPA off its loops
     about: As webflux-jdbc, with JPA moved off the event loops.
     role: control
     from: webflux-jdbc
     args: [--spring.profiles.active=off-loop]
     source: [*notes-off-loop, *jpa]
   webflux-jdbc-one-trip:
+    label: WebFlux with plain JDBC on its loops
     about: As webflux-jdbc, still on the event loops, but in one round trip.
     role: control
     from: webflux-jdbc
     args: [--spring.profiles.active=one-trip]
     source: [*notes-on-loop, *jdbc]
   mvc-500-threads:
+    label: 500 Tomcat threads
     about: As mvc-platform, with 500 threads.
     role: control
     from: mvc-platform
     args: [--server.tomcat.threads.max=500]
   mvc-virtual-in-order:
+    label: virtual threads, let in by arrival
     about: As mvc-virtual, with requests let through to the pool in the order of their arrival.
     role: control
     from: mvc-virtual
@@ -86,6 +97,7 @@ variants:
 
 scenarios:
   db-read:
+    label: reads from a near database
     about: One row by key, from a database on the same machine.
     <<: &busy
       load: { users: [50, 200, 400] }
@@ -108,6 +120,7 @@ scenarios:
       webflux-r2dbc:
       webflux-offloaded:
   db-write:
+    label: writes to a near database
     about: One insert of two short strings and a time, to a database on the same machine.
     # A full CPU serves as much to 50 users as to 400, so only db-read has a curve to show that.
     <<: &at-400
@@ -131,17 +144,25 @@ scenarios:
       - webflux-offloaded
 
   light:
+    label: trivial work
     about: Reversing a short string.
     <<: &work
       <<: *at-400
+      labels: &without-database
+        mvc-platform: Tomcat’s 200 threads
+        mvc-virtual: virtual threads
+        webflux-jdbc: WebFlux on its event loops (the JPA app)
+        webflux-r2dbc: WebFlux on its event loops
       variants: [mvc-platform, mvc-virtual, webflux-jdbc, webflux-r2dbc, webflux-offloaded]
     request: { path: /reverse/loadbearing, expect: { body: gniraebdaol } }
   light-yield:
+    label: light work that yields
     about: Counting the 25 primes up to 100, with Thread.yield() at each.
     <<: *work
     flameGraph: false
     request: { path: '/primes/100?yielding=true', expect: { body: '25' } }
   heavy:
+    label: heavy computing
     about: Counting the 9,592 primes up to 100,000 by trial division.
     <<: &slow
       <<: *work
@@ -152,6 +173,7 @@ scenarios:
     request: { path: /primes/100000, expect: { body: '9592' } }
     warmup: { request: { path: /primes/2000, expect: { body: '303' } } }
   heavy-yield:
+    label: heavy computing that yields
     about: Counting the same primes, with Thread.yield() at each.
     <<: *slow
     request: { path: '/primes/100000?yielding=true', expect: { body: '9592' } }
@@ -160,6 +182,12 @@ scenarios:
 
   # Last of those without a relay, since it leaves the blocked event loops with minutes of backlog.
   block:
+    label: a wait of one second
+    labels:
+      <<: *without-database
+      webflux-jdbc: WebFlux that blocks its loops (the JPA app)
+      webflux-r2dbc: WebFlux that blocks its loops
+      webflux-offloaded: WebFlux with a timer
     about: Sleeping for one second.
     <<: *busy
     load: { users: [50, 200, 400, 500] }
@@ -178,6 +206,7 @@ scenarios:
 
   # JPA makes four round trips for a read or a write, as counted at the relay. Its ceilings follow from that.
   read-at-300us:
+    label: reads from 0.3 ms away
     about: One row by key, from a database 0.3 ms away, as the original's was.
     <<: &sweep { load: { users: [400] }, bound: wait, windowS: 5, requests: *reads }
     services: { db: { roundTripMs: 0.3 } }
@@ -187,6 +216,7 @@ scenarios:
       webflux-r2dbc:
       webflux-offloaded:
   read-at-2ms:
+    label: reads from 2 ms away
     about: One row by key, from a database 2 ms away.
     <<: *sweep
     services: { db: { roundTripMs: 2 } }
@@ -196,6 +226,7 @@ scenarios:
       webflux-r2dbc:
       webflux-offloaded:
   read-at-20ms:
+    label: reads from 20 ms away
     about: One row by key, from a database 20 ms away.
     <<: *sweep
     services: { db: { roundTripMs: 20 } }
@@ -205,6 +236,7 @@ scenarios:
       webflux-r2dbc:
       webflux-offloaded:
   far-read:
+    label: reads from a distant database
     about: One row by key, from a database 170 ms away.
     <<: &far
       <<: *at-400
@@ -225,6 +257,7 @@ scenarios:
       webflux-jdbc-off-loop: *jpa-pool
       webflux-jdbc-one-trip: { ceiling: { workers: 4, heldMs: 170 } }
   far-write:
+    label: writes to a distant database
     about: One insert, to a database 170 ms away.
     <<: *far
     request: { <<: *write, body: '{"title":"far","body":"A short note"}' }
@@ -236,6 +269,7 @@ scenarios:
 
   # Each of these starts processes of its own.
   read-pool-40:
+    label: reads with a pool of 40
     about: The near read, with a pool of 40 connections.
     <<: &retuned
       load: { users: [400] }
@@ -245,15 +279,18 @@ scenarios:
       variants: [mvc-platform, mvc-virtual]
     env: { SPRING_DATASOURCE_HIKARI_MAXIMUMPOOLSIZE: '40' }
   read-no-open-in-view:
+    label: reads without open-in-view
     about: The near read, with the connection given back before the reply is written.
     <<: *retuned
     env: { SPRING_JPA_OPENINVIEW: 'false' }
   read-one-cpu:
+    label: reads on a JVM that sees one CPU
     about: The near read, on a JVM that sees one CPU.
     <<: *retuned
     jvm: { flags: [-XX:ActiveProcessorCount=1] }
   # The original's figures begin at 300 users.
   cold-ramp:
+    label: reads on a cold JVM
     about: The near read on a JVM that has just started, with 50 more users every 10 s, as in the original.
     <<: &cold
       <<: *retuned
@@ -261,6 +298,8 @@ scenarios:
       load: { users: [50, 100, 150, 200, 250, 300] }
       original: { levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
   cold-ramp-light:
+    label: trivial work on a cold JVM
+    labels: *without-database
     about: Reversing a short string, on the same ramp.
     <<: *cold
     requests: [{ path: /reverse/loadbearing, expect: { body: gniraebdaol } }]
@@ -268,6 +307,7 @@ scenarios:
 
 claims:
   read-winners:
+    label: Virtual threads win on reads
     statement: For reads from a near database through JPA, virtual threads beat platform threads.
     original: 3,697/s against 1,763/s.
     scenario: db-read
@@ -285,12 +325,14 @@ claims:
       - { name: no-open-in-view, role: context, about: With open-in-view off, scenario: read-no-open-in-view }
       - { name: one-cpu, role: context, about: On a JVM that sees one CPU, scenario: read-one-cpu }
   event-loops-win-reads:
+    label: JPA on event loops wins on reads
     statement: For reads from a near database, JPA on WebFlux's event loops beats JPA on platform threads.
     original: 3,585/s against 1,763/s.
     scenario: db-read
     load: 400
     tests: [{ subject: webflux-jdbc, beats: mvc-platform }]
   write-winners:
+    label: Virtual threads win on writes
     statement: For writes to a near database through JPA, virtual threads beat platform threads.
     original: 2,837/s against 2,024/s.
     scenario: db-write
@@ -298,6 +340,7 @@ claims:
     tests: [{ subject: mvc-virtual, beats: mvc-platform }]
     controls: [*with-jdbc]
   r2dbc-wins-writes:
+    label: R2DBC beats JPA on writes
     statement: For writes to a near database, WebFlux with R2DBC beats platform threads with JPA.
     original: 3,375/s against 2,024/s.
     scenario: db-write
@@ -311,6 +354,7 @@ claims:
           replace: { mvc-platform: mvc-platform-jdbc },
         }
   light-ranking:
+    label: WebFlux wins on trivial work
     statement: For trivial work, WebFlux beats virtual threads.
     original: 16,505/s against 13,178/s.
     scenario: light
@@ -319,6 +363,7 @@ claims:
     controls: &cold-and-light
       - { name: cold, role: rival, about: On the original's cold ramp, scenario: cold-ramp-light, load: 300 }
   virtual-wins-light:
+    label: Virtual threads win on trivial work
     statement: For trivial work, virtual threads beat platform threads.
     original: 13,178/s against 8,820/s.
     scenario: light
@@ -326,6 +371,7 @@ claims:
     tests: [{ name: virtual-over-platform, subject: mvc-virtual, beats: mvc-platform }]
     controls: *cold-and-light
   threads-win-on-cpu:
+    label: Platform threads compute fastest
     statement: For CPU-bound work, platform threads beat virtual threads and WebFlux.
     original: 103/s against 89/s and 90/s.
     scenario: heavy
@@ -334,6 +380,7 @@ claims:
       - { name: against-virtual, subject: mvc-platform, beats: mvc-virtual }
       - { name: against-webflux, subject: mvc-platform, beats: webflux-r2dbc }
   virtual-wins-on-blocking:
+    label: Virtual threads win on long waits
     statement: For handlers that block, virtual threads beat platform threads and WebFlux, each of which runs out of threads.
     original: 395/s against 200/s and 4/s.
     scenario: block
@@ -349,6 +396,7 @@ claims:
           replace: { webflux-r2dbc: webflux-offloaded },
         }
   jdbc-wins-near:
+    label: JPA beats R2DBC on near reads
     statement: For reads from a near database, JPA on the event loops beats R2DBC.
     original: 3,293/s against 1,975/s, in its second run.
     scenario: db-read
@@ -362,6 +410,7 @@ claims:
           replace: { webflux-jdbc: webflux-offloaded },
         }
   jdbc-ties-on-writes:
+    label: JPA equals R2DBC on near writes
     statement: For writes to a near database, JPA on the event loops equals R2DBC.
     original: 1,743/s against 1,598/s, in its second run.
     scenario: db-write
@@ -369,6 +418,7 @@ claims:
     tests: [{ subject: webflux-jdbc, equals: webflux-r2dbc }]
     controls: *one-trip-off-loop
   r2dbc-wins-far:
+    label: R2DBC wins far from the database
     statement: With a distant database, R2DBC beats JPA on the event loops, because its driver does not block.
     original: 57/s against 5.8/s, on both reads and writes.
     load: 400
@@ -404,6 +454,7 @@ claims:
         about: The part that is blocked event loops
         tests: [{ scenario: far-read, subject: webflux-offloaded, beats: webflux-jdbc-one-trip }]
   yield-hurts-threads:
+    label: Switching hurts platform threads
     statement: Frequent context switches cost platform threads more than virtual threads or WebFlux.
     original: 4,335/s against 9,474/s and 14,210/s, on what must have been far lighter work than it says.
     scenario: heavy

@@ -33,40 +33,47 @@ defaults:
 
 variants:
   mvc:
+    label: Spring MVC
     about: Spring MVC on 200 Tomcat threads.
     maven: mvc
     source: [mvc/src/main/java/tuning/mvc/Lookup.java, &plain common/src/main/resources/logback-plain.xml]
   step1-log:
+    label: WebFlux with log()
     about: WebFlux with log() in the chain, and four calls of map.
     env: { SPRING_PROFILES_ACTIVE: step1 }
     # Drops the loggers that log() leaves behind, so that every step is measured at the same age.
     resetPath: /reset
     source: [&step1 webflux/src/main/java/tuning/webflux/steps/Step1.java, *plain]
   step2-async-appender:
+    label: log() with an async appender
     about: Step 1 with Logback's AsyncAppender in front of the file.
     role: original
     from: step1-log
     env: { LOGGING_CONFIG: 'classpath:logback-async.xml' }
     source: [*step1, common/src/main/resources/logback-async.xml]
   step3-no-log:
+    label: WebFlux without log()
     about: Step 1 without log().
     role: original
     from: step1-log
     env: { SPRING_PROFILES_ACTIVE: step3 }
     source: [webflux/src/main/java/tuning/webflux/steps/Step3.java, *plain]
   step4-flatmap:
+    label: tuned WebFlux
     about: Step 3 with its maps merged, and flatMap for the lookup.
     role: original
     from: step3-no-log
     env: { SPRING_PROFILES_ACTIVE: step4 }
     source: [&step4 webflux/src/main/java/tuning/webflux/steps/Step4.java, *plain]
   validate-connection:
+    label: a PING before each command
     about: Step 4 with a blocking PING before each command.
     role: original
     from: step4-flatmap
     env: { SPRING_PROFILES_ACTIVE: 'step4,validate' }
     source: [*step4, *plain, webflux/src/main/java/tuning/webflux/steps/ValidateConnection.java]
   meltdown:
+    label: a blocking call on the event loops
     about: Step 4 with a 5 ms blocking call on its 4 event loops.
     role: original
     from: step4-flatmap
@@ -78,6 +85,7 @@ variants:
       - *plain
       - &fraud-check webflux/src/main/java/tuning/webflux/steps/FraudCheck.java
   meltdown-isolated:
+    label: a blocking call on its own threads
     about: The same call on boundedElastic, which has 10 threads for each CPU.
     role: original
     from: meltdown
@@ -86,30 +94,35 @@ variants:
     source: [webflux/src/main/java/tuning/webflux/steps/Isolated.java, *plain, *fraud-check]
 
   log-named:
+    label: WebFlux with a named log()
     about: Step 1 with a name given to log(), so that it writes the same lines through one logger.
     role: control
     from: step1-log
     env: { SPRING_PROFILES_ACTIVE: log-named }
     source: [webflux/src/main/java/tuning/webflux/steps/LogNamed.java, *plain]
   never-block:
+    label: an appender that never waits
     about: Step 2 with an appender that drops any line rather than wait.
     role: control
     from: step2-async-appender
     env: { LOGGING_CONFIG: 'classpath:logback-never-block.xml' }
     source: [*step1, common/src/main/resources/logback-never-block.xml]
   only-merged:
+    label: merged maps alone
     about: Step 3 with its maps merged, and nothing else of step 4.
     role: control
     from: step3-no-log
     env: { SPRING_PROFILES_ACTIVE: only-merged }
     source: [webflux/src/main/java/tuning/webflux/steps/OnlyMerged.java, *plain]
   only-flatmap:
+    label: flatMap alone
     about: Step 3 with flatMap for the lookup, and nothing else of step 4.
     role: control
     from: step3-no-log
     env: { SPRING_PROFILES_ACTIVE: only-flatmap }
     source: [webflux/src/main/java/tuning/webflux/steps/OnlyFlatMap.java, *plain]
   step4-elastic:
+    label: tuned WebFlux on boundedElastic
     about: Step 4 moved to boundedElastic, with no call that blocks.
     role: control
     from: step4-flatmap
@@ -120,6 +133,7 @@ scenarios:
   # The two meltdown variants wait, and are interleaved all the same: a 5 ms timer that ran out while its server
   # was frozen is spent in the next slice's uncounted lead-in.
   ad-lookup:
+    label: a Redis lookup
     about: Posting a code, logging one warning, and reading its ad from Redis.
     load: { users: [750] }
     bound: cpu
@@ -143,6 +157,7 @@ scenarios:
       - only-flatmap
       - step4-elastic
   two-minutes:
+    label: two minutes of lookups
     about: The same lookup for as long as the talk ran it, second by second.
     load: { users: [750] }
     bound: cpu
@@ -153,6 +168,7 @@ scenarios:
     flameGraph: false
     variants: [step1-log, step2-async-appender, log-named, step3-no-log]
   latency-target:
+    label: lookups at rising rates
     about: The same lookup at rising rates, against the talk's aim of 100 ms.
     load: { rate: [500, 1000, 2000, 4000, 6000, 8000, 10000, 12000, 16000, 24000] }
     windowS: 5
@@ -197,6 +213,7 @@ metrics:
 
 claims:
   naive-webflux-is-slower:
+    label: Untuned WebFlux loses to MVC
     statement: Even in its first seconds, the first WebFlux version is slower than Spring MVC.
     original: 706/s against 3,775/s.
     scenario: ad-lookup
@@ -204,11 +221,13 @@ claims:
     controls:
       - { name: without-log, role: context, about: Without log(), replace: { step1-log: step3-no-log } }
   async-appender-changes-nothing:
+    label: An async appender is no cure
     statement: With log() still in the chain, an asynchronous appender leaves the throughput of the first seconds as it was.
     original: 693/s against 706/s, with occasional hangs.
     scenario: ad-lookup
     tests: [{ subject: step2-async-appender, equals: step1-log }]
   removing-log-helps:
+    label: Removing log() helps
     statement: Taking log() out of the chain raises throughput, even in the first seconds.
     original: 4,454/s against 706/s.
     scenario: ad-lookup
@@ -222,6 +241,7 @@ claims:
           replace: { step1-log: log-named },
         }
   flatmap-helps:
+    label: Fewer maps and flatMap help
     statement: Merging the maps and using flatMap for the lookup raises throughput.
     original: 5,978/s against 4,454/s.
     scenario: ad-lookup
@@ -235,21 +255,25 @@ claims:
         }
       - { name: only-flatmap, role: context, about: Only flatMap, replace: { step4-flatmap: only-flatmap } }
   tuned-webflux-beats-mvc:
+    label: Tuned WebFlux beats MVC
     statement: Once tuned, WebFlux beats Spring MVC in throughput.
     original: 5,978/s against 3,775/s.
     scenario: ad-lookup
     tests: [{ name: throughput, subject: step4-flatmap, beats: mvc }]
   tuned-webflux-has-shorter-tail:
+    label: Tuned WebFlux has a shorter tail
     statement: Once tuned, WebFlux beats Spring MVC in p95 latency at full load.
     original: 227 ms against 288 ms.
     scenario: ad-lookup
     tests: [{ name: p95, subject: step4-flatmap, beats: mvc, metric: p95_ms }]
   validation-hurts:
+    label: Validating connections hurts
     statement: Validating the Redis connection before each command lowers throughput.
     original: Advice, without a figure.
     scenario: ad-lookup
     tests: [{ subject: step4-flatmap, beats: validate-connection }]
   isolation-prevents-meltdown:
+    label: Isolating a blocking call helps
     statement: A blocking call does less harm on its own scheduler than on the event loop.
     original: Advice, without a figure.
     scenario: ad-lookup

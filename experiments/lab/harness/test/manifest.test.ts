@@ -48,6 +48,11 @@ describe('a broken manifest is refused with its line and cause', () => {
       ':17: scenario "steady" names variant "helth". Did you mean "health"?',
     ],
     ['[count, health]', '{ count: { level: [1] } }', ':17: unknown key "level". Did you mean "levels"?'],
+    [
+      'about: Steady.',
+      'about: Steady.\n    labels: { cuont: a counter }',
+      'names variant "cuont". Did you mean "count"?',
+    ],
     ['[count, health]', '[count]', ':10: no scenario runs variant "health"'],
     ['metric: mean_ms', 'metric: mean', 'names metric "mean". Did you mean "mean_ms"?'],
     [
@@ -142,6 +147,19 @@ test.each([
 test('a no-break space within a value stays', () => {
   const { settings } = planOf(MANIFEST.replace('body: ok', 'body: 5\u00a0km')).scenarios[0]!.cells[0]!;
   expect(settings).toMatchObject({ request: { expect: { body: '5\u00a0km' } } });
+});
+
+test('a label marks nothing as changed since it was measured', () => {
+  const labelled = planOf(
+    MANIFEST.replace('about: Counts.', '$&\n    label: a counter').replace(
+      'about: Steady.',
+      '$&\n    label: a steady load\n    labels: { count: a tally }',
+    ),
+  );
+  const hashes = ({ variants, scenarios }: typeof labelled) =>
+    [...variants, ...scenarios].map(({ hash }) => hash);
+  expect([labelled.variants[0]!.label, labelled.scenarios[0]!.label]).toEqual(['a counter', 'a steady load']);
+  expect(hashes(labelled)).toEqual(hashes(planOf(MANIFEST)));
 });
 
 test('a BOM and CRLF change nothing', () => {

@@ -47,8 +47,12 @@ const control = z.object({
   tests: z.array(testFields.extend({ repeats: z.number().int().nonnegative() }).transform(withId)).min(1),
 });
 
+/** A few plain words that stand for a name on the site. */
+const label = z.string().optional();
+
 const claim = z.object({
   name: z.string(),
+  label,
   statement: z.string(),
   /** What the write-up reported, in words. Empty for a common belief, which no write-up stands behind. */
   original: z.string(),
@@ -58,6 +62,7 @@ const claim = z.object({
 
 const variant = z.object({
   name: z.string(),
+  label,
   about: z.string(),
   role: z.enum(VARIANT_ROLES),
   baseline: z.string().optional(),
@@ -98,6 +103,9 @@ const cell = cellFields.transform((fields): z.infer<typeof cellFields> => {
 
 const scenarioFields = z.object({
   name: z.string(),
+  label,
+  /** For variants whose own label says the wrong thing about this work. */
+  labels: z.record(z.string(), z.string()).optional(),
   about: z.string(),
   loadModel: z.enum(LOAD_MODELS),
   windowS: z.number(),

@@ -158,6 +158,15 @@ function checkScenario(study: Study, name: string, scenario: ScenarioSpec): void
     );
   const entries = entriesOf(study.manifest, scenario);
   if (entries.length === 0) note(study, place, `${who} runs no variant.`);
+  for (const variant of Object.keys(scenario.labels ?? {}))
+    noteName(
+      study,
+      [...place, 'labels', variant],
+      who,
+      'variant',
+      variant,
+      Object.keys(study.manifest.variants),
+    );
   for (const entry of entries) {
     for (const level of [
       ...entry.levels,

@@ -196,7 +196,8 @@ export function compileClaims(study: Study): Claim[] {
     );
     checkUnique(study, ['claims', name, 'tests'], base.who, tests);
     checkUnique(study, ['claims', name, 'controls'], base.who, controls);
-    return { name, statement: claim.statement, original: claim.original ?? '', tests, controls };
+    const { label, statement, original = '' } = claim;
+    return { name, label, statement, original, tests, controls };
   });
 }
 

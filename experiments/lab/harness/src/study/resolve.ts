@@ -155,7 +155,7 @@ function describeCell(cell: Cell): PlanCell {
 function describeVariants({ manifest, dir, file }: Study): PlanVariant[] {
   const files = hashFiles(dir);
   const shownSomewhere = Object.values(manifest.variants).flatMap(({ source }) => source ?? []);
-  return Object.entries(manifest.variants).map(([name, { about, role, from }]) => {
+  return Object.entries(manifest.variants).map(([name, { label, about, role, from }]) => {
     const inherited = lineage(manifest, name).map((each) => manifest.variants[each]!.source ?? []);
     const sources = inherited.findLast((each) => each.length > 0) ?? [];
     // A file that only other variants show is theirs; every other file may be shared.
@@ -171,6 +171,7 @@ function describeVariants({ manifest, dir, file }: Study): PlanVariant[] {
     );
     return {
       name,
+      label,
       about,
       role: role ?? (from ? 'alternative' : 'original'),
       baseline: from,
@@ -224,13 +225,15 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {
       const spec = manifest.scenarios[name]!;
       const parts = [
-        { ...spec, about: undefined },
+        { ...spec, label: undefined, labels: undefined, about: undefined },
         manifest.services,
         ...(manifest.values ? [manifest.values] : []),
       ];
       const hash = hashOf(parts, secretsIn(manifest));
       return {
         name,
+        label: spec.label,
+        labels: spec.labels,
         about: spec.about,
         loadModel,
         windowS: timing.windowS,

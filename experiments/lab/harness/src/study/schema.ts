@@ -149,6 +149,7 @@ const service = object({
 });
 
 const variant = object({
+  label: text.optional(),
   about: text,
   role: z.enum(VARIANT_ROLES).optional(),
   from: name.optional(),
@@ -164,6 +165,8 @@ const event = object({
 });
 
 const scenario = object({
+  label: text.optional(),
+  labels: z.record(name, text).optional(),
   about: text,
   load: object({
     users: levels.optional(),
@@ -242,6 +245,7 @@ const control = object({
 });
 
 const claim = object({
+  label: text.optional(),
   statement: text,
   original: text.optional(),
   ...where,
