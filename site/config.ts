@@ -2,6 +2,7 @@ import type { Options, ThemeConfig } from '@docusaurus/preset-classic';
 import type { Config } from '@docusaurus/types';
 import { repositoryName, siteAddress } from '#store';
 import { attachData } from './plugin/attach-data.ts';
+import { guardProse } from './plugin/guard-prose.ts';
 import { resultsPlugin } from './plugin/index.ts';
 import { lightLoad } from './plugin/light-load.ts';
 import { searchPlugin } from './plugin/search/index.ts';
@@ -34,7 +35,7 @@ export const config: Config = {
       'classic',
       {
         docs: {
-          remarkPlugins: [attachData],
+          remarkPlugins: [attachData, guardProse],
           breadcrumbs: false,
           // Loose pages, such as the quick start, come before the sections. The index lists the sidebar, and is not in it.
           sidebarItemsGenerator: async ({ defaultSidebarItemsGenerator, ...options }) =>

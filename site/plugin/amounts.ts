@@ -7,6 +7,11 @@ export function trim(value: number): number {
   return Number(value.toPrecision(6));
 }
 
+/** The digits that a page shows of a figure without an interval. */
+export function rounded(value: number): number {
+  return Number(value.toPrecision(3));
+}
+
 export function metricAmount({ value, low, high, lowerBound }: MetricSummary): Amount {
   return {
     value: trim(value),

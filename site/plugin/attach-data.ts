@@ -3,7 +3,14 @@
  * page puts it in that page's bundle and in no other, and has it at hand when the page is rendered to HTML.
  */
 import type { Attribute, MdxNode } from './mdx-node.ts';
-import { CALIBRATION_FILE, SUMMARY_FILE, WAITING_FILE, moduleOf, studyModule } from './modules.ts';
+import {
+  CALIBRATION_FILE,
+  CAPACITY_FILE,
+  SUMMARY_FILE,
+  WAITING_FILE,
+  moduleOf,
+  studyModule,
+} from './modules.ts';
 
 function requireAttribute(module: string): Attribute {
   const expression = {
@@ -28,6 +35,7 @@ function moduleFor({ name, attributes }: MdxNode, id?: string): string | undefin
   if (name?.startsWith('Calibration')) return moduleOf(CALIBRATION_FILE, id);
   if (name === 'AllStudies') return moduleOf(SUMMARY_FILE, id);
   if (name === 'Predictions') return moduleOf(WAITING_FILE, id);
+  if (name === 'Capacities') return moduleOf(CAPACITY_FILE, id);
   if (name !== 'Study') return undefined;
   const study = attributes?.find((attribute) => attribute.name === 'name')?.value;
   if (typeof study !== 'string')

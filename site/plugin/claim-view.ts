@@ -3,14 +3,19 @@ import {
   type Claim,
   type ClaimResult,
   type Metric,
+  OUT_OF_TIME,
   type OriginalFigure,
   type Outcome,
+  type Plan,
+  type Row,
   type Test,
   type TestResult,
   describeBounds,
   describeEffect,
+  describeFound,
   describeSize,
   originalEffect,
+  variantLabel,
 } from '#analysis';
 import type { ClaimView, TestView } from '../src/data/types.ts';
 import { effectAmount, trim } from './amounts.ts';
@@ -18,13 +23,21 @@ import { effectAmount, trim } from './amounts.ts';
 export interface ClaimContext {
   metrics: Record<string, Metric>;
   original: OriginalFigure[];
+  today: Plan;
 }
 
-const OUTCOMES: Partial<Record<Outcome, string>> = { pass: 'passes', fail: 'fails', undecided: 'undecided' };
-
-function sentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+export interface Judgement {
+  result: ClaimResult;
+  rows: Row[];
+  /** The run is of a kind that gives no verdicts. */
+  withheld: boolean;
 }
+
+const OUTCOMES: Partial<Record<Outcome, TestView['outcome']>> = {
+  pass: 'passes',
+  fail: 'fails',
+  undecided: 'undecided',
+};
 
 function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView {
   const { id, name, label, kind, min, max } = test;
@@ -34,6 +47,7 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
     id,
     name,
     label,
+    kind,
     min,
     max,
     bounds: describeBounds({ ...test, unit }),
@@ -45,40 +59,43 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
   };
 }
 
-function measuredTest(result: TestResult, withheld: boolean): Partial<TestView> {
-  const { ratio, outcome, reason } = result;
-  const judged = withheld ? {} : { outcome: OUTCOMES[outcome], reason: reason && sentence(reason) };
+function measuredTest(result: TestResult, withheld: boolean, today: Plan): Partial<TestView> {
+  const { ratio, outcome, terms } = result;
+  const judged = withheld ? {} : { outcome: OUTCOMES[outcome] };
   if (ratio === null)
     return outcome === 'undecided'
-      ? { ...judged, effect: result.pairs === 0 ? 'no usable pair' : 'unknown' }
+      ? { ...judged, effect: result.pairs === 0 ? 'no sound figures' : 'unknown' }
       : judged;
+  const overloaded = result.overloaded?.map((variant) => variantLabel(today, terms[0]!.scenario, variant));
   return {
     ...judged,
     amount: effectAmount(result),
     bound: result.bound,
-    effect: describeEffect(result),
-    shortEffect: describeSize(result),
+    effect: describeEffect({ ...result, overloaded }),
+    shortEffect: describeSize({ ...result, overloaded }),
   };
 }
 
-/** `claim` is as the judged run stored it, or as today's manifest has it where there is no `result`. */
-export function claimView(
-  claim: Claim,
-  context: ClaimContext,
-  result?: ClaimResult,
-  withheld = false,
-): ClaimView {
+/** `claim` is as the judged run stored it, or as today's manifest has it where there is no `judgement`. */
+export function claimView(claim: Claim, context: ClaimContext, judgement?: Judgement): ClaimView {
+  const { result, rows = [], withheld = false } = judgement ?? {};
+  const scenarios = new Set(claim.tests.map(({ terms }) => terms[0]!.scenario));
   const view = (test: Test, measured: TestResult | undefined): TestView => ({
     ...declaredTest(test, context),
-    ...(measured && measuredTest(measured, withheld)),
+    ...(measured && measuredTest(measured, withheld, context.today)),
+    found: measured && describeFound(measured, rows, context.today, scenarios.size > 1),
   });
+  // A control is not held to its test's bounds.
+  const unbounded = (measured?: TestResult) => measured && { ...measured, min: undefined, max: undefined };
+  const now = context.today.claims.find(({ name }) => name === claim.name);
   return {
     name: claim.name,
+    label: claim.label ?? now?.label ?? claim.statement,
     statement: claim.statement,
     original: claim.original,
     verdict: result?.verdict ?? 'not-measured',
     withheld,
-    notes: result?.notes.map(sentence) ?? [],
+    ranOutOfTime: result?.notes.includes(OUT_OF_TIME) || undefined,
     tests: claim.tests.map((test, index) => view(test, result?.tests[index])),
     controls: claim.controls.map(({ name, role, about, tests }, position) => {
       const judged = result?.controls[position];
@@ -87,7 +104,10 @@ export function claimView(
         role,
         about,
         gap: withheld ? undefined : (judged?.gap ?? undefined),
-        tests: tests.map((test, index) => ({ ...view(test, judged?.tests[index]), repeats: test.repeats })),
+        tests: tests.map((test, index) => ({
+          ...view(test, unbounded(judged?.tests[index])),
+          repeats: test.repeats,
+        })),
       };
     }),
   };

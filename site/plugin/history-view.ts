@@ -44,7 +44,7 @@ function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Pla
 }
 
 export function historyView(study: StudySummary, today: Plan, histories: Map<Runner, Entry[]>): HistoryData {
-  const { name, repository, isExternal, title, path, defaultRunner } = study;
+  const { name, repository, isExternal, title, path, defaultRunner, isBehind } = study;
   const classes: HistoryData['classes'] = {};
   for (const [runner, history] of histories) {
     if (history.length === 0) continue;
@@ -54,5 +54,5 @@ export function historyView(study: StudySummary, today: Plan, histories: Map<Run
     };
   }
   const claims = today.claims.map((claim) => claimOf(claim, [], today));
-  return { name, repository, isExternal, title, path, defaultRunner, claims, classes };
+  return { name, repository, isExternal, title, path, defaultRunner, isBehind, claims, classes };
 }

@@ -1,16 +1,20 @@
 /** Reads the list of studies and the results, and writes one data file for each page that needs one. */
 import path from 'node:path';
-import { cpSync, existsSync, mkdirSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import type { LoadContext, Plugin } from '@docusaurus/types';
 import { printable } from '#analysis';
 import { STUDIES_DIR, stacksFile, stacksIn } from '#store';
-import { runViewPath, studyViewPath } from '../src/data/addresses.ts';
+import { previewPath, runViewPath, studyViewPath } from '../src/data/addresses.ts';
+import type { StudySummary } from '../src/data/types.ts';
 import { type Content, readContent } from './content.ts';
 import { type Folders, dataFolders } from './folders.ts';
 import { listStudiesAgain, listedStudies } from './listed-studies.ts';
 import { DEFAULT_ID, PLUGIN_NAME, moduleOf } from './modules.ts';
 import { pagesOf } from './pages.ts';
+import { previewImage } from './preview.ts';
 import { servedPath } from './profile-view.ts';
+import { profiledRuns } from './study-view.ts';
+import { writeUpAddress, writtenFor } from './write-ups.ts';
 
 /** Only finished results, so that a measurement in progress does not set off rebuilds beside it. */
 function watchedPaths({ all, published }: Folders): string[] {
@@ -35,30 +39,43 @@ function watchedPaths({ all, published }: Folders): string[] {
 /** React keeps markup as text, but a mark that reverses a line would still reach the page. */
 const asText = (_: string, value: unknown): unknown => (typeof value === 'string' ? printable(value) : value);
 
+/** The tests add instances, each with invented runs and a copy of the pages. */
+interface Instance {
+  id?: string;
+  folders?: Folders;
+  docsDir?: string;
+}
+
 export function resultsPlugin(
   { siteDir, baseUrl, outDir, generatedFilesDir }: LoadContext,
   options: unknown,
 ): Plugin<unknown> {
-  // The tests add instances, each with invented runs.
-  const { id = DEFAULT_ID, folders = dataFolders() } = options as { id?: string; folders?: Folders };
+  const {
+    id = DEFAULT_ID,
+    folders = dataFolders(),
+    docsDir = path.join(siteDir, 'docs'),
+  } = options as Instance;
   // Set by the `site` command.
   const opensOnOwn = process.env.LOADBEARING_OPEN_OWN === 'true';
   const written = path.join(generatedFilesDir, PLUGIN_NAME, id);
-  const writeUpOf = (study: string): string | undefined =>
-    existsSync(path.join(siteDir, 'docs/studies', `${study}.mdx`)) ? `/docs/studies/${study}/` : undefined;
+  const writeUpOf = (study: string): string | undefined => writeUpAddress(docsDir, study);
 
   let isReload = false;
+  let summaries: StudySummary[] = [];
   const plugin: Plugin<Content> = {
     name: PLUGIN_NAME,
-    loadContent(): Content {
+    async loadContent(): Promise<Content> {
       const listed = isReload ? listStudiesAgain() : listedStudies();
       isReload = true;
-      return readContent(folders, listed);
+      const content = readContent(folders, listed);
+      for (const study of content.studies) study.writtenFor = await writtenFor(docsDir, study.name);
+      return content;
     },
     getPathsToWatch: () => watchedPaths(folders),
 
     async contentLoaded({ content, actions: { createData, addRoute } }): Promise<void> {
-      const { files, routes } = pagesOf(content, writeUpOf, opensOnOwn);
+      const { files, routes, summary } = pagesOf(content, writeUpOf, opensOnOwn);
+      summaries = summary.studies;
       for (const [file, data] of files) await createData(file, JSON.stringify(data, asText));
       for (const { address, component, file } of routes) {
         addRoute({
@@ -86,13 +103,19 @@ export function resultsPlugin(
         },
       }) as object,
 
-    postBuild({ content }): void {
-      for (const { name, runs, headlines } of content.studies) {
+    async postBuild({ content }): Promise<void> {
+      for (const study of summaries.filter(({ isExternal }) => !isExternal)) {
+        const file = path.join(outDir, previewPath(study.name));
+        mkdirSync(path.dirname(file), { recursive: true });
+        writeFileSync(file, await previewImage(study));
+      }
+      for (const study of content.studies) {
+        const { name, runs } = study;
         const views = runs.map(({ info }) => runViewPath(name, info));
         for (const file of [studyViewPath(name), ...views])
           cpSync(path.join(written, file), path.join(outDir, file));
         for (const run of runs) {
-          const stacks = headlines.some((each) => each.run === run) ? stacksIn(run.dir).map(stacksFile) : [];
+          const stacks = profiledRuns(study).includes(run) ? stacksIn(run.dir).map(stacksFile) : [];
           for (const file of ['results.csv', ...stacks])
             cpSync(path.join(run.dir, file), path.join(outDir, servedPath(run, file)));
         }

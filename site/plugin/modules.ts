@@ -9,6 +9,7 @@ export const DEFAULT_ID = 'default';
 export const SUMMARY_FILE = 'summary.json';
 export const INDEX_FILE = 'index.json';
 export const WAITING_FILE = 'waiting.json';
+export const CAPACITY_FILE = 'capacity.json';
 export const CALIBRATION_FILE = 'calibration.json';
 
 export function studyFile(study: string): string {

@@ -5,11 +5,18 @@ import type { StudyIndex, SummaryData } from '../src/data/types.ts';
 import { calibrationView } from './calibration-view.ts';
 import type { Content } from './content.ts';
 import { historyView } from './history-view.ts';
-import { CALIBRATION_FILE, INDEX_FILE, SUMMARY_FILE, WAITING_FILE, studyFile } from './modules.ts';
+import {
+  CALIBRATION_FILE,
+  CAPACITY_FILE,
+  INDEX_FILE,
+  SUMMARY_FILE,
+  WAITING_FILE,
+  studyFile,
+} from './modules.ts';
 import { newestFirst } from './own-study.ts';
 import { historiesOf, runViews, studyView } from './study-view.ts';
 import { summaryView } from './summary-view.ts';
-import { waitingPoints } from './waiting-view.ts';
+import { capacityPoints, waitingPoints } from './waiting-view.ts';
 
 interface Route {
   address: string;
@@ -22,16 +29,22 @@ export function pagesOf(
   { repository, studies, calibrations }: Content,
   writeUpOf: (study: string) => string | undefined,
   opensOnOwn: boolean,
-): { files: Map<string, unknown>; routes: Route[] } {
+): { files: Map<string, unknown>; routes: Route[]; summary: SummaryData } {
   const summary: SummaryData = { repository, studies: [] };
   const index: StudyIndex = [];
-  const waiting = studies.flatMap(({ name, headlines }) =>
-    headlines.flatMap(({ run }) => waitingPoints(name, run)),
+  const waiting = studies.flatMap(({ name, plan, headlines }) =>
+    headlines.flatMap(({ run }) => waitingPoints(name, run, plan)),
   );
   const files = new Map<string, unknown>([
     [SUMMARY_FILE, summary],
     [INDEX_FILE, index],
     [WAITING_FILE, waiting],
+    [
+      CAPACITY_FILE,
+      studies.flatMap(({ name, plan, headlines }) =>
+        headlines.flatMap(({ run }) => capacityPoints(name, run, plan)),
+      ),
+    ],
     [CALIBRATION_FILE, calibrationView(calibrations)],
   ]);
   const routes: Route[] = [
@@ -48,7 +61,7 @@ export function pagesOf(
     const writeUp = writeUpOf(name);
     // A namesake of a bundled study gets the address that the manual gives, unless that study is there.
     const path = writeUp ?? `/results/${writeUpOf(experiment) ? experiment : name}/`;
-    const brief = summaryView(study, views, path);
+    const brief = summaryView(study, views, path, input.writtenFor);
     summary.studies.push(brief);
     index.push({ name, title, path, version });
     if (opensOnOwn && lastOwn && input.runs.includes(lastOwn))
@@ -62,5 +75,5 @@ export function pagesOf(
     files.set(history, historyView(brief, input.plan, histories));
     routes.push({ address: historyPath(name), component: 'history/History.tsx', file: history });
   }
-  return { files, routes };
+  return { files, routes, summary };
 }

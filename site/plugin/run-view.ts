@@ -3,7 +3,7 @@ import {
   type CellSummary,
   type Entry,
   type Headline,
-  type Plan,
+  METRICS,
   type Row,
   type Run,
   type Timeline,
@@ -17,16 +17,22 @@ import {
   olderMethodNote,
   summarize,
   summarizeRows,
+  trackRecord,
   whyNoVerdicts,
 } from '#analysis';
 import type { StoredRun } from '#store';
 import { CURVE_METRICS } from '../src/data/metrics.ts';
 import type { ClaimView, Point, RunOrigin, RunView, Series } from '../src/data/types.ts';
-import { metricAmount } from './amounts.ts';
+import { metricAmount, rounded } from './amounts.ts';
 import { baselineViews } from './baseline-view.ts';
 import { type ClaimContext, claimView } from './claim-view.ts';
 import { dateOf, machineView } from './machine-view.ts';
 import { profileViews, servedPath } from './profile-view.ts';
+
+/** Columns about the instrument. Nothing compares them, and their intervals would be a third of a page's figures. */
+const OF_INSTRUMENT = /^(generator_lag_|window_|costly_|foreign_|warmup_|windows_|slices_|turns_)/;
+/** The lab's own gauges. A counter needs all its digits, since its rises are drawn. */
+const GAUGE = /^(client_.*mean_ms|server_rss_mb)$/;
 
 function soundRowOf({ rows }: Run, cell: CellSummary): Row | undefined {
   return rows.find((row) => cellKey(row) === cellKey(cell) && row.status === 'ok');
@@ -37,7 +43,12 @@ function timelineOf(run: Run, cell: CellSummary): Timeline | undefined {
   if (own.length === 0) return undefined;
   const sound = soundRowOf(run, cell);
   const chosen = own.find(({ repetition }) => repetition === sound?.repetition) ?? own[0];
-  return chosen && { time_s: chosen.time_s, metrics: chosen.metrics };
+  if (!chosen) return undefined;
+  const series = Object.entries(chosen.metrics).map(
+    ([key, values]) =>
+      [key, GAUGE.test(key) ? values.map((value) => value && rounded(value)) : values] as const,
+  );
+  return { time_s: chosen.time_s, metrics: Object.fromEntries(series) };
 }
 
 function bandsOf({ histograms = [] }: Run, cell: CellSummary): Point['bands'] {
@@ -63,7 +74,10 @@ function stepsOf({ searches = [] }: Run, cell: CellSummary): Point['steps'] {
 function pointOf(run: Run, cell: CellSummary, alone: CellSummary): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
   const timeline = timelineOf(run, cell);
-  const amounts = Object.entries(metrics).map(([name, summary]) => [name, metricAmount(summary)] as const);
+  const amounts = Object.entries(metrics).map(([name, summary]) => {
+    const isBrief = name in METRICS && OF_INSTRUMENT.test(name);
+    return [name, isBrief ? { value: rounded(summary.value) } : metricAmount(summary)] as const;
+  });
   const differing = Object.entries(alone.metrics)
     .filter(([name, { value }]) => value !== metrics[name]?.value)
     .map(([name, summary]) => [name, metricAmount(summary)] as const);
@@ -107,12 +121,12 @@ function seriesIn(run: Run, { today, knowsCode }: RunContext): Series[] {
 }
 
 export interface RunContext extends ClaimContext {
-  today: Plan;
   /** False where `today` is made of the study's runs, and so cannot tell what has changed since one of them. */
   knowsCode: boolean;
   /** Of the run's own class. */
   history: Entry[];
   isHeadline: boolean;
+  hasProfiles: boolean;
 }
 
 function caveatsFor({ run, caveats }: Headline, { today, knowsCode, isHeadline }: RunContext): string[] {
@@ -122,7 +136,7 @@ function caveatsFor({ run, caveats }: Headline, { today, knowsCode, isHeadline }
     .map(({ name }) => name);
   const has = isHeadline ? 'This is the best run of its class, but it has' : 'It has';
   return [
-    !isHeadline && 'This is not the run that speaks for its class.',
+    !isHeadline && 'This is not the main run on this class of machine.',
     caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
     knowsCode && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
@@ -136,8 +150,14 @@ function claimsOf(run: Run, context: RunContext): ClaimView[] {
     const stored = run.info.plan.claims.find(({ name }) => name === claim.name);
     const result = results.find((each) => each.claim === claim.name);
     const earlier = flippedFrom(context.history, run, claim.name);
+    const withheld = whyNoVerdicts(run) !== undefined;
+    const record: ClaimView['record'] = {};
+    for (const { verdict } of trackRecord(context.history, claim.name))
+      record[verdict] = (record[verdict] ?? 0) + 1;
     return {
-      ...claimView(stored ?? claim, context, result, whyNoVerdicts(run) !== undefined),
+      ...claimView(stored ?? claim, context, result && { result, rows: run.rows, withheld }),
+      withheld,
+      record,
       flippedFrom: earlier && { verdict: earlier.verdict, date: dateOf(earlier.run.info) },
     };
   });
@@ -161,7 +181,7 @@ export function runView(shown: Headline<StoredRun>, context: RunContext): RunVie
     provisional: whyNoVerdicts(run) !== undefined,
     caveats: caveatsFor(shown, context),
     resultsPath: servedPath(run, 'results.csv'),
-    profiles: context.isHeadline ? profileViews(run) : undefined,
+    profiles: context.hasProfiles ? profileViews(run) : undefined,
     passes: run.passes ?? [],
     failures: run.causes && failuresOf(run).map((each) => ({ ...each, title: describeFailure(each) })),
     series: [...seriesIn(run, context), ...supplements],

@@ -33,6 +33,8 @@ export interface StudyInput {
   /** All the study's runs. By default, the headlines'. */
   runs?: StoredRun[];
   repository?: string | null;
+  /** The id of the run that its write-up was written for, if that says. */
+  writtenFor?: string;
 }
 
 /** Published before local; then a run with verdicts, a run without caveats, and the larger machine. */
@@ -54,6 +56,12 @@ function roundTripOf(cells: PlanCell[]): number | undefined {
 
 const runsOf = ({ runs, headlines }: StudyInput): StoredRun[] => runs ?? headlines.map(({ run }) => run);
 
+/** Those whose profiles the site serves. */
+export function profiledRuns(input: StudyInput): StoredRun[] {
+  const isHeadline = (run: StoredRun): boolean => input.headlines.some((each) => each.run === run);
+  return runsOf(input).filter((run) => isHeadline(run) || run.info.id === input.writtenFor);
+}
+
 export function historiesOf(input: StudyInput): Map<Runner, Entry[]> {
   const runs = runsOf(input);
   return new Map(
@@ -71,6 +79,7 @@ export function runViews(input: StudyInput, histories = historiesOf(input)): Run
       ...context,
       history: histories.get(run.info.runner)!,
       isHeadline: headline !== undefined,
+      hasProfiles: profiledRuns(input).includes(run),
     });
   });
 }
@@ -80,7 +89,9 @@ export function studyView(input: StudyInput, views = runViews(input)): StudyData
   const defaultRunner = bestRunner(headlines);
   const isHeadline = ({ id, runner }: RunView): boolean =>
     headlines.some(({ run }) => run.info.id === id && run.info.runner === runner);
-  const context = { metrics: metricsOf(plan), original };
+  const best = views.find((view) => view.runner === defaultRunner && isHeadline(view));
+  const firstRun = views.find(({ id }) => id === input.writtenFor) ?? best;
+  const context = { metrics: metricsOf(plan), original, today: plan };
   const slots = assignSlots(plan);
   const files = plan.variants.flatMap(({ sources }) =>
     dir ? sources.map((file) => [file, readFileSync(path.join(dir, file), 'utf8')] as const) : [],
@@ -100,28 +111,37 @@ export function studyView(input: StudyInput, views = runViews(input)): StudyData
       metric,
       value,
     })),
-    variants: plan.variants.map(({ name, about, role, baseline, sources }) => ({
+    variants: plan.variants.map(({ name, label = name, about, role, baseline, sources }) => ({
       name,
+      label,
       about,
       role,
       baseline,
       sources,
       slot: slots.get(name)!,
     })),
-    scenarios: plan.scenarios.map(({ name, about, loadModel, require, timesCapacityOf, events, cells }) => ({
-      name,
-      about,
-      ...{ loadModel, require, timesCapacityOf, events },
-      roundTripMs: roundTripOf(cells),
-      cells: cells.map(({ variant, load }) => ({ variant, load })),
-    })),
+    scenarios: plan.scenarios.map(
+      ({ name, label = name, labels, about, loadModel, require, timesCapacityOf, events, cells }) => ({
+        name,
+        label,
+        labels,
+        about,
+        ...{ loadModel, require, timesCapacityOf, events },
+        roundTripMs: roundTripOf(cells),
+        cells: cells.map(({ variant, load }) => ({ variant, load })),
+      }),
+    ),
     passes: (plan.passes ?? []).map((pass) => ({ ...pass, variants: pass.variants.map(({ name }) => name) })),
     metrics: context.metrics,
     ownMetrics: plan.metrics.map(({ name }) => name),
     claims: plan.claims.map((claim) => claimView(claim, context)),
     files: Object.fromEntries(files),
     defaultRunner,
-    firstRun: views.find((view) => view.runner === defaultRunner && isHeadline(view)),
+    firstRun,
+    isBehind: firstRun !== best || undefined,
+    overturned: (best?.claims ?? [])
+      .filter(({ verdict }, index) => verdict !== firstRun!.claims[index]!.verdict)
+      .map(({ name, label, verdict }) => ({ name, label, verdict })),
     runs: views.map((view) => {
       const { id, runner, profile, date } = view;
       return { id, runner, profile, date, isHeadline: isHeadline(view) };

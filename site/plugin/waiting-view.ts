@@ -1,9 +1,10 @@
-/** The measured cells against which the calculator is checked: every one whose load can reach its ceiling. */
-import { type Run, cellKey, summarize, whyNoVerdicts } from '#analysis';
-import type { WaitingPoint } from '../src/data/types.ts';
-import { trim } from './amounts.ts';
+/** The measured cells against which the calculator is checked. */
+import { type Plan, type Run, cellKey, labelOf, summarize, variantLabel, whyNoVerdicts } from '#analysis';
+import type { CapacityPoint, WaitingPoint } from '../src/data/types.ts';
+import { metricAmount, trim } from './amounts.ts';
 
-export function waitingPoints(study: string, run: Run): WaitingPoint[] {
+/** Every one whose load can reach its ceiling. */
+export function waitingPoints(study: string, run: Run, today: Plan): WaitingPoint[] {
   if (whyNoVerdicts(run) !== undefined) return [];
   const { plan, runner } = run.info;
   const summaries = new Map(summarize(run).map((summary) => [cellKey(summary), summary]));
@@ -19,7 +20,8 @@ export function waitingPoints(study: string, run: Run): WaitingPoint[] {
       return [
         {
           ...{ study, runner, scenario, variant, load, flags },
-          waiting: { threads, roundTrips, latencyMs: trim(heldMs / roundTrips) },
+          labels: [labelOf(today.scenarios, scenario), variantLabel(today, scenario, variant)],
+          service: { threads, stages: [{ share: 1, roundTrips, latencyMs: trim(heldMs / roundTrips) }] },
           measuredRps: trim(metrics.throughput_rps.value),
           serverCpuPct: metrics.server_cpu_pct && Math.round(metrics.server_cpu_pct.value),
           orderedWindowRps: orderedWindowRps && trim(orderedWindowRps),
@@ -27,4 +29,23 @@ export function waitingPoints(study: string, run: Run): WaitingPoint[] {
       ];
     }),
   );
+}
+
+/** Every search for capacity. */
+export function capacityPoints(study: string, run: Run, today: Plan): CapacityPoint[] {
+  if (whyNoVerdicts(run) !== undefined) return [];
+  const { runner, cpuSets } = run.info;
+  const cells = summarize(run);
+  return cells.flatMap(({ variant, flags, metrics: { capacity_rps: capacity } }) => {
+    if (!capacity) return [];
+    const cpuUs = cells
+      .filter((cell) => cell.variant === variant)
+      .map(({ scenario, metrics }) => [scenario, metrics.cpu_us_per_op && trim(metrics.cpu_us_per_op.value)]);
+    return {
+      ...{ study, runner, variant, flags, label: labelOf(today.variants, variant) },
+      capacity: metricAmount(capacity),
+      cpus: cpuSets.server.length,
+      cpuUs: Object.fromEntries(cpuUs) as CapacityPoint['cpuUs'],
+    };
+  });
 }

@@ -8,14 +8,21 @@ const READER_ACTS = ['wheel', 'touchstart', 'pointerdown', 'keydown', 'input'];
 /** Long enough for a run to load on a slow connection. */
 const HOLD_MS = 10_000;
 
-/** The anchor's element, or else the one that lists the query's last key, up to its dot, in `data-keys`. */
-function targetOf({ hash, search }: { hash: string; search: string }): Element | undefined {
-  if (hash) return document.getElementById(hash.slice(1)) ?? undefined;
+/** The elements that list a key of the query, up to its dot, in `data-keys`. */
+function ownersOf(search: string): Element[] {
   const owners = [...document.querySelectorAll<HTMLElement>('[data-keys]')];
   return [...new URLSearchParams(search).keys()]
     .map((key) => key.replace(/\.\w+$/, ''))
-    .flatMap((key) => owners.filter(({ dataset }) => dataset.keys!.split(' ').includes(key)))
-    .at(-1);
+    .flatMap((key) => owners.filter(({ dataset }) => dataset.keys!.split(' ').includes(key)));
+}
+
+/** Opens every <details> around an element, and says whether one was closed. */
+function unfold(element: Element): boolean {
+  const fold = element.closest<HTMLDetailsElement>('details:not([open])');
+  if (!fold) return false;
+  fold.open = true;
+  unfold(element);
+  return true;
 }
 
 let holding: AbortController | undefined;
@@ -33,9 +40,16 @@ function holdInView(target: Element): void {
 export const onRouteDidUpdate: ClientModule['onRouteDidUpdate'] = ({ location, previousLocation }) => {
   const isSamePage = location.pathname === previousLocation?.pathname;
   if (!isSamePage || location.hash !== previousLocation.hash) holding?.abort();
-  if (isSamePage) return;
-  const target = targetOf(location);
+  const anchored = document.getElementById(location.hash.slice(1));
+  if (isSamePage) {
+    if (anchored && location.hash !== previousLocation.hash && unfold(anchored)) anchored.scrollIntoView();
+    return;
+  }
+  const owners = ownersOf(location.search);
+  owners.forEach(unfold);
+  const target = location.hash ? anchored : owners.at(-1);
   if (!target) return;
+  unfold(target);
   const { top, bottom } = target.getBoundingClientRect();
   // Anywhere else, the reader has scrolled already, or a reload has brought them back to their place.
   if (scrollY === 0 || (bottom > 0 && top < innerHeight)) holdInView(target);

@@ -6,8 +6,11 @@ const LOADS = 5;
 
 export type Scores = Record<'performance' | 'accessibility' | 'layoutShift', number>;
 
-/** With Lighthouse's desktop settings: the median performance, and the worst of the others. */
-export async function lighthouseScores(url: string): Promise<Scores> {
+export const LEAST_PERFORMANCE = { desktop: 95, mobile: 90 };
+export type Device = keyof typeof LEAST_PERFORMANCE;
+
+/** With Lighthouse's own settings for the device: the median performance, and the worst of the others. */
+export async function lighthouseScores(url: string, device: Device): Promise<Scores> {
   const { default: lighthouse, desktopConfig } = await import('lighthouse');
   const { default: getPort } = await import('get-port');
   const loads: Scores[] = [];
@@ -16,7 +19,7 @@ export async function lighthouseScores(url: string): Promise<Scores> {
     const browser = await launchBrowser([`--remote-debugging-port=${port}`]);
     try {
       const flags = { port, onlyCategories: ['performance', 'accessibility'] };
-      const { lhr } = (await lighthouse(url, flags, desktopConfig))!;
+      const { lhr } = (await lighthouse(url, flags, device === 'desktop' ? desktopConfig : undefined))!;
       if (lhr.runtimeError) throw new Error(`Lighthouse could not load ${url}: ${lhr.runtimeError.message}`);
       const scoreOf = (category: string): number => Math.round(100 * (lhr.categories[category]?.score ?? 0));
       loads.push({

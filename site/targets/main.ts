@@ -7,17 +7,20 @@ import type { Browser } from 'playwright-core';
 import { DATA_DIR } from '#store';
 import {
   DESKTOP,
+  LAYOUT,
   PHONE,
   SCRIPT_BUDGET_BYTES,
   type Weight,
   chartsDrawn,
+  layoutOf,
+  offScreen,
   studyPages,
   violations,
   weigh,
 } from '../test/support/audit.ts';
 import { launchBrowser } from '../test/support/launch.ts';
 import { type Site, startSite } from '../test/support/site.ts';
-import { lighthouseScores } from './lighthouse.ts';
+import { type Device, LEAST_PERFORMANCE, lighthouseScores } from './lighthouse.ts';
 import { multiplyRuns } from './multiply.ts';
 
 const TIMES = 10;
@@ -42,13 +45,43 @@ async function weighAll(browser: Browser, site: Site): Promise<Map<string, Weigh
 }
 
 async function lighthouseResults(site: Site, address: string): Promise<Result[]> {
-  console.error(`Lighthouse on ${nameOf(address)}`);
-  const { performance, accessibility, layoutShift } = await lighthouseScores(site.url + address);
-  return [
-    [`Lighthouse performance, ${nameOf(address)}`, `${performance}`, '95 or more', performance >= 95],
-    [`Lighthouse accessibility, ${nameOf(address)}`, `${accessibility}`, '100', accessibility === 100],
-    [`Layout shift, ${nameOf(address)}`, layoutShift.toFixed(3), 'under 0.05', layoutShift < 0.05],
-  ];
+  const results: Result[] = [];
+  for (const [device, least] of Object.entries(LEAST_PERFORMANCE)) {
+    const where = `${nameOf(address)} on ${device}`;
+    console.error(`Lighthouse: ${where}`);
+    const { performance, accessibility, layoutShift } = await lighthouseScores(
+      site.url + address,
+      device as Device,
+    );
+    results.push(
+      [`Lighthouse performance, ${where}`, `${performance}`, `${least} or more`, performance >= least],
+      [`Lighthouse accessibility, ${where}`, `${accessibility}`, '100', accessibility === 100],
+      [`Layout shift, ${where}`, layoutShift.toFixed(3), 'under 0.05', layoutShift < 0.05],
+    );
+  }
+  return results;
+}
+
+async function layoutResults(browser: Browser, site: Site): Promise<Result[]> {
+  const results: Result[] = [];
+  const page = await browser.newPage({ viewport: LAYOUT.viewport });
+  for (const address of studyPages(site)) {
+    await page.goto(site.url + address);
+    await chartsDrawn(page);
+    const layout = await layoutOf(page);
+    for (const [key, what] of [
+      ['firstFigurePx', 'First figure'],
+      ['heightPx', 'Length'],
+    ] as const)
+      results.push([
+        `${what}, ${nameOf(address)}`,
+        `${layout[key]} px`,
+        `at most ${LAYOUT[key]} px`,
+        layout[key] <= LAYOUT[key],
+      ]);
+  }
+  await page.close();
+  return results;
 }
 
 async function axeResult(browser: Browser, site: Site): Promise<Result> {
@@ -61,7 +94,7 @@ async function axeResult(browser: Browser, site: Site): Promise<Result> {
       for (const address of site.pages) {
         await page.goto(site.url + address);
         await chartsDrawn(page);
-        const found = await violations(page);
+        const found = [...(await violations(page)), ...(await offScreen(page))];
         for (const violation of found) console.error(`  /${address} ${violation}`);
         count += found.length;
       }
@@ -69,7 +102,7 @@ async function axeResult(browser: Browser, site: Site): Promise<Result> {
     }
   }
   return [
-    `axe violations, ${site.pages.length} pages, light and dark, wide and narrow`,
+    `axe violations or off screen, ${site.pages.length} pages, light and dark, wide and narrow`,
     `${count}`,
     '0',
     count === 0,
@@ -84,14 +117,17 @@ async function measure(browser: Browser, scratch: string, sites: OwnSite[]): Pro
   sites.push(grown.site);
 
   const [before, after] = [await weighAll(browser, today.site), await weighAll(browser, grown.site)];
-  const [heaviest] = [...before].sort(([, a], [, b]) => b.totalBytes - a.totalBytes)[0]!;
+  const heaviestBy = (key: 'totalBytes' | 'scriptBytes'): string =>
+    [...before].sort(([, a], [, b]) => b[key] - a[key])[0]![0];
+  const scores: Result[] = [];
+  for (const address of new Set(['', heaviestBy('totalBytes'), heaviestBy('scriptBytes')]))
+    scores.push(...(await lighthouseResults(today.site, address)));
   const growth = Math.max(
     ...[...before].map(([page, { totalBytes }]) => after.get(page)!.totalBytes / totalBytes - 1),
   );
   const slowdown = grown.buildS / today.buildS;
   return [
-    ...(await lighthouseResults(today.site, '')),
-    ...(await lighthouseResults(today.site, heaviest)),
+    ...scores,
     ...[...before].map(([page, { scriptBytes }]): Result => [
       `Script before a chart, ${nameOf(page)}`,
       kB(scriptBytes),
@@ -110,6 +146,7 @@ async function measure(browser: Browser, scratch: string, sites: OwnSite[]): Pro
       'under 3×',
       slowdown < 3,
     ],
+    ...(await layoutResults(browser, today.site)),
     await axeResult(browser, today.site),
   ];
 }

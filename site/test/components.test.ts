@@ -3,10 +3,19 @@ import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { describeEffect, judge, parseResults } from '#analysis';
-import { chartOf, lineOf, overflowsSideways, shownVerdicts, textOf, visit } from './support/browser.ts';
+import {
+  chartOf,
+  lineOf,
+  overflowsSideways,
+  shownVerdicts,
+  switchOf,
+  textOf,
+  unfold,
+  visit,
+} from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
-import { ADDED_VARIANT, CHANGED_VARIANT, STUDY, headlineRun } from './support/synthetic.ts';
+import { CHANGED_VARIANT, STUDY, headlineRun } from './support/synthetic.ts';
 
 const run = headlineRun();
 const site = sharedSite('marked');
@@ -50,9 +59,9 @@ describe('a chart', () => {
       const chart = chartOf(page, 'grpc');
       await lineOf(chart, 'grpc-per').waitFor();
       expect(await lineOf(chart, 'grpc-per-limited').count()).toBe(0);
-      await chart.getByLabel('grpc-per-limited').check();
+      await switchOf(chart, 'grpc-per-limited').check();
       await lineOf(chart, 'grpc-per-limited').waitFor();
-      await chart.getByLabel('grpc-per', { exact: true }).uncheck();
+      await switchOf(chart, 'grpc-per').uncheck();
       await lineOf(chart, 'grpc-per').waitFor({ state: 'detached' });
     }));
 
@@ -81,7 +90,7 @@ describe('a chart', () => {
       async (page) => {
         const chart = chartOf(page, 'sleep');
         await chart.getByText('Table', { exact: true }).click();
-        expect(await textOf(chart.getByRole('row', { name: 'sleep-default-workers' }))).toMatch(
+        expect(await textOf(chart.getByRole('row', { name: 'Blocking a default worker' }))).toMatch(
           /20\s+ceiling 20/,
         );
       },
@@ -91,6 +100,7 @@ describe('a chart', () => {
   test('fits a phone', () =>
     onPage(
       async (page) => {
+        await chartOf(page, 'fast').scrollIntoViewIfNeeded();
         await lineOf(chartOf(page, 'fast'), 'health').waitFor();
         await chartOf(page, 'fast').getByText('Table', { exact: true }).click();
         expect(await overflowsSideways(page)).toBe(false);
@@ -125,10 +135,10 @@ describe('a write-up', () => {
     onPage(async (page) => {
       const changed = page.locator('[data-variant]', { hasText: 'changed since measured' });
       expect(await changed.getAttribute('data-variant')).toBe(CHANGED_VARIANT);
-      expect(await textOf(chartOf(page, 'fast'))).toContain(`${CHANGED_VARIANT} (changed since measured)`);
+      expect(await textOf(chartOf(page, 'fast'))).toContain('A shared counter (changed since measured)');
       const legend = await textOf(chartOf(page, 'grpc').getByRole('group', { name: 'Variants shown' }));
-      expect(legend).toContain(`${ADDED_VARIANT} (separate run of 2026-02-01)`);
-      expect(legend).toContain('grpc-pool (separate run of 2026-02-01)');
+      expect(legend).toContain('A pool of clients on a limited backend (separate run of 2026-02-01)');
+      expect(legend).toContain('A pool of 8 clients (separate run of 2026-02-01)');
     }));
 
   test('shows a variant’s real source', () =>
@@ -152,15 +162,16 @@ describe('a write-up', () => {
       await page.reload();
       for (const place of [page.getByLabel('The run shown'), chartOf(page, 'fast')])
         await place.getByText(`npm run bench -- run ${STUDY} --profile standard --runner 4-core`).waitFor();
-      expect(await paragraph(page, 'Ours:')).toBe('Ours: not measured');
-      expect(await page.locator('[data-warns-of]').count()).toBe(2);
+      expect(await page.locator('p', { hasText: /Ours:|this passage/ }).count()).toBe(0);
+      await page.getByText('Show that run').click();
+      await page.getByText('The run agrees with this passage.').waitFor();
     }));
 
   test('shows a quick local run as provisional, without verdicts', () =>
     visit(browser, `${site.url}docs/studies/${STUDY}/?runner=local`, async (page) => {
       await page.getByText('quick profile: provisional').waitFor();
       expect(new Set(await page.locator('[data-verdict]').allInnerTexts())).toEqual(new Set(['No verdict']));
-      await page.locator('tr[data-claim] a').first().click();
+      await page.locator('[data-mark] a').first().click();
       expect(page.url()).toContain(`/docs/studies/${STUDY}/?runner=local#claim-`);
     }));
 });
@@ -263,6 +274,7 @@ describe('a self-driving study', () => {
 
   test('the run bar names no load generator', () =>
     onDriven(async (page) => {
+      await unfold(page);
       expect(await textOf(page.locator('dt:text-is("CPU split") + dd'))).toBe(
         'The program, which makes its own load, on CPU 0, 1',
       );

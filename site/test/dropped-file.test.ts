@@ -7,7 +7,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { headlines, summarize, summarizeRows } from '#analysis';
 import { DATA_DIR, readRuns } from '#store';
 import { DESKTOP, PHONE, chartsDrawn, violations } from './support/audit.ts';
-import { chartOf, downloaded, textOf, visit } from './support/browser.ts';
+import { chartOf, downloaded, switchOf, textOf, visit, visitOpen } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
 
@@ -51,7 +51,7 @@ const isInView = (target: Locator): Promise<boolean> =>
   });
 
 test('a published file equals its own run, in the table and in the charts', () =>
-  visit(browser, writeUp, async (page) => {
+  visitOpen(browser, writeUp, async (page) => {
     const pooled = summarize(run);
     const cell = summarizeRows(run.rows).find(
       ({ metrics }, index) => metrics.p99_ms?.value !== pooled[index]!.metrics.p99_ms?.value,
@@ -75,7 +75,7 @@ test('a published file equals its own run, in the table and in the charts', () =
 
     const chart = chartOf(page, cell!.scenario).first();
     await chart.getByLabel('Metric').selectOption('p99_ms');
-    await chart.getByLabel(cell!.variant).first().check();
+    await switchOf(chart, cell!.variant).check();
     const points = (await downloadOf(chart)).filter(
       (row) => row.series === cell!.variant && row['Offered load (req/s)'] === `${cell!.load}`,
     );

@@ -1,7 +1,7 @@
 /** What must be true of each published page. */
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { DESKTOP, PHONE, chartsDrawn, violations } from './support/audit.ts';
+import { DESKTOP, PHONE, chartsDrawn, offScreen, violations } from './support/audit.ts';
 import { overflowsSideways, visit } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
@@ -32,6 +32,7 @@ test.each(site.pages)(
           await chartsDrawn(page);
           expect.soft(await page.locator('h1').count(), look.colorScheme).toBe(1);
           expect.soft(await overflowsSideways(page), look.colorScheme).toBe(false);
+          expect.soft(await offScreen(page), look.colorScheme).toEqual([]);
           expect.soft(await violations(page), look.colorScheme).toEqual([]);
         };
         return visit(browser, site.url + address, check, look);

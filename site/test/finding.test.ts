@@ -1,7 +1,7 @@
 /** Searching and following links, which work differently on the built site and under `npm start`. */
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { shownVerdicts, visit } from './support/browser.ts';
+import { shownVerdicts, unfold, visit } from './support/browser.ts';
 import { startDevServer } from './support/dev-server.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
@@ -67,12 +67,13 @@ describe.each([
       await page.waitForURL(/\/fork\/docs\/method\/claims\/#/);
     }));
 
-  test('a link to a claim opens at its card, and so does the verdict table after a chart was changed', () =>
+  test('a link to a claim opens at its card, and so does the plot of claims after a chart was changed', () =>
     on(`${STUDY}#claim-atomic-is-free`, async (page) => {
       await expectAtTop(page.locator('#claim-atomic-is-free'));
+      await unfold(page);
       const log = page.getByLabel('Log scale', { exact: true }).first();
       await log.click();
-      await page.locator('tr[data-claim="limit-near-12k"] a').click();
+      await page.locator('[data-mark="limit-near-12k"] a').click();
       await expectAtTop(page.locator('#claim-limit-near-12k'));
       expect(page.url()).toMatch(/\/docs\/studies\/actix-web\/\?.*\.log=.#claim-limit-near-12k$/);
     }));

@@ -14,8 +14,11 @@ import {
   lineOf,
   overflowsSideways,
   shownVerdicts,
+  switchOf,
   textOf,
+  unfold,
   visit,
+  visitOpen,
 } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
@@ -39,7 +42,8 @@ afterAll(async () => {
   rmSync(scratch, { recursive: true });
 });
 
-const on = (address: string, use: (page: Page) => Promise<void>) => visit(browser, site.url + address, use);
+const on = (address: string, use: (page: Page) => Promise<void>) =>
+  visitOpen(browser, site.url + address, use);
 const rowsOf = (csv: string) =>
   Papa.parse<Record<string, string>>(csv, { header: true, skipEmptyLines: true }).data;
 const showsRun = (page: Page, id: string) => page.locator(`[data-run="${id}"]`).waitFor();
@@ -48,13 +52,17 @@ describe('a flipped verdict', () => {
   test.each(['', GUIDE, WRITE_UP])('is warned of at /%s, for its own class only', (address) =>
     on(address, async (page) => {
       const flips = page.locator('[data-flips]');
-      const stale = page.locator(`[data-warns-of="${FLIPPED_CLAIM}"]`);
-      expect([await flips.count(), await stale.count()]).toEqual([0, 0]);
+      const advice = page
+        .getByText(/One (HTTP\/2 )?connection carries/)
+        .or(page.getByText('Share one gRPC client.'));
+      expect(await flips.count()).toBe(0);
+      expect(await advice.count()).toBeGreaterThan(0);
 
       await page.getByLabel('Runner').selectOption('2-vcpu');
+      await flips.locator('summary').click();
       expect(await textOf(flips)).toContain('“Does not hold” in the run of 2026-02-01, and now “Holds”');
       expect(await flips.locator('li').count()).toBe(1);
-      expect(await textOf(stale.first())).toContain('its verdict is “Holds”');
+      expect(await advice.count()).toBe(0);
       expect(await violations(page)).toEqual([]);
 
       await flips.getByRole('link').click();
@@ -76,7 +84,7 @@ describe('a flipped verdict', () => {
 
       await page.getByRole('link', { name: '1: 2026-01-01' }).click();
       await showsRun(page, 'first');
-      await page.getByText('not the run that speaks for its class').waitFor();
+      await page.getByText('not the main run on this class').waitFor();
     }));
 });
 
@@ -115,7 +123,7 @@ describe('a chart', () => {
       const scrolled = await page.evaluate(() => scrollY);
       await chart.getByLabel('Log scale', { exact: true }).uncheck();
       expect(await page.evaluate(() => scrollY)).toBe(scrolled);
-      await chart.getByLabel('count').first().uncheck();
+      await switchOf(chart, 'count').uncheck();
       await chart.getByText('Table', { exact: true }).click();
       await chart.getByLabel('Run').selectOption('2-vcpu/second');
       await showsRun(page, 'second');
@@ -124,6 +132,7 @@ describe('a chart', () => {
       await page.reload();
       await showsRun(page, 'second');
       await lineOf(chart, 'health').waitFor();
+      await unfold(page);
       expect(await textOf(chart.locator('figcaption'))).toContain('p99 latency');
       expect(await textOf(chart.locator('table'))).toBe(before);
       expect(await lineOf(chart, 'count').count()).toBe(0);
@@ -199,7 +208,7 @@ describe('a chart', () => {
 describe('the calculator', () => {
   test('names the ceiling and the bottleneck, and refuses what is no number', () =>
     on(GUIDE, async (page) => {
-      const answer = () => textOf(page.getByRole('form').getByRole('status'));
+      const answer = () => textOf(page.getByRole('form', { name: 'Ceiling calculator' }).getByRole('status'));
       await page.getByLabel('Round trips').fill('6');
       await page.getByLabel('Latency of each').fill('170');
       expect(await answer()).toContain('At most 9.8 req/s. The bottleneck: the pool.');
@@ -217,12 +226,32 @@ describe('the calculator', () => {
       }
     }));
 
+  test('adds stages, names the one whose pool runs out, and keeps them in the URL', () =>
+    on(`${GUIDE}?threads=&latencyMs=2`, async (page) => {
+      const form = page.getByRole('form', { name: 'Ceiling calculator' });
+      const answer = () => textOf(form.getByRole('status'));
+      await form.getByText('Add a stage').click();
+      const second = form.getByRole('group', { name: 'Stage 2' });
+      await second.getByLabel('Pool size').fill('50');
+      await second.getByLabel('Latency of each').fill('100');
+      await second.getByLabel('Share of requests').fill('50');
+      expect(await answer()).toContain('At most 1,000 req/s. The bottleneck: the pool of stage 2.');
+      await form.getByLabel('Keeps its connection').check();
+      await page.reload();
+      await expect.poll(answer).toContain('At most 192 req/s. The bottleneck: the pool of stage 1.');
+      await form.getByLabel('CPU per request').fill('10');
+      expect(await answer()).toContain('At most 100 req/s. The bottleneck: the CPU.');
+      await second.getByLabel('Share of requests').fill('101');
+      expect(await answer()).toMatch(/^Stage 2: “Share of requests \(%\)” must be .* at most 100\.$/);
+    }));
+
   test('shows the point that it misses', () =>
     on(GUIDE, async (page) => {
+      await page.getByText('that it misses').click();
       const misses = page.getByRole('table', { name: 'misses' }).locator('tbody tr');
       expect(await misses.count()).toBe(1);
       expect(await textOf(misses)).toMatch(
-        /sleep-default-workers\s+sleep at 1,000\s+20\s+10\s+\+100%\s+2\s+1 × 100/,
+        /Blocking a default worker\s+a wait of 100 ms, at 1,000\s+20\s+10\s+\+100%\s+2\s+1 × 100/,
       );
     }));
 });
@@ -257,7 +286,7 @@ describe('your results', () => {
       const chart = chartOf(page, 'fast');
       await chart.locator('[data-line="secret"][data-kind="yours"]').waitFor();
       await chart.locator('[data-line="health"][data-kind="ours"]').waitFor();
-      await chart.getByLabel('health').first().uncheck();
+      await switchOf(chart, 'health').uncheck();
       expect(page.url()).not.toContain('secret');
       expect(requests.filter((request) => !/^GET \S+\/(assets\/js|img)\/[\w.~]+$/.test(request))).toEqual([]);
       await page.getByText('Remove it').click();

@@ -162,6 +162,7 @@ test('a study that has a bundled one’s name gets a page of its own', () =>
   visit(browser, `${url}results/actix-web/`, async (page) => {
     await page.getByRole('heading', { name: 'My own actix service' }).waitFor();
     expect((await ratiosOf(page, 'after'))[0]).toMatch(/^4×/);
+    await page.getByText('the data and earlier runs').click();
     await page.getByRole('link', { name: 'History' }).click();
     await page.getByRole('link', { name: '1: 2026-01-01' }).waitFor();
     await page.goto(`${url}docs/studies/actix-web/?runner=local`);

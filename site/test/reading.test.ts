@@ -5,7 +5,16 @@ import Papa from 'papaparse';
 import type { Browser, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { PHONE, violations } from './support/audit.ts';
-import { chartOf, lineOf, overflowsSideways, textOf, visit } from './support/browser.ts';
+import {
+  chartOf,
+  lineOf,
+  overflowsSideways,
+  switchOf,
+  textOf,
+  unfold,
+  visit,
+  visitOpen,
+} from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
 
@@ -79,6 +88,7 @@ describe('what could not be fetched says so, and loads at the next try:', () => 
         isLazy(route.request().url().slice(site.url.length)) ? route.abort() : route.continue(),
       );
       await page.goto(flipped.url + WRITE_UP);
+      await unfold(page);
       const chart = chartOf(page, 'fast');
       await chart.getByText('The chart could not be loaded').waitFor();
       const failed = page.waitForEvent(
@@ -130,7 +140,7 @@ describe('what was done before the script came counts:', () => {
       `${marked.url}profiles/`,
       async (page) => {
         await page.getByLabel('Metric').selectOption('mean_ms');
-        await page.getByRole('checkbox', { name: 'webflux-jdbc' }).uncheck();
+        await switchOf(page.locator('figure'), 'webflux-jdbc').uncheck();
         await page.getByText('Flame graphs of').click();
       },
       async (page) => {
@@ -158,11 +168,11 @@ describe('a chart', () => {
   ];
 
   test('downloads what it shows, named for it', () =>
-    visit(browser, `${flipped.url}${WRITE_UP}?runner=2-vcpu`, async (page) => {
+    visitOpen(browser, `${flipped.url}${WRITE_UP}?runner=2-vcpu`, async (page) => {
       await page.locator('[data-run="newest"]').waitFor();
       const chart = chartOf(page, 'fast');
       await chart.getByLabel('Metric').selectOption('p99_ms');
-      await chart.getByRole('checkbox', { name: 'count' }).first().uncheck();
+      await switchOf(chart, 'count').uncheck();
       const { name, rows } = await download(chart);
       expect(name).toBe('actix-web-fast-p99_ms-newest.csv');
       expect(distinct(rows, 'series')).toContain('health');
@@ -177,7 +187,7 @@ describe('a chart', () => {
     }));
 
   test('stays put when a run is chosen in it, and shows no old figure while that loads', () =>
-    visit(browser, flipped.url + WRITE_UP, async (page) => {
+    visitOpen(browser, flipped.url + WRITE_UP, async (page) => {
       // As in a browser that anchors nothing, so that only the site can keep the chart in place.
       await page.addStyleTag({ content: '* { overflow-anchor: none }' });
       const chart = chartOf(page, 'grpc');
@@ -226,7 +236,7 @@ describe('a flame graph', () => {
     }));
 
   test('is titled with the variants that it offers', () =>
-    visit(
+    visitOpen(
       browser,
       `${site.url}docs/studies/webflux-tuning/`,
       async (page) => {

@@ -1,8 +1,8 @@
 /** Where things are on the site and on GitHub, and the commands that make them. */
-import type { Repeatable, RunOrigin, Runner } from './types.ts';
+import type { Repeatable, RunOrigin, Runner, StudyData } from './types.ts';
 import { claimAnchor } from './words.ts';
 
-/** These two are relative to the site's base. */
+/** These three are relative to the site's base. */
 export function studyViewPath(study: string): string {
   return `views/${study}.json`;
 }
@@ -11,16 +11,22 @@ export function runViewPath(study: string, { runner, id }: Pick<RunOrigin, 'runn
   return `views/${study}/${runner}/${id}.json`;
 }
 
+export function previewPath(study: string): string {
+  return `img/previews/${study}.png`;
+}
+
 export function historyPath(study: string): string {
   return `/history/${study}/`;
 }
 
-/** The query that makes a study's pages show a class. */
-export function runnerQuery({ defaultRunner }: { defaultRunner: Runner }, runner: Runner): string {
-  return runner === defaultRunner ? '' : `?runner=${runner}`;
+type Opening = Pick<StudyData, 'defaultRunner' | 'isBehind'>;
+
+/** The query that makes a study's pages show a class's headline run. */
+export function runnerQuery({ defaultRunner, isBehind }: Opening, runner: Runner): string {
+  return runner === defaultRunner && !isBehind ? '' : `?runner=${runner}`;
 }
 
-export function claimHistory(study: { name: string; defaultRunner: Runner }, runner: Runner, claim: string): string {
+export function claimHistory(study: Opening & { name: string }, runner: Runner, claim: string): string {
   return `${historyPath(study.name)}${runnerQuery(study, runner)}#${claimAnchor(claim)}`;
 }
 

@@ -1,5 +1,5 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
-import type { Bound, CellSummary, Control, Figure, Gap, LoadKind, Metric, PassResult, Plan, PlanScenario, PlanVariant, Profile, Runner, Status, Tested, Timeline, VariantFailure, Verdict, Waiting } from '#analysis';
+import type { Bound, CellSummary, Control, Figure, Found, Gap, LoadKind, Metric, PassResult, Plan, PlanScenario, PlanVariant, Profile, Runner, Service, Status, Test, Tested, Timeline, VariantFailure, Verdict } from '#analysis';
 
 export type { Gap, Metric, Runner, Status, Verdict };
 
@@ -47,6 +47,7 @@ export interface TestView {
   id: string;
   name?: string;
   label: string;
+  kind: Test['kind'];
   min?: number;
   max?: number;
   bounds: string;
@@ -56,10 +57,10 @@ export interface TestView {
   /** In words, with the interval and without. */
   effect?: string;
   shortEffect?: string;
+  found?: Found;
   originalEffect?: string;
   originalValue?: number;
-  outcome?: string;
-  reason?: string;
+  outcome?: 'passes' | 'fails' | 'undecided';
 }
 
 export interface ControlView {
@@ -73,14 +74,19 @@ export interface ControlView {
 
 export interface ClaimView {
   name: string;
+  /** Its statement, where the manifest has nothing shorter. */
+  label: string;
   statement: string;
   original: string;
   verdict: Verdict;
   /** The run has figures, but is of a kind that gives no verdicts. */
   withheld: boolean;
+  /** More repetitions might have decided it. */
+  ranOutOfTime?: true;
   /** The verdict of an earlier run on this class of machine, from which this one differs. */
   flippedFrom?: { verdict: Verdict; date: string };
-  notes: string[];
+  /** How many runs on this class of machine gave each verdict. */
+  record?: Partial<Record<Verdict, number>>;
   tests: TestView[];
   controls: ControlView[];
 }
@@ -140,7 +146,7 @@ export interface RunView extends RunOrigin {
   /** Relative to the site's base. */
   resultsPath: string;
   series: Series[];
-  /** Absent unless it is a headline run: the site serves no others' profiles. */
+  /** Absent unless it is a headline run, or its write-up's: the site serves no others' profiles. */
   profiles?: ProfileView[];
   passes: PassResult[];
   /** Absent where no cause was stored. */
@@ -151,11 +157,13 @@ export interface RunView extends RunOrigin {
 }
 
 export interface VariantView extends Omit<PlanVariant, 'hash'> {
+  label: string;
   /** Picks the variant's colour, marker and dash. */
   slot: number;
 }
 
-export interface ScenarioView extends Pick<PlanScenario, 'name' | 'about' | 'events'>, LoadKind {
+export interface ScenarioView extends Pick<PlanScenario, 'name' | 'labels' | 'about' | 'events'>, LoadKind {
+  label: string;
   /** Where all its variants have a service at one distance. */
   roundTripMs?: number;
   cells: { variant: string; load: number }[];
@@ -203,8 +211,12 @@ export interface StudyData extends Repeatable {
   /** The text of each variant's sources, by path. */
   files: Record<string, string>;
   defaultRunner: Runner;
-  /** The headline run of the default class. */
+  /** The run that its write-up was written for, or else the headline run of the default class. */
   firstRun?: RunView;
+  /** Set where `firstRun` is no longer that headline. */
+  isBehind?: boolean;
+  /** The claims that the headline judges otherwise than `firstRun`. */
+  overturned: { name: string; label: string; verdict: Verdict }[];
   /** Newest first. */
   runs: RunEntry[];
   /** Changes with the views of the runs, so that no cache pairs an old one with a new page. */
@@ -214,7 +226,9 @@ export interface StudyData extends Repeatable {
 /** A study's claims, without its measurements. */
 export interface StudySummary
   extends Repeatable,
-    Pick<StudyData, 'title' | 'question' | 'original' | 'claims' | 'defaultRunner'> {
+    Pick<StudyData, 'title' | 'question' | 'original' | 'claims' | 'defaultRunner' | 'isBehind'> {
+  /** The run that its write-up was written for. Its claims are left out where it is a headline. */
+  explained?: { runner: Runner; claims?: ClaimView[] };
   /** Of its write-up, or else of its plain page of results. */
   path: string;
   headlines: Partial<Record<Runner, Pick<RunView, 'runner' | 'profile' | 'date' | 'caveats' | 'claims'>>>;
@@ -234,11 +248,25 @@ export interface WaitingPoint {
   scenario: string;
   variant: string;
   load: number;
-  waiting: Waiting;
+  /** The scenario's and the variant's. */
+  labels: [string, string];
+  service: Service;
   measuredRps: number;
   serverCpuPct?: number;
   orderedWindowRps?: number;
   flags: Status[];
+}
+
+/** A variant's capacity in a headline run, and its CPU for a request in each scenario. */
+export interface CapacityPoint {
+  study: string;
+  runner: Runner;
+  variant: string;
+  label: string;
+  capacity: Amount;
+  flags: Status[];
+  cpus: number;
+  cpuUs: Record<string, number | undefined>;
 }
 
 export interface HistoryRun extends Pick<RunOrigin, 'id' | 'date' | 'profile'> {
@@ -258,7 +286,7 @@ export interface HistoryClaim {
   tests: (Pick<TestView, 'label' | 'min' | 'max' | 'bounds'> & { unit: string; effects: (Amount | null)[] })[];
 }
 
-export interface HistoryData extends Repeatable, Pick<StudySummary, 'title' | 'path' | 'defaultRunner'> {
+export interface HistoryData extends Repeatable, Pick<StudySummary, 'title' | 'path' | 'defaultRunner' | 'isBehind'> {
   /** As they stand where there is no run. */
   claims: HistoryClaim[];
   /** Runs are oldest first. */

@@ -27,6 +27,24 @@ export const FLAG_REASONS: Record<Status, string> = {
   crashed: 'the server did not start or did not survive',
 };
 
+/** For a table's cell. */
+export const FLAG_LABELS: Record<Status, string> = {
+  ok: 'sound',
+  'generator-bound': 'load generator at its limit',
+  'service-bound': 'database or service at its limit',
+  'link-bound': 'network was the limit',
+  'not-warm': 'still warming up',
+  noisy: 'busy machine',
+  'wrong-replies': 'wrong replies',
+  'above-ceiling': 'skipped work',
+  crashed: 'crashed',
+};
+
+/** A label is written as it stands inside a sentence. This leaves a name such as "gRPC" or "actix-web" alone. */
+export function capitalised(text: string): string {
+  return text.replace(/^[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase());
+}
+
 /** Loads are exact, so they are never rounded. */
 export function formatLoad(load: number): string {
   return load.toLocaleString('en-US');
@@ -62,4 +80,13 @@ export function claimAnchor(claim: string): string {
 
 export function findingAnchor(claim: string): string {
   return `finding-${claim}`;
+}
+
+export function glossaryLink(term: string): string {
+  return `/docs/glossary/#${term}`;
+}
+
+/** How far a prediction is off, as a share of what was measured. */
+export function formatMiss(share: number): string {
+  return Number.isFinite(share) ? `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(0)}%` : 'all';
 }

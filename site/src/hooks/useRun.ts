@@ -23,12 +23,14 @@ export interface RunChoice {
 export function useRun(study: StudyData): RunChoice {
   const query = useQuery();
   const [askedRunner, askedId] = [runnerNamed(query.get('runner')), query.get('run')];
+  const { firstRun } = study;
+  const wantedId = askedId ?? (askedRunner ? undefined : firstRun?.id);
   const asked = study.runs.find(
-    (each) => each.id === askedId && each.runner === (askedRunner ?? each.runner),
+    (each) => each.id === wantedId && each.runner === (askedRunner ?? each.runner),
   );
   const runner = asked?.runner ?? askedRunner ?? study.defaultRunner;
   const entry = asked ?? study.runs.find((each) => each.runner === runner && each.isHeadline);
-  const isFirst = entry?.isHeadline && runner === study.defaultRunner;
+  const isFirst = entry && entry.id === firstRun?.id && runner === firstRun.runner;
   const { data, isLoading, failure, retry } = useJson<RunView>(
     entry && !isFirst ? `${runViewPath(study.name, entry)}?v=${study.version}` : undefined,
   );
@@ -37,7 +39,7 @@ export function useRun(study: StudyData): RunChoice {
   return {
     runner,
     entry,
-    run: isFirst || (isLoading && !data) ? study.firstRun : data,
+    run: isFirst || (isLoading && !data) ? firstRun : data,
     isLoading,
     problem: unknown,
     failure,

@@ -1,4 +1,9 @@
 import defaults from '@theme-original/MDXComponents';
+import { Answer } from '../components/study/Answer.tsx';
+import { ClaimPlot } from '../components/claim/ClaimPlot.tsx';
+import { Model } from '../components/model/Model.tsx';
+import { More } from '../components/ui/More.tsx';
+import { Background, Prose } from '../components/ui/Prose.tsx';
 import { Balance } from '../components/study/Balance.tsx';
 import { Bands } from '../components/study/Bands.tsx';
 import { Because } from '../components/claim/Because.tsx';
@@ -12,7 +17,7 @@ import { Timeline } from '../components/chart/Timeline.tsx';
 import { Checklist } from '../components/claim/Checklist.tsx';
 import { Claim } from '../components/claim/Claim.tsx';
 import { Diff } from '../components/study/Diff.tsx';
-import { Effect } from '../components/claim/Effect.tsx';
+import { Effect, Found } from '../components/claim/Effect.tsx';
 import { Figure } from '../components/study/Figure.tsx';
 import { Findings } from '../components/study/Findings.tsx';
 import { FlameGraph } from '../components/flame/FlameGraph.tsx';
@@ -33,6 +38,8 @@ import { YourResults } from '../components/yours/YourResults.tsx';
 export default {
   ...defaults,
   table: Table,
+  Answer,
+  Background,
   Balance,
   Bands,
   Because,
@@ -42,6 +49,7 @@ export default {
   Chart,
   Checklist,
   Claim,
+  ClaimPlot,
   Curve,
   DistanceChart,
   Diff,
@@ -50,10 +58,14 @@ export default {
   Findings,
   FlameGraph,
   Flow,
+  Found,
   HighestLoad,
+  Model,
+  More,
   OverTime,
   Overview,
   Percentiles,
+  Prose,
   RunAgain,
   RunBar,
   Share,

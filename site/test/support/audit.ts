@@ -7,13 +7,30 @@ import type { Site } from './site.ts';
 
 export const SCRIPT_BUDGET_BYTES = 250_000;
 export const PHONE = { width: 360, height: 740 };
+/** Up to this width, Docusaurus takes a window for a phone's. */
+const NARROW_PX = 996;
 export const DESKTOP = { width: 1350, height: 940 };
+
+/** The window in which a study's first figure must begin this near the top, and its page be at most this long. */
+export const LAYOUT = { viewport: { width: 1350, height: 900 }, firstFigurePx: 700, heightPx: 8000 };
 
 export const studyPages = ({ pages }: Site): string[] =>
   pages.filter((page) => /^docs\/studies\/./.test(page));
 
 export async function chartsDrawn(page: Page): Promise<void> {
   await page.waitForSelector('html[data-has-hydrated="true"]');
+  // A narrow window draws a chart only once it is near.
+  if (page.viewportSize()!.width <= NARROW_PX) {
+    const top = await page.evaluate(() => scrollY);
+    for (const chart of await page
+      .getByText('Loading the chart')
+      .filter({ visible: true })
+      .elementHandles()) {
+      await chart.evaluate((place) => (place as Element).scrollIntoView());
+      await chart.waitForElementState('hidden');
+    }
+    await page.evaluate((y) => scrollTo(0, y), top);
+  }
   await page.waitForFunction(() => !document.body.innerText.includes('Loading the chart'), null, {
     polling: 200,
   });
@@ -27,6 +44,26 @@ export async function violations(page: Page): Promise<string[]> {
     .options({ resultTypes: ['violations'] })
     .analyze();
   return found.violations.map(({ id, nodes }) => `${id}: ${nodes.length} × ${nodes[0]?.html.slice(0, 200)}`);
+}
+
+export function layoutOf(page: Page): Promise<{ firstFigurePx: number; heightPx: number }> {
+  return page.evaluate(() => ({
+    firstFigurePx: Math.round(document.querySelector('main figure')!.getBoundingClientRect().top + scrollY),
+    heightPx: document.documentElement.scrollHeight,
+  }));
+}
+
+/** What can be seen and reaches past the window's side. Code and tables of figures scroll, and may. */
+export function offScreen(page: Page): Promise<string[]> {
+  return page.locator('main *:not(pre *, table *)').evaluateAll((all) =>
+    all
+      .filter((each) => each.checkVisibility())
+      .filter((each) => {
+        const { left, right, width } = each.getBoundingClientRect();
+        return width > 0 && (left < -1 || right > document.documentElement.clientWidth + 1);
+      })
+      .map((each) => each.outerHTML.slice(0, 120)),
+  );
 }
 
 export interface Weight {

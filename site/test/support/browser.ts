@@ -66,3 +66,18 @@ export async function downloaded(button: Locator): Promise<string> {
   const [download] = await Promise.all([button.page().waitForEvent('download'), button.click()]);
   return readFileSync(await download.path(), 'utf8');
 }
+
+/** A chart's checkbox for a variant. */
+export const switchOf = (chart: Locator, variant: string): Locator =>
+  chart.locator(`label:has([data-name="${variant}"]) input`).first();
+
+/** Opens all that is one click away. */
+export async function unfold(page: Page): Promise<void> {
+  await page.locator('details[data-more]').evaluateAll((all: HTMLDetailsElement[]) => {
+    for (const each of all) each.open = true;
+  });
+}
+
+/** As `visit`, with everything unfolded. */
+export const visitOpen: typeof visit = (browser, url, use, options) =>
+  visit(browser, url, (page) => unfold(page).then(() => use(page)), options);

@@ -1,6 +1,6 @@
 /** Builds and serves the site once for all its tests. With SITE_BUILD=<folder>, the build is kept there and used again. */
 import path from 'node:path';
-import { cpSync, existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import type { TestProject } from 'vitest/node';
 import { DATA_DIR, ROOT } from '#store';
@@ -29,6 +29,12 @@ const WRITE_DATA: Record<Mirror, (dataDir: string) => void> = {
   flipped: writeSyntheticHistory,
 };
 
+/** A mirror has none of the runs that the write-ups name, so its prose goes with the run that a page opens on. */
+function forgetRuns(folder: string): void {
+  for (const file of readdirSync(folder).map((name) => path.join(folder, name)))
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/(?<=<Study name="[^"]+") run="[^"]+"/, ''));
+}
+
 async function buildWithMirrors(outDir: string): Promise<void> {
   // Inside the checkout, where a page finds the packages that it imports.
   const inputs = path.join(ROOT, 'site/.docusaurus', `mirrors-${process.pid}`);
@@ -36,6 +42,7 @@ async function buildWithMirrors(outDir: string): Promise<void> {
     for (const name of MIRRORS) {
       // The bundler allows a file only one docs plugin.
       cpSync(path.join(ROOT, 'site/docs'), path.join(inputs, name, 'docs'), { recursive: true });
+      forgetRuns(path.join(inputs, name, 'docs/studies'));
       WRITE_DATA[name](path.join(inputs, name, 'data'));
     }
     await build('test/fixture/docusaurus.config.ts', outDir, {

@@ -1,15 +1,31 @@
 import { expect, test } from 'vitest';
-import { predictCeiling } from '../src/index.ts';
+import { type Service, limitsOf } from '../src/index.ts';
 
-test.each([
-  [{ threads: 200, poolSize: 10 }, 100, ['poolSize']],
-  [{ threads: 4, poolSize: 10 }, 40, ['threads']],
-  [{ threads: 10, poolSize: 10, users: 50 }, 100, ['threads', 'poolSize']],
-  [{ users: 400 }, 4000, ['users']],
-  [{}, Infinity, []],
-])('with %j and five trips of 20 ms, the ceiling is %d', (bounds, ceilingRps, bottlenecks) => {
-  expect(predictCeiling({ ...bounds, roundTrips: 5, latencyMs: 20 })).toMatchObject({
-    ceilingRps,
-    bottlenecks,
-  });
+const ceilings = (service: Service) =>
+  limitsOf(service).map(({ what, ceilingRps }) => [what, Math.round(ceilingRps)]);
+const query = { share: 1, poolSize: 10, roundTrips: 2, latencyMs: 1 };
+const call = { share: 0.5, roundTrips: 1, latencyMs: 196 };
+
+test('a thread is held through every stage, and a connection through its own', () => {
+  expect(ceilings({ threads: 200, users: 400, stages: [query, call] })).toEqual([
+    ['threads', 2000],
+    ['users', 4000],
+    [0, 5000],
+  ]);
+});
+
+test('a connection that is kept is held through the later stages, and not the earlier ones', () => {
+  expect(ceilings({ stages: [call, { ...query, isHeld: true }, call] })).toEqual([[1, 100]]);
+});
+
+test('work holds a CPU, and the thread that does it', () => {
+  expect(ceilings({ threads: 4, cpus: 2, cpuMs: 2, stages: [query] })).toEqual([
+    ['threads', 1000],
+    ['cpus', 1000],
+    [0, 5000],
+  ]);
+});
+
+test('what has no size, or is never held, sets no limit', () => {
+  expect(ceilings({ cpus: 1, stages: [call] })).toEqual([]);
 });

@@ -1,13 +1,13 @@
 import Link from '@docusaurus/Link';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { predictCeiling } from '#analysis';
+import { limitsOf } from '#analysis';
 import { runnerQuery } from '../../data/addresses.ts';
 import type { WaitingPoint } from '../../data/types.ts';
-import { formatAmount, formatLoad } from '../../data/words.ts';
+import { capitalised, formatAmount, formatLoad, formatMiss } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStandings } from '../home/AllStudies.tsx';
-import { ColumnHeads } from '../ui/TableParts.tsx';
+import { CellFlags, ColumnHeads } from '../ui/TableParts.tsx';
 import styles from './Calculator.module.css';
 
 const TOLERANCE = 0.15;
@@ -27,12 +27,12 @@ function Table({ points, label }: { points: Checked[]; label: string }): ReactNo
         titles={['Measured point', 'Predicted', 'Measured', 'Off by', 'At once', 'Trips × ms', 'Server CPU']}
       />
       <tbody>
-        {points.map(({ study, scenario, variant, load, waiting, error, flags, ...point }) => (
+        {points.map(({ study, scenario, variant, load, labels, service, error, flags, ...point }) => (
           <tr key={`${study} ${scenario} ${variant} ${load}`}>
             <th scope="row">
-              <Link to={point.to}>{variant}</Link>
+              <Link to={point.to}>{capitalised(labels[1])}</Link>
               <small className={shared.muted}>
-                {scenario} at {formatLoad(load)}
+                {labels[0]}, at {formatLoad(load)}
               </small>
             </th>
             <td data-label="Predicted">
@@ -43,16 +43,12 @@ function Table({ points, label }: { points: Checked[]; label: string }): ReactNo
             </td>
             <td data-label="Measured">
               {figure(point.measuredRps)}
-              {flags.length > 0 && <small className={shared.caution}>{flags.join(', ')}</small>}
+              <CellFlags flags={flags} />
             </td>
-            <td data-label="Off by">
-              {Number.isFinite(error)
-                ? `${error < 0 ? '−' : '+'}${Math.abs(100 * error).toFixed(0)}%`
-                : 'all'}
-            </td>
-            <td data-label="At once">{formatLoad(predictCeiling(waiting).atOnce)}</td>
+            <td data-label="Off by">{formatMiss(error)}</td>
+            <td data-label="At once">{formatLoad(service.threads!)}</td>
             <td data-label="Trips × ms">
-              {waiting.roundTrips} × {figure(waiting.latencyMs)}
+              {service.stages[0]!.roundTrips} × {figure(service.stages[0]!.latencyMs)}
             </td>
             <td data-label="Server CPU">
               {point.serverCpuPct === undefined ? '–' : `${point.serverCpuPct}%`}
@@ -70,7 +66,7 @@ export function Predictions({ data }: { data: WaitingPoint[] }): ReactNode {
     data
       .filter((point) => point.study === study.name && point.runner === runner)
       .map((point): Checked => {
-        const predictedRps = predictCeiling(point.waiting).ceilingRps;
+        const predictedRps = limitsOf(point.service)[0]!.ceilingRps;
         const to = study.path + runnerQuery(study, runner);
         return { ...point, to, predictedRps, error: predictedRps / point.measuredRps - 1 };
       }),
@@ -87,7 +83,7 @@ export function Predictions({ data }: { data: WaitingPoint[] }): ReactNode {
         Rates are per second.
       </p>
       {misses.length > 0 && (
-        <details open>
+        <details>
           <summary>The {misses.length} that it misses</summary>
           <Table points={misses} label="Points that the calculator misses" />
         </details>

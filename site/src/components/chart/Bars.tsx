@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { isDisturbed } from '#analysis';
 import { colourOf } from '../../data/palette.ts';
-import { NOT_MEASURED, describeFlag, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { CellFlags } from '../ui/TableParts.tsx';
 import styles from './Bars.module.css';
@@ -19,12 +20,18 @@ interface BarsProps {
 /** What ChartNotes says of a plot's marks, for bars. */
 export function barNotes(lines: ChartLine[]): (string | false)[] {
   const points = lines.flatMap((line) => line.points);
-  const flags = new Set(points.flatMap((point) => point.flags));
+  const flags = [...new Set(points.flatMap((point) => point.flags))];
+  const disturbed = flags.filter(isDisturbed).map((flag) => FLAG_REASONS[flag]);
   return [
     points.some(({ amount }) => amount?.low !== undefined) &&
-      'Brackets and thin lines are 95% intervals across fresh processes.',
-    ...[...flags].map((flag) => `Flagged ${describeFlag(flag)}.`),
-    flags.size > 0 && 'A figure leaves out its flagged repetitions, unless it has no others.',
+      'Brackets and thin lines are 95% intervals. A figure without one was measured once.',
+    points.some(({ ceilingRps }) => ceilingRps) &&
+      'A ceiling is how many can wait at once, divided by how long each waits.',
+    ...flags
+      .filter((flag) => !isDisturbed(flag))
+      .map((flag) => `Where a bar says so, ${FLAG_REASONS[flag]} in at least one repetition.`),
+    disturbed.length > 0 &&
+      `† In some repetitions ${disturbed.join(', or ')}. A figure leaves those out, unless it has no others.`,
     points.some(({ cell }) => cell) && 'Choose a figure for its source, machine and command.',
   ];
 }
@@ -68,7 +75,8 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
               {point.ceilingRps && (
                 <small className={shared.muted}>ceiling {formatAmount({ value: point.ceilingRps })} </small>
               )}
-              <CellFlags flags={flags} />
+              {flags.some(isDisturbed) && <span className={shared.caution}>† </span>}
+              <CellFlags flags={flags.filter((flag) => !isDisturbed(flag))} />
             </span>
             <div className={styles.track}>
               <div

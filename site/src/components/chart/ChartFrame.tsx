@@ -2,6 +2,7 @@ import Link from '@docusaurus/Link';
 import useBrokenLinks from '@docusaurus/useBrokenLinks';
 import type { ReactNode } from 'react';
 import { useQuery } from '../../hooks/useQuery.ts';
+import { More } from '../ui/More.tsx';
 import shared from '../ui/shared.module.css';
 import styles from './Chart.module.css';
 import { spansWidely } from './axis.ts';
@@ -74,6 +75,23 @@ export function ChartFrame({ id, title, about, axes, ...props }: ChartFrameProps
   );
   const missing =
     valuesOf(lines).length > 0 ? 'No series that is switched on has this metric.' : props.missing;
+  const switches = (
+    <div className={shared.controls} role="group" aria-label="Variants shown">
+      {legend.map((line) =>
+        names.includes(line.variant) ? (
+          <Toggle
+            key={line.key}
+            on={on.includes(line.variant)}
+            onChange={(wanted) => show(line.variant, wanted)}
+          >
+            <LineName line={line} />
+          </Toggle>
+        ) : (
+          <LineName key={line.key} line={line} />
+        ),
+      )}
+    </div>
+  );
 
   return (
     <figure
@@ -115,21 +133,8 @@ export function ChartFrame({ id, title, about, axes, ...props }: ChartFrameProps
           onOpen={open}
         />
       )}
-      <div className={shared.controls} role="group" aria-label="Variants shown">
-        {legend.map((line) =>
-          names.includes(line.variant) ? (
-            <Toggle
-              key={line.key}
-              on={on.includes(line.variant)}
-              onChange={(wanted) => show(line.variant, wanted)}
-            >
-              <LineName line={line} />
-            </Toggle>
-          ) : (
-            <LineName key={line.key} line={line} />
-          ),
-        )}
-      </div>
+      {/* Bars carry their own names. */}
+      {areBars ? <More title="Choose what to compare">{switches}</More> : switches}
       <ChartNotes
         lines={areBars ? [] : drawn}
         log={log}

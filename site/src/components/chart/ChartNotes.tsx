@@ -1,31 +1,31 @@
 import type { ReactNode } from 'react';
-import { describeFlag, formatAmount, formatLoad } from '../../data/words.ts';
+import { FLAG_REASONS, formatAmount, formatLoad } from '../../data/words.ts';
 import styles from './Chart.module.css';
 import { type Axes, type ChartLine, pointAt, valuesOf } from './lines.ts';
 
 function flagNotes(lines: ChartLine[], { loadNames }: Axes): string[] {
   const flags = new Set(lines.flatMap((line) => line.points.flatMap((point) => point.flags)));
   return [...flags].map((flag) => {
-    const places = lines.flatMap(({ variant, kind, points }) => {
+    const places = lines.flatMap(({ variant, label = variant, kind, points }) => {
       const loads = points.filter((point) => point.flags.includes(flag)).map(({ load }) => formatLoad(load));
-      const name = kind === 'yours' ? `your ${variant}` : variant;
+      const name = kind === 'yours' ? `your ${label}` : label;
       return loads.length === 0 ? [] : [loadNames ? name : `${name} at ${loads.join(', ')}`];
     });
-    return `Ringed, ${describeFlag(flag)} (${places.join('; ')}).`;
+    return `At a ringed point, ${FLAG_REASONS[flag]} (${places.join('; ')}).`;
   });
 }
 
 function ceilingNote(lines: ChartLine[]): string | undefined {
   const owners = new Map<string, Set<string>>();
-  for (const { variant, points } of lines) {
+  for (const { variant, label = variant, points } of lines) {
     const values = [...new Set(points.flatMap(({ ceilingRps }) => ceilingRps ?? []))];
     if (values.length === 0) continue;
     const key = values.length === 1 ? formatAmount({ value: values[0]! }) : 'varying';
-    owners.set(key, (owners.get(key) ?? new Set<string>()).add(variant));
+    owners.set(key, (owners.get(key) ?? new Set<string>()).add(label));
   }
   const parts = [...owners].map(([key, variants]) => `${key} for ${[...variants].join(', ')}`);
   return parts.length > 0
-    ? `Dotted ceilings are the most that waiting allows: ${parts.join('; ')}.`
+    ? `A dotted ceiling is how many can wait at once, divided by how long each waits: ${parts.join('; ')}.`
     : undefined;
 }
 
@@ -49,7 +49,9 @@ function overlapNotes(lines: ChartLine[], log: boolean): string[] {
   }
   return groups
     .filter(({ length }) => length > 1)
-    .map((group) => `Drawn over one another: ${group.map(({ variant }) => variant).join(', ')}.`);
+    .map(
+      (group) => `Drawn over one another: ${group.map(({ variant, label }) => label ?? variant).join('; ')}.`,
+    );
 }
 
 interface ChartNotesProps {
@@ -65,7 +67,7 @@ export function ChartNotes({ lines, log, axes, more = [] }: ChartNotesProps): Re
   const notes = [
     ...more,
     points.some(({ amount }) => amount?.low !== undefined) &&
-      'Bars are 95% intervals across fresh processes, often smaller than the marker. Points measured once have none.',
+      'Whiskers are 95% intervals, often smaller than the marker. Points measured once have none.',
     ceilingNote(lines),
     ...overlapNotes(lines, log),
     points.some(({ amount }) => amount?.atLeast || amount?.atMost) &&
@@ -76,8 +78,6 @@ export function ChartNotes({ lines, log, axes, more = [] }: ChartNotesProps): Re
         ? 'A log scale cannot show the points that are 0.'
         : 'Every point is 0, so the scale stays linear.'),
     ...flagNotes(lines, axes),
-    points.some(({ flags }) => flags.length > 0) &&
-      'A ringed point leaves out its flagged repetitions, unless it has no others.',
     points.some(({ cell }) => cell) &&
       'Choose a point, or a figure in the table, for its source, machine and command.',
   ].filter((note) => typeof note === 'string');

@@ -1,10 +1,12 @@
 import ErrorBoundary from '@docusaurus/ErrorBoundary';
+import { useWindowSize } from '@docusaurus/theme-common';
 import useIsBrowser from '@docusaurus/useIsBrowser';
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useContext, useRef } from 'react';
 import { useIdleTurn } from '../../hooks/useIdleTurn.ts';
 import { useIsNear } from '../../hooks/useIsNear.ts';
 import { useLoaded } from '../../hooks/useLoaded.ts';
 import { LoadFailure } from '../ui/LoadFailure.tsx';
+import { FoldedContext } from '../ui/More.tsx';
 import styles from './Chart.module.css';
 import { valuesOf } from './lines.ts';
 import type { PlotProps } from './Plot.tsx';
@@ -22,7 +24,10 @@ export function LazyPlot({
   const isBrowser = useIsBrowser();
   const box = useRef<HTMLDivElement>(null);
   const isNear = useIsNear(box);
-  const hasTurn = useIdleTurn(isBrowser);
+  const isFolded = useContext(FoldedContext);
+  // A phone is spared the charts that its reader never reaches.
+  const isDesktop = useWindowSize() === 'desktop';
+  const hasTurn = useIdleTurn(isDesktop && !isFolded);
   const hasValues = valuesOf(plot.lines).length > 0;
   const { data, failure, retry } = useLoaded(hasValues && (isNear || hasTurn) ? loadPlot : undefined);
   const content = (): ReactNode => {

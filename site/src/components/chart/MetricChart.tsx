@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { metricOf } from '../../data/lookup.ts';
+import { metricOf, scenarioOf } from '../../data/lookup.ts';
 import { titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../ui/Select.tsx';
@@ -12,6 +12,7 @@ import { StudyChart } from './StudyChart.tsx';
 export interface ChartOptions {
   metric: string;
   variants?: string[];
+  only?: boolean;
   log?: boolean;
   /** Needed only where a page has two charts of one scenario and metric. */
   id?: string;
@@ -49,12 +50,13 @@ export function MetricChart({
   const metric = metrics.find((name) => name === query.get('metric')) ?? first;
   const { about, unit, better } = metricOf(shown.study, metric);
   const valueTitle = titleWithUnit(about, unit);
+  const where = scenarios.length === 1 ? `: ${scenarioOf(shown.study, scenarios[0]!).label}` : '';
   return (
     <StudyChart
       {...chart}
       id={id}
       fileName={`${subject}-${metric}`}
-      title={`${valueTitle}${scenarios.length === 1 ? ` in “${scenarios[0]}”` : ''}, ${better} is better`}
+      title={`${valueTitle}${where}, ${better} is better`}
       axes={{ unit, valueTitle, loadTitle, ...axesOf?.(metric) }}
       lines={linesOf(metric)}
       marks={{ 'data-scenario': scenarios.join(' ') }}

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { ratesOverTime, valuesOverTime } from '#analysis';
 import { pointOf, requireCell, scenarioOf, variantsIn } from '../../data/lookup.ts';
-import { describeFlag, titleWithUnit } from '../../data/words.ts';
+import { FLAG_REASONS, titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { useStudy } from '../Study.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -59,9 +59,11 @@ export function OverTime({ scenario: name, load, series, ...options }: OverTimeP
       )}
       marks={{ 'data-over-time': name }}
       notes={(drawn) =>
-        drawn.map(({ variant }) => {
+        drawn.map(({ variant, label }) => {
           const { isTimelineFlagged, flags = [] } = pointOf(shown.run, name, variant, load) ?? {};
-          return isTimelineFlagged && `${variant} is flagged ${flags.map(describeFlag).join('; ')}.`;
+          return (
+            isTimelineFlagged && `With ${label}, ${flags.map((flag) => FLAG_REASONS[flag]).join(', and ')}.`
+          );
         })
       }
       controls={

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { requireCell, scenarioOf } from '../../data/lookup.ts';
-import { formatLoad, loadTitleOf } from '../../data/words.ts';
+import { capitalised, formatLoad, loadTitleOf } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../ui/Select.tsx';
 import { useStudy } from '../Study.tsx';
@@ -67,7 +67,10 @@ export function Percentiles({ scenario: first, load: firstLoad, ...options }: Pe
         <Select
           label="Scenario and load"
           value={key}
-          options={choices.map((each) => [each.key, `${each.scenario.name} at ${formatLoad(each.load)}`])}
+          options={choices.map((each) => [
+            each.key,
+            `${capitalised(each.scenario.label)}, at ${formatLoad(each.load)}`,
+          ])}
           onChange={(at) => query.set({ at, show: undefined, point: undefined })}
         />
       }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { useActiveTooltipLabel } from 'recharts';
-import { formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { FLAG_LABELS, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import styles from './Chart.module.css';
 import { LineName } from './LineName.tsx';
@@ -25,7 +25,10 @@ export function PlotTooltip({ lines, axes }: { lines: ChartLine[]; axes: Axes })
             <span>
               {point.amount && formatAmount(point.amount, unit)}
               {interval && <span className={shared.muted}> ({interval})</span>}{' '}
-              <span className={shared.caution}>{point.flags.join(', ')}</span> {point.note}
+              <span className={shared.caution}>
+                {point.flags.map((flag) => FLAG_LABELS[flag]).join(', ')}
+              </span>{' '}
+              {point.note}
             </span>
           </div>
         );

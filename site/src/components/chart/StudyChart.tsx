@@ -7,28 +7,35 @@ import { useStudy } from '../Study.tsx';
 import { LoadFailure } from '../ui/LoadFailure.tsx';
 import { ChartFrame, type ChartFrameProps } from './ChartFrame.tsx';
 import type { ChartLine } from './lines.ts';
+import { isAllChanged } from './study-lines.ts';
 
 export interface StudyChartProps extends ChartFrameProps {
-  /** The variants that start switched on, with the alternatives that come from them. By default, all but the controls. */
+  /** The variants that start switched on, in this order, with the alternatives that come from them. By default, all but the controls. */
   variants?: string[];
+  /** Leaves those alternatives off. */
+  only?: boolean;
 }
 
 /** A chart of the run shown. Where `names` is given, they are variants. */
-export function StudyChart({ variants, controls, notes, ...frame }: StudyChartProps): ReactNode {
+export function StudyChart({ variants, only, controls, notes, ...frame }: StudyChartProps): ReactNode {
   const { study, runner, entry, run, isLoading, failure, retry, upload } = useStudy();
   const isChosen = (variant: string | undefined): boolean => {
     if (variant === undefined) return false;
     const { role, baseline } = variantOf(study, variant);
     if (!variants) return role !== 'control';
-    return variants.includes(variant) || (role === 'alternative' && isChosen(baseline));
+    if (variants.includes(variant)) return true;
+    return role === 'alternative' && !only && isChosen(baseline);
   };
   const chosen = frame.names?.filter(isChosen);
+  const rankOf = ({ variant }: ChartLine): number =>
+    variants?.includes(variant) ? variants.indexOf(variant) : (variants?.length ?? 0);
   const has = (lines: ChartLine[], kind: ChartLine['kind']): boolean =>
     lines.some((line) => line.kind === kind);
 
   return (
     <ChartFrame
       {...frame}
+      lines={frame.lines.toSorted((a, b) => rankOf(a) - rankOf(b))}
       isLoading={isLoading}
       fileName={[study.name, frame.fileName, run?.id].filter(Boolean).join('-')}
       initial={chosen?.length ? chosen : undefined}
@@ -51,6 +58,7 @@ export function StudyChart({ variants, controls, notes, ...frame }: StudyChartPr
       }
       notes={(drawn, areBars) => [
         run?.provisional && `Provisional: from a ${run.profile} run.`,
+        isAllChanged(run) && 'The study’s code or its list of libraries has changed since this run.',
         has(drawn, 'original') &&
           study.original &&
           `${areBars ? 'The original’s figures' : 'Hollow markers'} are not our measurements. ${study.original.author} published them (${study.original.date}), from ${study.original.hardware}.`,

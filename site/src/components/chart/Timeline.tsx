@@ -1,7 +1,15 @@
 import type { ReactNode } from 'react';
 import { type Timed, ratesOverTime, valuesOverTime } from '#analysis';
-import { metricOf, pointOf, requireCell, scenarioOf, seriesOf, variantsIn } from '../../data/lookup.ts';
-import { titleWithUnit } from '../../data/words.ts';
+import {
+  metricOf,
+  pointOf,
+  requireCell,
+  scenarioOf,
+  seriesOf,
+  variantOf,
+  variantsIn,
+} from '../../data/lookup.ts';
+import { capitalised, titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Select } from '../ui/Select.tsx';
 import { useStudy } from '../Study.tsx';
@@ -59,7 +67,7 @@ export function Timeline({ scenario, load, counters, gauges, ...props }: Timelin
       key={about}
       id={`${id}-${position + 1}`}
       fileName={`${scenario}-at-${load}-${variant}-${Object.keys(titles).join('-')}`}
-      title={`${about} of ${variant}, through one repetition`}
+      title={`${about} of ${variantOf(study, variant).label}, through one repetition`}
       about={declared.about}
       axes={{
         unit,
@@ -79,7 +87,7 @@ export function Timeline({ scenario, load, counters, gauges, ...props }: Timelin
           <Select
             label="Variant"
             value={variant}
-            options={variantsIn(declared).map((name) => [name, name])}
+            options={variantsIn(declared).map((name) => [name, capitalised(variantOf(study, name).label)])}
             onChange={(chosen) => query.set({ variant: chosen })}
           />
         )

@@ -23,6 +23,8 @@ export interface ChartLine {
   key: string;
   /** Lines of one name are switched on and off together. */
   variant: string;
+  /** What a reader sees. By default, the name. */
+  label?: string;
   slot: number;
   kind: 'ours' | 'supplement' | 'original' | 'yours';
   /** Says where the line comes from, when that is not simply the run shown. */

@@ -1,5 +1,5 @@
 /** Picks a chart's lines out of a run, the original's figures and the reader's file. */
-import { formatNumber } from '#analysis';
+import { formatNumber, variantLabel } from '#analysis';
 import { amountFromCsv, variantOf, variantsIn } from '../../data/lookup.ts';
 import { CHART_METRICS } from '../../data/metrics.ts';
 import type { Point, RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
@@ -21,6 +21,10 @@ export function metricChoices({ study, run, upload }: Sources, scenario: string,
   );
 }
 
+/** As after an upgrade of a library. A chart then says so once, and not on every line. */
+export const isAllChanged = (run?: RunView): boolean =>
+  run !== undefined && run.series.length > 1 && run.series.every(({ changed }) => changed);
+
 /** A line for each variant that the run measured in a scenario. `pointsOf` says what to draw of each cell. */
 export function linesFrom(
   { study, run }: Sources,
@@ -32,9 +36,13 @@ export function linesFrom(
     .map(({ variant, supplement, changed, points }) => ({
       key: supplement ? `${variant}/${supplement.id}` : variant,
       variant,
+      label: variantLabel(study, scenario, variant),
       slot: variantOf(study, variant).slot,
       kind: supplement ? 'supplement' : 'ours',
-      note: [supplement && `separate run of ${supplement.date}`, changed && 'changed since measured']
+      note: [
+        supplement && `separate run of ${supplement.date}`,
+        changed && !isAllChanged(run) && 'changed since measured',
+      ]
         .filter(Boolean)
         .join('; '),
       run: supplement ?? run,
@@ -66,6 +74,7 @@ function originalLines({ study }: Sources, scenario: ScenarioView, metric: strin
     .map((variant): ChartLine => ({
       key: `${variant}/original`,
       variant,
+      label: variantLabel(study, scenario.name, variant),
       slot: variantOf(study, variant).slot,
       kind: 'original',
       note: 'original',
@@ -85,6 +94,7 @@ function uploadedLines(
   return [...new Set(cells.map(({ variant }) => variant))].map((variant, index) => ({
     key: `${variant}/yours`,
     variant,
+    label: variantLabel(study, name, variant),
     slot: study.variants.find((each) => each.name === variant)?.slot ?? study.variants.length + index,
     kind: 'yours',
     note: 'yours',

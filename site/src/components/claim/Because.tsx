@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '#analysis';
 import { claimOf, requireName } from '../../data/lookup.ts';
 import type { Verdict } from '../../data/types.ts';
+import { Prose } from '../ui/Prose.tsx';
 import shared from '../ui/shared.module.css';
 import { useClaims } from '../Study.tsx';
 
@@ -12,7 +13,7 @@ interface BecauseProps {
   children: ReactNode;
 }
 
-/** Prose that a newer run can overturn. It warns instead of failing the build, so the new run still deploys. */
+/** Prose that rests on a verdict. It warns instead of failing the build, so the new run still deploys. */
 export function Because({ claim, verdict, children }: BecauseProps): ReactNode {
   const { study, run } = useClaims();
   requireName('<Because>', 'verdict', verdict, Object.keys(VERDICT_LABELS));
@@ -22,7 +23,7 @@ export function Because({ claim, verdict, children }: BecauseProps): ReactNode {
       ? `The run shown disagrees: its verdict is “${VERDICT_LABELS[shown]}”.`
       : 'No run shown gives a verdict on it.';
   return (
-    <>
+    <Prose>
       {shown !== verdict && (
         <p role="note" className={shared.warning} data-warns-of={claim}>
           The passage below was written for the verdict “{VERDICT_LABELS[verdict]}” on <code>{claim}</code>.{' '}
@@ -30,6 +31,6 @@ export function Because({ claim, verdict, children }: BecauseProps): ReactNode {
         </p>
       )}
       {children}
-    </>
+    </Prose>
   );
 }

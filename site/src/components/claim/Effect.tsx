@@ -15,6 +15,8 @@ export interface EffectPlace {
 
 interface EffectProps extends EffectPlace {
   interval?: boolean;
+  /** As "76% higher" or "4.1 times as high", without its interval. */
+  words?: boolean;
   /** The same effect in the original author's figures. */
   original?: boolean;
 }
@@ -56,9 +58,21 @@ export function testsAt(
 }
 
 /** The size of a claim's effect, inside a sentence. */
-export function Effect({ interval = true, original = false, ...place }: EffectProps): ReactNode {
+export function Effect({
+  interval = true,
+  original = false,
+  words = false,
+  ...place
+}: EffectProps): ReactNode {
   const { study, run } = useClaims();
   const { declared, measured } = testsAt(study, run, place);
   if (original) return declared.originalEffect ?? <em className={shared.muted}>not published</em>;
+  if (words) return measured?.found?.change?.words ?? <NotMeasured />;
   return (interval ? measured?.effect : measured?.shortEffect) ?? <NotMeasured />;
+}
+
+/** A test's own figures, inside a sentence: "395 req/s against 200 req/s". */
+export function Found(place: EffectPlace): ReactNode {
+  const { study, run } = useClaims();
+  return testsAt(study, run, place).measured?.found?.amounts ?? <NotMeasured />;
 }

@@ -21,10 +21,11 @@ export function Flips({ claims }: { claims: { claim: ClaimView; to: string }[] }
   const flipped = claims.filter(({ claim }) => claim.flippedFrom);
   if (flipped.length === 0) return null;
   return (
-    <div role="note" className={shared.warning} data-flips>
-      <strong>
-        A newer run changed {flipped.length === 1 ? 'a verdict' : `${flipped.length} verdicts`}.
-      </strong>
+    <details className={shared.warning} data-flips>
+      <summary>
+        {flipped.length === 1 ? 'One verdict has' : `${flipped.length} verdicts have`} changed since an
+        earlier run.
+      </summary>
       <ul>
         {flipped.map(({ claim, to }) => (
           <li key={to}>
@@ -32,6 +33,6 @@ export function Flips({ claims }: { claims: { claim: ClaimView; to: string }[] }
           </li>
         ))}
       </ul>
-    </div>
+    </details>
   );
 }

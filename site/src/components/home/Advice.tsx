@@ -1,15 +1,17 @@
 import Link from '@docusaurus/Link';
 import type { ReactNode } from 'react';
+import { VERDICT_LABELS } from '#analysis';
 import { runnerQuery } from '../../data/addresses.ts';
-import { claimOf } from '../../data/lookup.ts';
+import { claimOf, requireName } from '../../data/lookup.ts';
 import type { Verdict } from '../../data/types.ts';
 import { claimAnchor } from '../../data/words.ts';
-import { Because } from '../claim/Because.tsx';
 import { Flip } from '../claim/Flip.tsx';
+import { Said, WeFound } from '../claim/Said.tsx';
 import { ClaimsContext } from '../Study.tsx';
-import { VerdictBadge } from '../ui/VerdictBadge.tsx';
+import { More } from '../ui/More.tsx';
+import { ProseContext } from '../ui/Prose.tsx';
 import styles from './Advice.module.css';
-import { useStanding } from './AllStudies.tsx';
+import { useChosenClass, useStanding } from './AllStudies.tsx';
 
 export interface AdviceProps {
   study: string;
@@ -19,24 +21,50 @@ export interface AdviceProps {
   children: ReactNode;
 }
 
-/** A passage that rests on one claim, with a link to its evidence. <Effect> works inside it. */
+/**
+ * A passage that rests on one claim, with its evidence. <Effect> works inside it, on the run that the study's
+ * write-up explains. On another class of machine, or once a newer run disagrees, only the evidence is shown.
+ */
 export function Advice({ study: name, claim, verdict, children }: AdviceProps): ReactNode {
-  const { study, runner, run } = useStanding(name);
+  const { study, runner, run: headline } = useStanding(name);
+  requireName('<Advice>', 'verdict', verdict, Object.keys(VERDICT_LABELS));
+  const chosen = useChosenClass();
+  const { explained } = study;
+  const claims = explained && (explained.claims ?? study.headlines[explained.runner]?.claims);
+  const written = claims && explained.runner === (chosen ?? explained.runner) ? { claims } : undefined;
+  const stands =
+    written && [written, headline].every((run) => claimOf(study, run, claim).verdict === verdict);
+  const run = stands ? written : headline;
   const shown = claimOf(study, run, claim);
+  const to = `${study.path}${stands ? '' : runnerQuery(study, runner)}#${claimAnchor(claim)}`;
+  const evidence = (
+    <div className={styles.evidence}>
+      <p>
+        <Said claim={shown}>
+          <Link to={to}>{shown.statement}</Link>
+        </Said>
+      </p>
+      <p>
+        <WeFound claim={shown} />
+        <Flip claim={shown} />
+      </p>
+    </div>
+  );
   return (
     <ClaimsContext value={{ study, run }}>
-      <div className={styles.advice} data-advice={claim}>
-        <Because claim={claim} verdict={verdict}>
-          {children}
-        </Because>
-        <p className={styles.evidence}>
-          Tested:{' '}
-          <Link to={`${study.path}${runnerQuery(study, runner)}#${claimAnchor(claim)}`}>
-            “{shown.statement}”
-          </Link>{' '}
-          <VerdictBadge claim={shown} /> {shown.verdict === 'holds' && shown.notes.join(' ')}
-          <Flip claim={shown} />
-        </p>
+      <div className={styles.advice} data-advice={claim} data-stands={Boolean(stands)}>
+        {stands ? (
+          <ProseContext value>
+            {children}
+            <More
+              title={`The evidence, from “${study.title}”${verdict === 'inconclusive' ? ': not conclusive' : ''}`}
+            >
+              {evidence}
+            </More>
+          </ProseContext>
+        ) : (
+          evidence
+        )}
       </div>
     </ClaimsContext>
   );

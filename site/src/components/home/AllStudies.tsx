@@ -6,6 +6,7 @@ import type { Runner, StudySummary, SummaryData } from '../../data/types.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Flips } from '../claim/Flip.tsx';
 import { RunnerSelect } from '../run/RunnerSelect.tsx';
+import { ProseContext } from '../ui/Prose.tsx';
 import { inside } from '../Study.tsx';
 
 export interface Standing {
@@ -16,15 +17,28 @@ export interface Standing {
 
 const SummaryContext = createContext<SummaryData | undefined>(undefined);
 
+export function useChosenClass(): Runner | undefined {
+  return runnerNamed(useQuery().get('runner'));
+}
+
 /** Surrounds a page about several studies. `data` is added at build time, by plugin/attach-data.ts. */
 export function AllStudies({ data, children }: { data: SummaryData; children: ReactNode }): ReactNode {
-  return <SummaryContext value={data}>{children}</SummaryContext>;
+  const chosen = useChosenClass();
+  const classes = data.studies.flatMap(({ explained, isExternal }) =>
+    isExternal ? [] : (explained?.runner ?? []),
+  );
+  const isExplained = classes.length > 0 && classes.every((runner) => runner === (chosen ?? runner));
+  return (
+    <SummaryContext value={data}>
+      <ProseContext value={isExplained}>{children}</ProseContext>
+    </SummaryContext>
+  );
 }
 
 /** Each study with its headline run on the class that the URL names, or else on its own best. */
 export function useStandings(): Standing[] {
   const { studies } = inside('<AllStudies>', useContext(SummaryContext));
-  const chosen = runnerNamed(useQuery().get('runner'));
+  const chosen = useChosenClass();
   return studies.map((study) => {
     const runner = chosen ?? study.defaultRunner;
     return { study, runner, run: study.headlines[runner] };

@@ -63,7 +63,7 @@ export function Board(): ReactNode {
         <Select
           label="Study"
           value={name ?? ''}
-          options={[['', 'All'], ...standings.map(({ study }) => [study.name, study.name] as const)]}
+          options={[['', 'All'], ...standings.map(({ study }) => [study.name, study.title] as const)]}
           onChange={(study) => query.set({ study: study || undefined })}
         />
         <Select

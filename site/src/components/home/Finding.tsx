@@ -27,7 +27,9 @@ function Ratios({ claim, caption, test, controls = {} }: RatiosProps): ReactNode
   const { study, run } = useClaims();
   const ours = (label: string, control?: string): Row => {
     const { measured } = testsAt(study, run, { claim, test, control });
-    return { label, amount: measured?.amount, words: measured?.effect };
+    const { amount, effect, found } = measured ?? {};
+    // An overload has two figures, but no ratio.
+    return { label, amount, words: amount ? effect : (found?.amounts ?? effect) };
   };
   const { originalValue: value, originalEffect: words } = testsAt(study, run, { claim, test }).declared;
   const rows: Row[] = [

@@ -1,23 +1,27 @@
 import Link, { type Props as LinkProps } from '@docusaurus/Link';
 import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
-import CodeBlock from '@theme/CodeBlock';
 import Heading from '@theme/Heading';
 import Layout from '@theme/Layout';
 import { MDXProvider } from '@mdx-js/react';
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '#analysis';
+import Conclusion from '../../../docs/_conclusion.mdx';
 import Findings from '../../../docs/_findings.mdx';
-import { runCommand } from '../../data/addresses.ts';
-import { RUNNERS_BY_RANK, RUNNER_LABELS, runnerNamed } from '../../data/runners.ts';
+import { runCommand, runnerQuery } from '../../data/addresses.ts';
+import { RUNNERS_BY_RANK, RUNNER_LABELS } from '../../data/runners.ts';
 import type { SummaryData } from '../../data/types.ts';
-import { useQuery } from '../../hooks/useQuery.ts';
+import { glossaryLink } from '../../data/words.ts';
 import page from '../ui/Page.module.css';
 import shared from '../ui/shared.module.css';
 import { UnknownValue } from '../ui/UnknownValue.tsx';
-import { Effect } from '../claim/Effect.tsx';
+import { Prose } from '../ui/Prose.tsx';
+import { Marks } from '../claim/ClaimPlot.tsx';
+import { Effect, Found } from '../claim/Effect.tsx';
 import styles from './Advice.module.css';
-import { AllFlips, AllStudies, useStandings } from './AllStudies.tsx';
+import { AllFlips, AllStudies, useChosenClass, useStandings } from './AllStudies.tsx';
 import { Board } from './Board.tsx';
+import { Code } from '../ui/Code.tsx';
 import { Finding } from './Finding.tsx';
 
 const SUMMARY =
@@ -25,7 +29,7 @@ const SUMMARY =
   'Loadbearing runs them again, turns each claim into a test, and publishes which ones hold, how surely, and why.';
 
 function Tally(): ReactNode {
-  const runner = runnerNamed(useQuery().get('runner'));
+  const runner = useChosenClass();
   const claims = useStandings().flatMap(({ study, run }) => (run ?? study).claims);
   const filterTo = (verdict?: string): LinkProps => {
     const query = `${new URLSearchParams({ ...(runner && { runner }), ...(verdict && { verdict }) })}`;
@@ -63,16 +67,33 @@ function commands({ repository, studies }: SummaryData): string {
   return [...clone, ...runs.slice(0, 1), 'npm start'].join('\n');
 }
 
+function EveryClaim(): ReactNode {
+  const groups = useStandings()
+    .filter(({ study }) => study.claims.length > 0)
+    .map(({ study, runner, run }) => {
+      const path = study.path + runnerQuery(study, runner);
+      return { title: <Link to={path}>{study.title}</Link>, path, claims: (run ?? study).claims };
+    });
+  return <Marks groups={groups} />;
+}
+
 export default function Home({ data }: { data: SummaryData }): ReactNode {
   const { tagline } = useDocusaurusContext().siteConfig;
   return (
     <Layout description={SUMMARY}>
-      <main className={page.page}>
+      <main className={clsx(page.page, page.wide)}>
         <AllStudies data={data}>
           <h1>{tagline}</h1>
-          <p className={page.lead}>{SUMMARY}</p>
+          <div className={page.lead}>
+            We test what is claimed of threads, virtual threads, WebFlux, actix and gRPC, by measuring it
+            again.{' '}
+            <Prose>
+              <Conclusion />
+            </Prose>
+          </div>
           <Tally />
           <UnknownValue name="runner" known={RUNNERS_BY_RANK} />
+          <EveryClaim />
           <AllFlips />
           <h2>What surprised us</h2>
           <p className={shared.small}>
@@ -80,7 +101,7 @@ export default function Home({ data }: { data: SummaryData }): ReactNode {
             <Link to="/docs/method/limits/">limits</Link> before you cite a figure.
           </p>
           <div className={styles.findings}>
-            <MDXProvider components={{ Finding, Effect }}>
+            <MDXProvider components={{ Finding, Effect, Found }}>
               <Findings />
             </MDXProvider>
           </div>
@@ -88,10 +109,9 @@ export default function Home({ data }: { data: SummaryData }): ReactNode {
             Every claim
           </Heading>
           <p className={shared.small}>
-            A claim holds when the 95% interval of each of its tests lies inside bounds that were declared
-            before measuring. It holds for another reason when the effect is real and a control shows a cause
-            that its author did not name. In a ratio, above 1× is better for the variant named first.{' '}
-            <Link to="/docs/method/claims/">Read the method</Link>.
+            We wrote down what each claim needs before we measured it. “Holds for another reason” means that
+            the effect is real, but its cause is not the one that was given.{' '}
+            <Link to={glossaryLink('verdict')}>More on verdicts</Link>.
           </p>
           <Board />
         </AllStudies>
@@ -103,7 +123,7 @@ export default function Home({ data }: { data: SummaryData }): ReactNode {
             <code>--profile standard</code> for intervals and verdicts.
           </p>
           <div className={page.commands}>
-            <CodeBlock language="bash">{commands(data)}</CodeBlock>
+            <Code language="bash">{commands(data)}</Code>
           </div>
         </section>
       </main>

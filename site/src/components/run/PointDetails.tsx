@@ -1,15 +1,16 @@
-import CodeBlock from '@theme/CodeBlock';
 import { type ReactNode, useEffect, useRef } from 'react';
+import { variantLabel } from '#analysis';
 import { runCommand } from '../../data/addresses.ts';
-import { variantOf } from '../../data/lookup.ts';
+import { scenarioOf, variantOf } from '../../data/lookup.ts';
 import { RUNNER_LABELS } from '../../data/runners.ts';
 import type { RunOrigin } from '../../data/types.ts';
-import { describeFlag, formatLoad } from '../../data/words.ts';
+import { capitalised, describeFlag, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Source } from '../study/Source.tsx';
 import { useStudy } from '../Study.tsx';
 import styles from './RunBar.module.css';
 import { Commit, Machine } from './Machine.tsx';
+import { Code } from '../ui/Code.tsx';
 import { Dispatch } from './Rerun.tsx';
 
 interface PointDetailsProps {
@@ -52,7 +53,8 @@ export function PointDetails({ scenario, variant, load, origin, onClose }: Point
     >
       <div className={styles.title}>
         <strong>
-          {variant} in {scenario}, at {formatLoad(load)}
+          {capitalised(variantLabel(study, scenario, variant))}: {scenarioOf(study, scenario).label}, at{' '}
+          {formatLoad(load)}
         </strong>
         <button type="button" className={shared.textButton} onClick={close}>
           Close
@@ -73,7 +75,7 @@ export function PointDetails({ scenario, variant, load, origin, onClose }: Point
       <p>
         To repeat it, run this. <Dispatch study={study} />
       </p>
-      <CodeBlock language="bash">{runCommand(study, { variant, scenario, profile, runner })}</CodeBlock>
+      <Code language="bash">{runCommand(study, { variant, scenario, profile, runner })}</Code>
     </div>
   );
 }

@@ -5,15 +5,22 @@ import { RUNNER_LABELS } from '../../data/runners.ts';
 import type { Repeatable, Runner } from '../../data/types.ts';
 
 /** The way to a run on GitHub, which a reader's own study does not have. */
-export function Dispatch({ study: { repository, isExternal } }: { study: Repeatable }): ReactNode {
+export function Dispatch({
+  study: { name, repository, isExternal },
+  claim,
+}: {
+  study: Repeatable;
+  claim?: string;
+}): ReactNode {
   if (isExternal) return null;
+  const inputs = claim && `, with “${name}” as its study and “${claim}” as its claim`;
   return repository ? (
     <>
-      Or <a href={dispatchUrl(repository)}>dispatch the workflow</a> on GitHub.
+      Or <a href={dispatchUrl(repository)}>dispatch the workflow</a> on GitHub{inputs}.
     </>
   ) : (
     <>
-      Or <Link to="/docs/guides/github/">dispatch the workflow</Link> from a fork.
+      Or <Link to="/docs/guides/github/">dispatch the workflow</Link> from a fork{inputs}.
     </>
   );
 }

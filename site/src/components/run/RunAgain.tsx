@@ -1,7 +1,7 @@
-import CodeBlock from '@theme/CodeBlock';
 import type { ReactNode } from 'react';
 import { runCommand } from '../../data/addresses.ts';
 import { useStudy } from '../Study.tsx';
+import { Code } from '../ui/Code.tsx';
 import { Dispatch } from './Rerun.tsx';
 
 /** How a reader measures the whole study on their own machine. */
@@ -9,7 +9,7 @@ export function RunAgain(): ReactNode {
   const { study } = useStudy();
   return (
     <>
-      <CodeBlock language="bash">{runCommand(study, { profile: 'standard', runner: 'local' })}</CodeBlock>
+      <Code language="bash">{runCommand(study, { profile: 'standard', runner: 'local' })}</Code>
       <p>
         <Dispatch study={study} />
       </p>

@@ -3,6 +3,8 @@ import useBaseUrl from '@docusaurus/useBaseUrl';
 import type { ReactNode } from 'react';
 import { claimHistory, historyPath, runnerQuery } from '../../data/addresses.ts';
 import type { RunView } from '../../data/types.ts';
+import { glossaryLink } from '../../data/words.ts';
+import { More } from '../ui/More.tsx';
 import { LoadFailure } from '../ui/LoadFailure.tsx';
 import shared from '../ui/shared.module.css';
 import { Flips } from '../claim/Flip.tsx';
@@ -16,16 +18,25 @@ import { RunSelect } from './RunSelect.tsx';
 function Origin({ run }: { run: RunView }): ReactNode {
   const { study } = useStudy();
   return (
-    <p className={styles.head}>
-      <span>
-        <strong>{run.profile}</strong> run of {run.date}
-        <Commit of={run} />
-      </span>
-      <a href={useBaseUrl(run.resultsPath)} download={`${study.name}-${run.id}.csv`}>
-        Download results.csv
-      </a>
-      <Link to={historyPath(study.name) + runnerQuery(study, run.runner)}>History</Link>
-    </p>
+    <More title={`Measured on ${run.date}: the machine, the data and earlier runs`}>
+      <p className={styles.head}>
+        <span>
+          A <strong>{run.profile}</strong> run
+          <Commit of={run} />
+        </span>
+        <a href={useBaseUrl(run.resultsPath)} download={`${study.name}-${run.id}.csv`}>
+          Download results.csv
+        </a>
+        <Link to={historyPath(study.name) + runnerQuery(study, run.runner)}>History</Link>
+      </p>
+      <Machine of={run} />
+      <p className={shared.muted}>
+        Brackets hold <Link to={glossaryLink('95-interval')}>95% intervals</Link> across fresh processes
+        {run.looks && `, allowing for ${run.looks} looks`}. † marks a figure with a{' '}
+        <Link to={glossaryLink('flag')}>flagged</Link> repetition.{' '}
+        <Link to="/docs/method/claims/">How claims are judged</Link>.
+      </p>
+    </More>
   );
 }
 
@@ -33,6 +44,7 @@ function Origin({ run }: { run: RunView }): ReactNode {
 export function RunBar(): ReactNode {
   const { study, runner, entry, run, isLoading, problem, failure, retry, choose } = useStudy();
   const claims = run?.claims.map((claim) => ({ claim, to: claimHistory(study, run.runner, claim.name) }));
+  const cautions = [...(run?.caveats ?? []), run?.olderMethod].filter(Boolean).join(' ');
   return (
     <>
       <section className={styles.bar} aria-label="The run shown" aria-busy={isLoading} data-run={run?.id}>
@@ -55,14 +67,7 @@ export function RunBar(): ReactNode {
         {run && (
           <>
             <Origin run={run} />
-            <Machine of={run} />
-            <p className={shared.muted}>
-              Brackets hold 95% intervals across fresh processes
-              {run.looks && `, allowing for ${run.looks} looks`}. † marks a figure with a{' '}
-              <Link to="/docs/reference/data-format/#status">flagged</Link> repetition.{' '}
-              <Link to="/docs/method/claims/">How claims are judged</Link>. {run.olderMethod}
-            </p>
-            {run.caveats.length > 0 && <p className={shared.caution}>{run.caveats.join(' ')}</p>}
+            {cautions && <p className={shared.caution}>{cautions}</p>}
           </>
         )}
       </section>

@@ -8,7 +8,7 @@ const valueOf = (runner: Runner, entry?: RunEntry): string =>
   entry && !entry.isHeadline ? `${runner}/${entry.id}` : runner;
 
 function labelOf({ id, date, profile, isHeadline }: RunEntry): string {
-  return `${date} ${profile}, ${isHeadline ? 'headline' : id.slice(id.lastIndexOf('-') + 1)}`;
+  return `${date} ${profile}, ${isHeadline ? 'the main run' : id.slice(id.lastIndexOf('-') + 1)}`;
 }
 
 /** Chooses for the whole page, since no figure may be compared with another run's. */

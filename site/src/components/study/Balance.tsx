@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { overallRate } from '#analysis';
 import { metricOf, pointOf, requireCell, scenarioOf, variantOf } from '../../data/lookup.ts';
 import { colourOf } from '../../data/palette.ts';
-import { formatAmount } from '../../data/words.ts';
+import { capitalised, formatAmount } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStudy } from '../Study.tsx';
 import styles from './Balance.module.css';
@@ -46,7 +46,7 @@ export function Balance({ scenario, load, variants, part }: BalanceProps): React
       <tbody>
         {rows.map(({ variant, rates }) => (
           <tr key={variant} data-variant={variant}>
-            <th scope="row">{variant}</th>
+            <th scope="row">{capitalised(variantOf(study, variant).label)}</th>
             <td>
               <div className={styles.parts} style={{ color: colourOf(variantOf(study, variant).slot) }}>
                 {rates.map((value, index) => (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { Finding } from '#analysis';
-import { passOf } from '../../data/lookup.ts';
-import { formatLoad } from '../../data/words.ts';
+import { passOf, variantOf } from '../../data/lookup.ts';
+import { capitalised, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStudy } from '../Study.tsx';
 import styles from './Findings.module.css';
@@ -54,9 +54,7 @@ export function Findings({ pass }: { pass: string }): ReactNode {
       <tbody>
         {variants.map((variant) => (
           <tr key={variant} data-variant={variant}>
-            <th scope="row" className={shared.number}>
-              {variant}
-            </th>
+            <th scope="row">{capitalised(variantOf(study, variant).label)}</th>
             <td>{found(variant)}</td>
           </tr>
         ))}

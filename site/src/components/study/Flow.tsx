@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { variantOf } from '../../data/lookup.ts';
+import { capitalised } from '../../data/words.ts';
 import { useStudy } from '../Study.tsx';
 import styles from './Flow.module.css';
 import { Source } from './Source.tsx';
@@ -15,11 +16,11 @@ interface Stage {
 
 /** A variant as a diagram of stages, above its source. */
 export function Flow({ variant, stages }: { variant: string; stages: Stage[] }): ReactNode {
-  const { about } = variantOf(useStudy().study, variant);
+  const { about, label } = variantOf(useStudy().study, variant);
   return (
     <figure className={styles.flow} data-flow={variant}>
       <figcaption>
-        <code>{variant}</code> {about}
+        <strong>{capitalised(label)}.</strong> {about}
       </figcaption>
       <ol>
         {stages.map(({ name, note, many, differs }) => (

@@ -1,8 +1,9 @@
 import { type ReactNode, useState } from 'react';
+import { variantLabel } from '#analysis';
 import { type Limit, amountAt, figureOf, isLimit } from '../../data/limits.ts';
 import { pointOf, requireCell, scenarioOf, seriesOf, variantOf } from '../../data/lookup.ts';
 import { colourOf } from '../../data/palette.ts';
-import { describeFlag, formatInterval } from '../../data/words.ts';
+import { FLAG_REASONS, capitalised, formatInterval } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Failures } from '../run/Failures.tsx';
 import { PointDetails } from '../run/PointDetails.tsx';
@@ -58,6 +59,7 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
     const amount = pointOf(run, scenario, variant, load)?.metrics[metrics[0]!];
     return amount && amount.low !== amount.high ? formatInterval(amount) : undefined;
   };
+  const labelOf = (variant: string): string => variantLabel(study, scenario, variant);
   const flagsOf = (variant: string) => pointOf(run, scenario, variant, load)?.flags ?? [];
 
   const table = (
@@ -84,10 +86,10 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
             <th scope="row">
               {originOf(variant) ? (
                 <button type="button" className={shared.textButton} onClick={() => setOpened(variant)}>
-                  {variant}
+                  {capitalised(labelOf(variant))}
                 </button>
               ) : (
-                variant
+                capitalised(labelOf(variant))
               )}
               <div className={styles.track}>
                 <span
@@ -130,7 +132,12 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
       {table}
       {[...new Set(variants.flatMap(flagsOf))].map((flag) => (
         <p key={flag} className={shared.small}>
-          † {describeFlag(flag)} ({variants.filter((variant) => flagsOf(variant).includes(flag)).join(', ')}).
+          † {capitalised(FLAG_REASONS[flag])} (
+          {variants
+            .filter((variant) => flagsOf(variant).includes(flag))
+            .map(labelOf)
+            .join('; ')}
+          ).
         </p>
       ))}
       <Failures {...{ scenario, variants, load }} />

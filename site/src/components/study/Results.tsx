@@ -6,6 +6,7 @@ import shared from '../ui/shared.module.css';
 import { Percentiles } from '../chart/Percentiles.tsx';
 import { ScenarioCharts } from '../chart/ScenarioCharts.tsx';
 import { Claim } from '../claim/Claim.tsx';
+import { ClaimPlot } from '../claim/ClaimPlot.tsx';
 import { RunBar } from '../run/RunBar.tsx';
 import { Study, useStudy } from '../Study.tsx';
 import { YourResults } from '../yours/YourResults.tsx';
@@ -39,6 +40,7 @@ export default function Results({ data }: { data: StudyData }): ReactNode {
           <Baselines />
           <RunBar />
           <NewerRun />
+          {data.claims.length > 1 && <ClaimPlot />}
           {data.claims.map(({ name }) => (
             <Claim key={name} name={name} />
           ))}

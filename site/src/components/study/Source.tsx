@@ -1,7 +1,7 @@
-import CodeBlock from '@theme/CodeBlock';
 import type { ReactNode } from 'react';
 import { variantOf } from '../../data/lookup.ts';
 import { useStudy } from '../Study.tsx';
+import { Code } from '../ui/Code.tsx';
 import styles from './Source.module.css';
 
 /** Where Prism's name for a language is not its file extension. */
@@ -21,12 +21,13 @@ function languageOf(file: string): string {
 /** A variant's files as they are today. */
 export function Source({ variant }: { variant: string }): ReactNode {
   const { study, run } = useStudy();
-  const { sources } = variantOf(study, variant);
+  const { sources, label } = variantOf(study, variant);
   const changed = run?.series.some((series) => series.variant === variant && series.changed);
   return (
     <details className={styles.source}>
       <summary>
         Source of <code>{variant}</code>
+        {label !== variant && `: ${label}`}
         {changed && ' (changed since measured)'}
       </summary>
       {sources.length === 0 && <p>The manifest names no source file for this variant.</p>}
@@ -36,9 +37,9 @@ export function Source({ variant }: { variant: string }): ReactNode {
       {sources
         .filter((file) => file in study.files)
         .map((file) => (
-          <CodeBlock key={file} language={languageOf(file)} title={`experiments/${study.name}/${file}`}>
-            {study.files[file]}
-          </CodeBlock>
+          <Code key={file} language={languageOf(file)} title={`experiments/${study.name}/${file}`}>
+            {study.files[file]!}
+          </Code>
         ))}
     </details>
   );

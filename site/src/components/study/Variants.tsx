@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { RunView } from '../../data/types.ts';
-import { NOT_MEASURED } from '../../data/words.ts';
+import { NOT_MEASURED, capitalised } from '../../data/words.ts';
 import chart from '../chart/Chart.module.css';
 import shared from '../ui/shared.module.css';
 import { Swatch } from '../chart/Marker.tsx';
@@ -31,13 +31,18 @@ export function Variants(): ReactNode {
         </tr>
       </thead>
       <tbody>
-        {study.variants.map(({ name, about, role, slot }) => (
+        {study.variants.map(({ name, label, about, role, slot }) => (
           <tr key={name} data-variant={name}>
-            <th scope="row" className={shared.number}>
+            <th scope="row">
               <span className={chart.name}>
                 <Swatch slot={slot} />
-                {name}
+                {capitalised(label)}
               </span>
+              {label !== name && (
+                <div>
+                  <code className={shared.number}>{name}</code>
+                </div>
+              )}
             </th>
             <td>
               {about} {run && <em className={shared.caution}>{caution(run, name)}</em>}

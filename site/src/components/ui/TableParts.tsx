@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Status } from '../../data/types.ts';
-import { describeFlag } from '../../data/words.ts';
+import { FLAG_LABELS, describeFlag } from '../../data/words.ts';
 import shared from './shared.module.css';
 
 export function ColumnHeads({ titles }: { titles: string[] }): ReactNode {
@@ -22,7 +22,7 @@ export function CellFlags({ flags }: { flags: Status[] }): ReactNode {
   return (
     flags.length > 0 && (
       <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
-        {flags.join(', ')}
+        {flags.map((flag) => FLAG_LABELS[flag]).join(', ')}
       </small>
     )
   );

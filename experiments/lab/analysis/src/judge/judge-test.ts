@@ -21,6 +21,8 @@ export interface TestResult extends Test {
   low: number | null;
   high: number | null;
   pairs: number;
+  /** Those that the pairs came from. */
+  repetitions: number[];
   dropped: number;
   bound: Bound;
   outcome: Outcome;
@@ -34,7 +36,7 @@ export interface TestResult extends Test {
 export function unmeasured(test: Test, { metrics }: Evidence, reason?: string): TestResult {
   const unit = test.kind === 'value' ? (metrics[test.metric]?.unit ?? '') : '';
   const figures = { ratio: null, low: null, high: null, pairs: 0, dropped: 0, bound: null };
-  return { ...test, unit, ...figures, outcome: 'not-measured', ...(reason && { reason }) };
+  return { ...test, unit, ...figures, repetitions: [], outcome: 'not-measured', ...(reason && { reason }) };
 }
 
 /** Inside its bounds, and on either side of them. */
@@ -66,6 +68,7 @@ function look(test: Test, evidence: Evidence, pairs: Pair[], alpha: number): Tes
   const result: TestResult = {
     ...unmeasured(test, evidence),
     pairs: pairs.length,
+    repetitions: pairs.map(({ repetition }) => repetition),
     bound,
     outcome: 'undecided',
   };

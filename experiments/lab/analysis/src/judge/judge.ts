@@ -8,7 +8,7 @@ import type { Zone } from './rule.ts';
 
 /** A control's ratio below this no longer counts as a gap. */
 const GAP = 1.1;
-const OUT_OF_TIME = 'the run reached its time limit first';
+export const OUT_OF_TIME = 'the run reached its time limit first';
 const UNEXPLAINED = 'the named cause does not explain it';
 
 export type Verdict =

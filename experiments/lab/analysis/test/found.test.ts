@@ -1,0 +1,90 @@
+import { expect, test } from 'vitest';
+import { RULE, type Status, type Test, describeFound, judge } from '../src/index.ts';
+import { type CellSpec, beats, buildRun, claimOf, equals, valueTest } from './fixtures.ts';
+
+const cell = (variant: string, metric: string, values: number[], statuses: Status[] = []): CellSpec => ({
+  variant,
+  loadModel: 'users',
+  values: { [metric]: values },
+  statuses,
+});
+const rps = (variant: string, values: number[], statuses?: Status[]) =>
+  cell(variant, 'throughput_rps', values, statuses);
+const thrice = (value: number): number[] => [value, value, value];
+
+function found(tested: Test, ...cells: CellSpec[]) {
+  const run = buildRun({ cells, claims: [claimOf('claim', [tested])], plan: { rule: RULE } });
+  run.info.plan.variants[0]!.label = 'a cache';
+  const { figures, change, remarks } = describeFound(judge(run)[0]!.tests[0]!, run.rows, run.info.plan)!;
+  return { figures: figures.replaceAll('\u00a0', ' '), ...change, remarks: remarks.join(' ') };
+}
+
+test('both figures come first, from the repetitions that decided the test', () => {
+  expect(found(beats('a', 'b'), rps('a', [175, 176, 177, 900]), rps('b', [100, 100, 100, 700]))).toEqual({
+    figures: 'throughput was 176 req/s for a cache, against 100 req/s for b',
+    words: '76% higher',
+    interval: '+71% to +81%',
+    remarks: '',
+  });
+});
+
+test.each([
+  ['throughput_rps', 410, '4.1 times as high'],
+  ['throughput_rps', 80, '20% lower'],
+  ['throughput_rps', 100, 'the same'],
+  ['mean_ms', 80, '20% lower'],
+  ['mean_ms', 25, 'lower by a factor of 4'],
+  ['mean_ms', 150, '50% higher'],
+])('%s of %d against 100 is %s', (metric, value, words) => {
+  expect(
+    found(beats('a', 'b', metric), cell('a', metric, thrice(value)), cell('b', metric, thrice(100))).words,
+  ).toBe(words);
+});
+
+test('a held-back subject gives a limit, and says what ran out', () => {
+  const held = Array<Status>(3).fill('service-bound');
+  expect(found(beats('a', 'b'), rps('a', thrice(80), held), rps('b', thrice(100)))).toMatchObject({
+    words: 'at most 20% lower',
+    isLimit: true,
+    remarks:
+      'For a cache, the database or service behind it ran out of CPU before the server did. So this machine could not decide it.',
+  });
+  expect(found(beats('a', 'b'), rps('a', thrice(150), held), rps('b', thrice(100))).words).toBe(
+    'at least 50% higher',
+  );
+});
+
+test('two changes are each given, and then how far they differ', () => {
+  const [first, second] = [beats('a', 'b'), beats('d', 'c')];
+  const cells = Object.entries({ a: 90, b: 100, c: 30, d: 100 }).map(([name, value]) =>
+    rps(name, thrice(value)),
+  );
+  const [d, c] = second.terms;
+  expect(found({ ...first, terms: [...first.terms, c!, d!] }, ...cells)).toMatchObject({
+    figures:
+      'throughput went from 100 req/s for b to 90 req/s for a cache, and from 100 req/s for d to 30 req/s for c',
+    words: 'the two changes differ by a factor of 3',
+  });
+});
+
+test('a repetition of zero leaves both figures, and no ratio', () => {
+  expect(found(beats('a', 'b'), rps('a', thrice(1000)), rps('b', [10, 0, 5]))).toEqual({
+    figures: 'throughput was 1,000 req/s for a cache, against 5 req/s for b',
+    remarks:
+      'For b, a repetition measured zero, which makes any ratio arbitrary. So the test could not decide it.',
+  });
+});
+
+test('a test that does not pass says what the claim needs', () => {
+  const base = rps('b', thrice(100));
+  expect(found(beats('a', 'b'), rps('a', thrice(102)), base).remarks).toBe(
+    'To hold, the claim needs a lead of over 5%.',
+  );
+  expect(found(equals('a', 'b'), rps('a', [90, 110, 130]), base).remarks).toBe(
+    'The claim needs the two to be within 10%, and the interval is too wide to tell.',
+  );
+  expect(found(valueTest('a', 'mean_ms', { max: 1 }), cell('a', 'mean_ms', thrice(2)))).toEqual({
+    figures: 'mean latency was 2 ms for a cache (95% interval: 2 to 2)',
+    remarks: 'To hold, the claim needs it to be below 1 ms.',
+  });
+});

@@ -1,0 +1,150 @@
+/** One small queueing model, for every figure. It is seeded, and knows of waiting only: work costs it nothing. */
+import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
+import TinyQueue from 'tinyqueue';
+import type { Kind, Outcome, Reading, System } from './system.ts';
+
+export interface Request {
+  id: number;
+  kind: Kind;
+  arrivedMs: number;
+  /** Its position in its kind's steps. */
+  step: number;
+  /** It has done its step's time, and waits for earlier requests. */
+  isDone: boolean;
+}
+
+export interface PoolState {
+  queue: Request[];
+  /** Each with its place, from 0, in the order of entry. */
+  holders: Map<Request, number>;
+  /** The places that have been used, and are free again. */
+  free: number[];
+}
+
+type Event = { atMs: number; order: number; happen: () => void };
+
+export class Simulation {
+  nowMs = 0;
+  readonly pools: PoolState[];
+  readonly finished: { request: Request; atMs: number }[] = [];
+  private readonly system: System;
+  private readonly random = xoroshiro128plus(1);
+  private readonly events = new TinyQueue<Event>([], (a, b) => a.atMs - b.atMs || a.order - b.order);
+  private scheduled = 0;
+  private arrived = 0;
+
+  /** Users begin at random times within `spreadMs`, since all at once they would move in waves for ever. */
+  constructor(system: System, spreadMs: number) {
+    this.system = system;
+    this.pools = system.pools.map(() => ({ queue: [], holders: new Map(), free: [] }));
+    const { load } = system;
+    if ('rate' in load) this.arriveEvery(1000 / load.rate);
+    else
+      for (let user = 0; user < load.users; user++)
+        this.after((spreadMs * this.draw(1000)) / 1000, () => this.arrive());
+  }
+
+  advance(toMs: number): void {
+    while ((this.events.peek()?.atMs ?? Infinity) <= toMs) {
+      const { atMs, happen } = this.events.pop()!;
+      this.nowMs = atMs;
+      happen();
+    }
+    this.nowMs = toMs;
+  }
+
+  private draw(count: number): number {
+    return unsafeUniformIntDistribution(0, count - 1, this.random);
+  }
+
+  private after(delayMs: number, happen: () => void): void {
+    this.events.push({ atMs: this.nowMs + delayMs, order: this.scheduled++, happen });
+  }
+
+  private arriveEvery(gapMs: number): void {
+    this.arrive();
+    this.after(gapMs, () => this.arriveEvery(gapMs));
+  }
+
+  private arrive(): void {
+    const id = this.arrived++;
+    const { kinds } = this.system;
+    this.begin({ id, kind: kinds[id % kinds.length]!, arrivedMs: this.nowMs, step: 0, isDone: false });
+  }
+
+  private begin(request: Request): void {
+    const { pool } = request.kind.steps[request.step]!;
+    this.pools[pool]!.queue.push(request);
+    this.admit(pool);
+  }
+
+  private admit(pool: number): void {
+    const { queue, holders, free } = this.pools[pool]!;
+    while (queue.length > 0 && holders.size < this.system.pools[pool]!.size) {
+      const request = queue.shift()!;
+      holders.set(request, free.pop() ?? holders.size);
+      const choices = [request.kind.steps[request.step]!.ms].flat();
+      this.after(choices[this.draw(choices.length)]!, () => this.finishStep(request, pool));
+    }
+  }
+
+  private finishStep(request: Request, pool: number): void {
+    request.isDone = true;
+    if (!this.system.pools[pool]!.isOrdered) return this.moveOn(request);
+    for (const oldest of this.pools[pool]!.holders.keys()) {
+      if (!oldest.isDone) return;
+      this.moveOn(oldest);
+    }
+  }
+
+  private moveOn(request: Request): void {
+    const { steps } = request.kind;
+    const { pool, keeps } = steps[request.step]!;
+    request.isDone = false;
+    if (!keeps) this.release(request, pool);
+    if (++request.step < steps.length) return this.begin(request);
+    for (const kept of steps.filter((step) => step.keeps)) this.release(request, kept.pool);
+    this.finished.push({ request, atMs: this.nowMs });
+    if ('users' in this.system.load) this.arrive();
+  }
+
+  private release(request: Request, pool: number): void {
+    const { holders, free } = this.pools[pool]!;
+    free.push(holders.get(request)!);
+    holders.delete(request);
+    this.admit(pool);
+  }
+}
+
+/** The share of a model's time in which it fills up. */
+const SETTLING = 0.2;
+
+/** A model at the moment from which it counts. */
+export function settled(system: System, forMs: number): Simulation {
+  const simulation = new Simulation(system, (SETTLING * forMs) / 4);
+  simulation.advance(SETTLING * forMs);
+  return simulation;
+}
+
+export function outcomeOf(system: System, forMs: number): Outcome {
+  const simulation = settled(system, forMs);
+  const { nowMs: fromMs, finished } = simulation;
+  finished.length = 0;
+  simulation.advance(forMs);
+  return {
+    throughputRps: (1000 * finished.length) / (forMs - fromMs),
+    latenciesMs: (onlyOdd) =>
+      finished
+        .filter(({ request }) => !onlyOdd || request.kind.isOdd)
+        .map(({ request, atMs }) => atMs - request.arrivedMs)
+        .sort((a, b) => a - b),
+  };
+}
+
+/** The model's figure for what a study measured. */
+export function readingOf({ throughputRps, latenciesMs }: Outcome, { latency }: Reading): number {
+  if (!latency) return throughputRps;
+  const sorted = latenciesMs(latency.onlyOdd);
+  if (latency.quantile === 'mean') return sorted.reduce((sum, ms) => sum + ms, 0) / sorted.length;
+  return sorted[Math.floor(latency.quantile * (sorted.length - 1))]!;
+}
