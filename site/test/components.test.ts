@@ -77,7 +77,7 @@ describe('a chart', () => {
   test('marks flags, ceilings and lower bounds', () =>
     onPage(async (page) => {
       await chartOf(page, 'fast').locator('[data-flagged]').waitFor();
-      expect(await textOf(chartOf(page, 'fast'))).toContain('the load generator was the limit');
+      expect(await textOf(chartOf(page, 'fast'))).toContain('the load generator was at its limit');
       const chart = chartOf(page, 'sleep');
       await chart.locator('[data-ceiling]').first().waitFor();
       await chart.getByLabel('Metric').selectOption('mean_ms');

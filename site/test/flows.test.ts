@@ -158,7 +158,7 @@ describe('a chart', () => {
       await lineOf(chartOf(page, 'fast'), 'health').locator('[data-point="150000"]').click();
       const details = page.getByRole('group', { name: 'The point chosen' });
       const text = await textOf(details);
-      expect(text).toContain('generator-bound: the load generator was the limit');
+      expect(text).toContain('generator-bound: the load generator was at its limit');
       expect(text).toContain('Test CPU');
       expect(text).toContain(
         `run ${STUDY} --variant health --scenario fast --profile standard --runner 4-core`,

@@ -1,5 +1,5 @@
 /** The site's wording of figures, loads and flags. */
-import { type LoadKind, type LoadModel, describeRange, formatWithin } from '#analysis';
+import { type LoadKind, type LoadModel, STATUS_WORDS, describeRange, formatWithin } from '#analysis';
 import type { Amount, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
@@ -14,31 +14,6 @@ export function loadTitleOf({ loadModel, require, timesCapacityOf }: LoadKind): 
   if (require) return 'Searched up to (req/s)';
   return timesCapacityOf ? `Offered load (× the capacity of ${timesCapacityOf})` : LOAD_TITLES[loadModel];
 }
-
-export const FLAG_REASONS: Record<Status, string> = {
-  ok: 'nothing was wrong',
-  'generator-bound': 'the load generator was the limit, so the server may do better',
-  'service-bound': 'a service behind the server was the limit',
-  'link-bound': 'the network between two hosts was the limit',
-  'not-warm': 'the server had not finished warming up',
-  noisy: 'something else was using the CPU',
-  'wrong-replies': 'some replies were wrong',
-  'above-ceiling': 'faster than its ceiling allows, so some work was not done',
-  crashed: 'the server did not start or did not survive',
-};
-
-/** For a table's cell. */
-export const FLAG_LABELS: Record<Status, string> = {
-  ok: 'sound',
-  'generator-bound': 'load generator at its limit',
-  'service-bound': 'database or service at its limit',
-  'link-bound': 'network was the limit',
-  'not-warm': 'still warming up',
-  noisy: 'busy machine',
-  'wrong-replies': 'wrong replies',
-  'above-ceiling': 'skipped work',
-  crashed: 'crashed',
-};
 
 /** A label is written as it stands inside a sentence. This leaves a name such as "gRPC" or "actix-web" alone. */
 export function capitalised(text: string): string {
@@ -71,7 +46,7 @@ export function formatInterval({ low, high }: Amount): string | undefined {
 }
 
 export function describeFlag(flag: Status): string {
-  return `${flag}: ${FLAG_REASONS[flag]}`;
+  return `${flag}: ${STATUS_WORDS[flag].reason}`;
 }
 
 export function claimAnchor(claim: string): string {

@@ -44,4 +44,5 @@ export * from './words/labels.ts';
 export * from './words/load.ts';
 export * from './words/machine.ts';
 export * from './words/failure.ts';
+export * from './words/status.ts';
 export * from './words/track-record.ts';

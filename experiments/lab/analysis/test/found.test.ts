@@ -47,7 +47,7 @@ test('a held-back subject gives a limit, and says what ran out', () => {
     words: 'at most 20% lower',
     isLimit: true,
     remarks:
-      'For a cache, the database or service behind it ran out of CPU before the server did. So this machine could not decide it.',
+      'For a cache, the database or service behind the server was at its limit. So this machine could not decide it.',
   });
   expect(found(beats('a', 'b'), rps('a', thrice(150), held), rps('b', thrice(100))).words).toBe(
     'at least 50% higher',

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { isDisturbed } from '#analysis';
+import { STATUS_WORDS, isDisturbed } from '#analysis';
 import { colourOf } from '../../data/palette.ts';
-import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { NOT_MEASURED, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { CellFlags } from '../ui/TableParts.tsx';
 import styles from './Bars.module.css';
@@ -21,7 +21,7 @@ interface BarsProps {
 export function barNotes(lines: ChartLine[]): (string | false)[] {
   const points = lines.flatMap((line) => line.points);
   const flags = [...new Set(points.flatMap((point) => point.flags))];
-  const disturbed = flags.filter(isDisturbed).map((flag) => FLAG_REASONS[flag]);
+  const disturbed = flags.filter(isDisturbed).map((flag) => STATUS_WORDS[flag].reason);
   return [
     points.some(({ amount }) => amount?.low !== undefined) &&
       'Brackets and thin lines are 95% intervals. A figure without one was measured once.',
@@ -29,7 +29,7 @@ export function barNotes(lines: ChartLine[]): (string | false)[] {
       'A ceiling is how many can wait at once, divided by how long each waits.',
     ...flags
       .filter((flag) => !isDisturbed(flag))
-      .map((flag) => `Where a bar says so, ${FLAG_REASONS[flag]} in at least one repetition.`),
+      .map((flag) => `Where a bar says so, ${STATUS_WORDS[flag].reason} in at least one repetition.`),
     disturbed.length > 0 &&
       `† In some repetitions ${disturbed.join(', or ')}. A figure leaves those out, unless it has no others.`,
     points.some(({ cell }) => cell) && 'Choose a figure for its source, machine and command.',

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { FLAG_REASONS, formatAmount, formatLoad } from '../../data/words.ts';
+import { STATUS_WORDS } from '#analysis';
+import { formatAmount, formatLoad } from '../../data/words.ts';
 import styles from './Chart.module.css';
 import { type Axes, type ChartLine, pointAt, valuesOf } from './lines.ts';
 
@@ -11,7 +12,7 @@ function flagNotes(lines: ChartLine[], { loadNames }: Axes): string[] {
       const name = kind === 'yours' ? `your ${label}` : label;
       return loads.length === 0 ? [] : [loadNames ? name : `${name} at ${loads.join(', ')}`];
     });
-    return `At a ringed point, ${FLAG_REASONS[flag]} (${places.join('; ')}).`;
+    return `At a ringed point, ${STATUS_WORDS[flag].reason} (${places.join('; ')}).`;
   });
 }
 

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
-import { ratesOverTime, valuesOverTime } from '#analysis';
+import { STATUS_WORDS, ratesOverTime, valuesOverTime } from '#analysis';
 import { pointOf, requireCell, scenarioOf, variantsIn } from '../../data/lookup.ts';
-import { FLAG_REASONS, titleWithUnit } from '../../data/words.ts';
+import { titleWithUnit } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { useStudy } from '../Study.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -62,7 +62,8 @@ export function OverTime({ scenario: name, load, series, ...options }: OverTimeP
         drawn.map(({ variant, label }) => {
           const { isTimelineFlagged, flags = [] } = pointOf(shown.run, name, variant, load) ?? {};
           return (
-            isTimelineFlagged && `With ${label}, ${flags.map((flag) => FLAG_REASONS[flag]).join(', and ')}.`
+            isTimelineFlagged &&
+            `With ${label}, ${flags.map((flag) => STATUS_WORDS[flag].reason).join(', and ')}.`
           );
         })
       }

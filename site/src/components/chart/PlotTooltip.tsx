@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useActiveTooltipLabel } from 'recharts';
-import { FLAG_LABELS, formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
+import { STATUS_WORDS } from '#analysis';
+import { formatAmount, formatInterval, formatLoad } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import styles from './Chart.module.css';
 import { LineName } from './LineName.tsx';
@@ -26,7 +27,7 @@ export function PlotTooltip({ lines, axes }: { lines: ChartLine[]; axes: Axes })
               {point.amount && formatAmount(point.amount, unit)}
               {interval && <span className={shared.muted}> ({interval})</span>}{' '}
               <span className={shared.caution}>
-                {point.flags.map((flag) => FLAG_LABELS[flag]).join(', ')}
+                {point.flags.map((flag) => STATUS_WORDS[flag].label).join(', ')}
               </span>{' '}
               {point.note}
             </span>

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { STATUS_WORDS } from '#analysis';
 import { amountAt, figureOf, isLimit } from '../../data/limits.ts';
 import { requireCell, scenarioOf, seriesOf } from '../../data/lookup.ts';
 import type { Amount, Point, Series } from '../../data/types.ts';
-import { FLAG_REASONS, NOT_MEASURED, formatAmount, formatInterval } from '../../data/words.ts';
+import { NOT_MEASURED, formatAmount, formatInterval } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStudy } from '../Study.tsx';
 
@@ -30,7 +31,7 @@ export function InlineAmount({ amount, unit, interval = false }: InlineAmountPro
 /** A dagger, where a figure that rests on these points needs care. */
 export function Cautions({ series, points }: { series: Series; points: Point[] }): ReactNode {
   const cautions = [
-    ...new Set(points.flatMap(({ flags }) => flags).map((flag) => FLAG_REASONS[flag])),
+    ...new Set(points.flatMap(({ flags }) => flags).map((flag) => STATUS_WORDS[flag].reason)),
     ...(series.supplement ? [`from a separate run of ${series.supplement.date}`] : []),
   ].join('; ');
   return (

@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { variantLabel } from '#analysis';
+import { STATUS_WORDS, variantLabel } from '#analysis';
 import { type Limit, amountAt, figureOf, isLimit } from '../../data/limits.ts';
 import { pointOf, requireCell, scenarioOf, seriesOf, variantOf } from '../../data/lookup.ts';
 import { colourOf } from '../../data/palette.ts';
-import { FLAG_REASONS, capitalised, formatInterval } from '../../data/words.ts';
+import { capitalised, formatInterval } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Failures } from '../run/Failures.tsx';
 import { PointDetails } from '../run/PointDetails.tsx';
@@ -132,7 +132,7 @@ export function Overview({ scenario, load, metrics, variants: chosen }: Overview
       {table}
       {[...new Set(variants.flatMap(flagsOf))].map((flag) => (
         <p key={flag} className={shared.small}>
-          † {capitalised(FLAG_REASONS[flag])} (
+          † {capitalised(STATUS_WORDS[flag].reason)} (
           {variants
             .filter((variant) => flagsOf(variant).includes(flag))
             .map(labelOf)

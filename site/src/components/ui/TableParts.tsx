@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
+import { STATUS_WORDS } from '#analysis';
 import type { Status } from '../../data/types.ts';
-import { FLAG_LABELS, describeFlag } from '../../data/words.ts';
+import { describeFlag } from '../../data/words.ts';
 import shared from './shared.module.css';
 
 export function ColumnHeads({ titles }: { titles: string[] }): ReactNode {
@@ -22,7 +23,7 @@ export function CellFlags({ flags }: { flags: Status[] }): ReactNode {
   return (
     flags.length > 0 && (
       <small className={shared.caution} title={flags.map(describeFlag).join('; ')}>
-        {flags.map((flag) => FLAG_LABELS[flag]).join(', ')}
+        {flags.map((flag) => STATUS_WORDS[flag].label).join(', ')}
       </small>
     )
   );

@@ -1,12 +1,13 @@
 /** What a test found, for a reader who does not know the method: both figures, the difference, and any doubt. */
 import { metricsOf } from '../format/cell.ts';
 import type { Plan } from '../format/plan.ts';
-import type { Row, Status } from '../format/row.ts';
+import type { Row } from '../format/row.ts';
 import { MIN_PAIRS, type TestResult } from '../judge/judge-test.ts';
 import { type Side, sidesOf } from '../summary/sides.ts';
 import { type Change, describeChange } from './change.ts';
 import { describeBounds, formatNumber, formatWithin } from './describe.ts';
 import { labelOf, midSentence, variantLabel } from './labels.ts';
+import { STATUS_WORDS } from './status.ts';
 
 export interface Found {
   /** Follows "We found that": "throughput with 400 users was 395 req/s for A, against 200 req/s for B". */
@@ -17,12 +18,6 @@ export interface Found {
   /** Whole sentences: why it fails, decides nothing, or has no ratio. */
   remarks: string[];
 }
-
-const HELD_BACK: Partial<Record<Status, string>> = {
-  'service-bound': 'the database or service behind it ran out of CPU before the server did',
-  'generator-bound': 'our load generator reached its limit before the server did',
-  'above-ceiling': 'the server was faster than is possible, so it skipped some work',
-};
 
 /** Empty where the scenario has no other level to tell it from. */
 function loadWords({ scenarios }: Plan, { scenario: name, load }: Side): string {
@@ -58,7 +53,7 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
   const remarks = [
     overloaded.length > 0 &&
       `For ${overloaded.map(label).join(' and for ')}, requests came faster than they were served, so the latency only measures a backlog and gives no ratio.`,
-    held && `For ${label(held.variant)}, ${HELD_BACK[held.flag!]}.`,
+    held?.flag && `For ${label(held.variant)}, ${STATUS_WORDS[held.flag].reason}.`,
     zero && `For ${label(zero.variant)}, a repetition measured zero, which makes any ratio arbitrary.`,
   ].filter((remark) => typeof remark === 'string');
   if (test.min === undefined && test.max === undefined) return remarks;
