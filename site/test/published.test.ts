@@ -5,6 +5,7 @@ import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Check, currentCalibration, headlines, judge } from '#analysis';
 import { DATA_DIR, ROOT, readCalibrations, readRuns } from '#store';
+import { forTier } from '../../experiments/lab/checks/tier.ts';
 import { listedStudies } from '../plugin/listed-studies.ts';
 import { SCRIPT_BUDGET_BYTES, studyPages, weigh } from './support/audit.ts';
 import { shownVerdicts, visit } from './support/browser.ts';
@@ -31,7 +32,7 @@ test('no study needs more script than its budget before a chart loads', async ()
   const holds = (files: string[], text: string) => files.some((file) => readFileSync(file).includes(text));
   const folder = path.join(site.dir, 'assets/js');
   const built = readdirSync(folder).map((file) => path.join(folder, file));
-  for (const address of ['', ...studyPages(site)]) {
+  for (const address of ['', ...forTier(studyPages(site))]) {
     const { scriptBytes, scripts } = await weigh(browser, site, address);
     expect.soft(scriptBytes, address).toBeLessThan(SCRIPT_BUDGET_BYTES);
     for (const [library, text] of Object.entries(READERS))
@@ -42,7 +43,7 @@ test('no study needs more script than its budget before a chart loads', async ()
 });
 
 test('without JavaScript, a study has its verdicts, and a table for each chart', async () => {
-  for (const address of studyPages(site)) {
+  for (const address of forTier(studyPages(site))) {
     let verdicts: unknown;
     const read = async (page: Page) => void (verdicts = await shownVerdicts(page.locator('main')));
     await visit(browser, site.url + address, read);
@@ -68,7 +69,7 @@ test('GitHub Pages is told not to run Jekyll', () => {
   expect(existsSync(path.join(site.dir, '.nojekyll'))).toBe(true);
 });
 
-test.each(listedStudies().map(({ plan }) => plan))(
+test.each(forTier(listedStudies()).map(({ plan }) => plan))(
   '$experiment shows the verdicts that judge() gives',
   async (plan) => {
     const study = plan.experiment;

@@ -1,4 +1,7 @@
-/** `npm test [area...]`: sets up what is missing, then lint, types and every test. With --fix, formats the code instead. */
+/**
+ * `npm test -- [--all] [area...]`: sets up what is missing, then runs lint, types and the quick tier of tests, or with
+ * --all every test. With --fix, formats the code instead.
+ */
 import path from 'node:path';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
@@ -17,10 +20,19 @@ const AT_ONCE = availableParallelism() + 1;
 /** Of a failed step. Its own output may by then lie thousands of lines back. */
 const REPEATED_LINES = 70;
 
+const FLAGS = ['--all', '--fix'];
+
+interface StepResult {
+  name: string;
+  passed: boolean;
+  took: string;
+  report: string;
+}
+
 const since = (began: number): string => formatDuration((performance.now() - began) / 1000);
 
-/** Its output is printed whole when it ends, so that steps do not interleave. Gives that output if it failed. */
-async function failureOf({ name, command }: Step): Promise<string | undefined> {
+/** Its output is printed whole when it ends, so that steps do not interleave. */
+async function runStep({ name, command }: Step): Promise<StepResult> {
   const began = performance.now();
   console.log(`Started ${name}.`);
   const env = {
@@ -37,16 +49,17 @@ async function failureOf({ name, command }: Step): Promise<string | undefined> {
   let output = '';
   child.stdout.setEncoding('utf8').on('data', (text: string) => (output += text));
   const [status] = (await once(child, 'close')) as [number | null];
-  const report = `\n> ${command}\n${output}${name}: ${status === 0 ? 'ok' : 'FAILED'} (${since(began)})\n`;
+  const [passed, took] = [status === 0, since(began)];
+  const report = `\n> ${command}\n${output}${name}: ${passed ? 'ok' : 'FAILED'} (${took})\n`;
   console.log(report);
-  return status === 0 ? undefined : report;
+  return { name, passed, took, report };
 }
 
-/** Gives the output of those that failed, by name. */
-async function runAll(steps: Step[]): Promise<Map<string, string>> {
+/** Gives the results in the order in which the steps ended. */
+async function runAll(steps: Step[]): Promise<StepResult[]> {
   const waiting = new Set(steps);
   const running = new Map<Step, Promise<void>>();
-  const failed = new Map<string, string>();
+  const results: StepResult[] = [];
   const mayStart = ({ after = [], alone }: Step): boolean => {
     const others = [...running.keys()];
     if ([...waiting, ...others].some(({ name }) => after.includes(name))) return false;
@@ -56,31 +69,45 @@ async function runAll(steps: Step[]): Promise<Map<string, string>> {
     for (const step of waiting) {
       if (!mayStart(step)) continue;
       waiting.delete(step);
-      const end = (failure?: string): void => {
+      const end = (result: StepResult): void => {
         running.delete(step);
-        if (failure) failed.set(step.name, failure);
+        results.push(result);
       };
-      running.set(step, failureOf(step).then(end));
+      running.set(step, runStep(step).then(end));
     }
     await Promise.race(running.values());
   }
-  return failed;
+  return results;
+}
+
+function printSummary(results: StepResult[], took: string): void {
+  const failed = results.filter(({ passed }) => !passed);
+  for (const { name, report } of failed)
+    console.log(`The end of ${name} again:\n${report.split('\n').slice(-REPEATED_LINES).join('\n')}`);
+  const width = Math.max(...results.map(({ name }) => name.length));
+  for (const step of results)
+    console.log(`${step.name.padEnd(width)}  ${step.passed ? 'ok    ' : 'FAILED'}  ${step.took}`);
+  console.log(`Took ${took}, with up to ${AT_ONCE} steps at once.`);
+  console.log(`steps: ${results.length - failed.length} passed, ${failed.length} failed`);
 }
 
 async function main(args: string[]): Promise<number> {
-  const unknown = args.find((arg) => ![...AREAS, '--fix'].includes(arg));
-  if (unknown) throw new UsageError(`There is no area "${unknown}". ${didYouMean(unknown, AREAS)}`);
-  const steps = args.includes('--fix') ? FIXES : stepsOf(args.length > 0 ? args : AREAS);
+  const known = [...AREAS, ...FLAGS];
+  const unknown = args.find((arg) => !known.includes(arg));
+  if (unknown) throw new UsageError(`There is no area or option "${unknown}". ${didYouMean(unknown, known)}`);
+  const all = args.includes('--all');
+  const areas = args.filter((arg) => !FLAGS.includes(arg));
+  const empty = areas.find((area) => stepsOf([area], all).length === 0);
+  if (empty) throw new UsageError(`The area "${empty}" has no quick tests. Add --all.`);
+  const steps = args.includes('--fix') ? FIXES : stepsOf(areas.length > 0 ? areas : AREAS, all);
+  process.env.LOADBEARING_TIER = all ? 'all' : 'quick';
   await acquireLock('npm test');
   const began = performance.now();
   const found = await needTools(steps.flatMap(({ tools = [] }) => tools));
   if ('chromium' in found) process.env.CHROMIUM = found.chromium.file;
-  const failed = await runAll(steps);
-  for (const [name, output] of failed)
-    console.log(`The end of ${name} again:\n${output.split('\n').slice(-REPEATED_LINES).join('\n')}`);
-  if (failed.size) console.log(`Failed: ${[...failed.keys()].join(', ')}.`);
-  console.log(`Took ${since(began)}.\nsteps: ${steps.length - failed.size} passed, ${failed.size} failed`);
-  return failed.size ? 1 : 0;
+  const results = await runAll(steps);
+  printSummary(results, since(began));
+  return results.every(({ passed }) => passed) ? 0 : 1;
 }
 
 const scratch = (process.env.SCRATCH = mkdtempSync(path.join(tmpdir(), 'loadbearing-test-')));

@@ -1,7 +1,16 @@
 /** The steps of `npm test`. Those that take longest come first, since steps start in this order. */
 import type { ToolName } from '../harness/src/tools/tools.ts';
 
-export const AREAS = ['lint', 'analysis', 'harness', 'rust', 'java', 'studies', 'site'] as const;
+export const AREAS = [
+  'lint',
+  'analysis',
+  'harness',
+  'rust',
+  'java',
+  'studies',
+  'site',
+  'rehearsals',
+] as const;
 export type Area = (typeof AREAS)[number];
 
 export interface Step {
@@ -13,6 +22,8 @@ export interface Step {
   after?: string[];
   /** It watches the CPUs, or fills them and has to keep time, so nothing runs beside it. */
   alone?: boolean;
+  /** It runs only with --all. */
+  slow?: boolean;
 }
 
 const BENCH = 'node bin/loadbearing.mjs';
@@ -31,6 +42,13 @@ const SERVERS: ToolName[] = [
 ];
 /** One package at a time, as a run builds them. */
 const release = (name: string): string => `cargo build --quiet --locked --release -p ${name}`;
+const rehearse = (name: string): string =>
+  `vitest run --config experiments/lab/rehearsals/vitest.config.mjs rehearsals/${name}`;
+/** A hosted runner's user is not root, and may use sudo. Anywhere else, that is the caller's decision. */
+const AS_ROOT = process.env.CI && process.getuid?.() !== 0 ? 'sudo -n -E env "PATH=$PATH" "HOME=$HOME" ' : '';
+/** The generator's tests need few crates, so the quick tier need not compile the studies' crates for testing too. */
+const GENERATOR_TESTS = 'cargo test --quiet --locked -p loadgen';
+const OTHER_RUST_TESTS = 'cargo test --quiet --locked --workspace --exclude loadgen';
 
 export const CHECKS: Step[] = [
   {
@@ -50,7 +68,7 @@ export const CHECKS: Step[] = [
   {
     name: 'smoke',
     area: 'studies',
-    command: `${BENCH} run all --profile smoke --out "$SCRATCH" && ${BENCH} validate "$SCRATCH"`,
+    command: 'tsx experiments/lab/checks/smoke.ts "$SCRATCH"',
     tools: SERVERS,
     after: ['programs', 'java'],
   },
@@ -67,6 +85,23 @@ export const CHECKS: Step[] = [
     command: 'vitest run --project studies',
     tools: SERVERS,
     after: ['programs', 'java'],
+    slow: true,
+  },
+  {
+    name: 'rehearse-install',
+    area: 'rehearsals',
+    command: rehearse('install'),
+    tools: [...RUST, 'chromium'],
+    after: ['programs'],
+    slow: true,
+  },
+  {
+    name: 'rehearse-workflows',
+    area: 'rehearsals',
+    command: rehearse('workflows'),
+    tools: [...RUST, 'act'],
+    after: ['programs'],
+    slow: true,
   },
   {
     name: 'clippy',
@@ -75,20 +110,18 @@ export const CHECKS: Step[] = [
       'cargo fmt --all --check && cargo clippy --quiet --locked --workspace --all-targets -- -D warnings',
     tools: RUST,
   },
-  {
-    name: 'rust-build',
-    command: 'cargo test --quiet --locked --workspace --no-run',
-    tools: RUST,
-    after: ['clippy'],
-  },
+  { name: 'generator-build', command: `${GENERATOR_TESTS} --no-run`, tools: RUST, after: ['clippy'] },
+  { name: 'rust-build', command: `${OTHER_RUST_TESTS} --no-run`, tools: RUST, after: ['generator-build'] },
   {
     name: 'calibrate',
     area: 'harness',
     command: `${BENCH} calibrate --smoke`,
     tools: [...SERVERS, 'wrk', 'h2load', 'nginx', 'openssl'],
     after: ['programs', 'java'],
+    slow: true,
   },
   { name: 'analysis', area: 'analysis', command: `vitest run --project analysis && ${BENCH} validate` },
+  { name: 'engine', area: 'harness', command: 'vitest run --project engine' },
   {
     name: 'types',
     area: 'lint',
@@ -110,12 +143,21 @@ export const CHECKS: Step[] = [
     tools: ['actionlint', 'zizmor'],
   },
   {
+    name: 'generator',
+    area: 'rust',
+    command: GENERATOR_TESTS,
+    tools: RUST,
+    after: ['generator-build'],
+    alone: true,
+  },
+  {
     name: 'rust',
     area: 'rust',
-    command: 'cargo test --quiet --locked --workspace',
+    command: OTHER_RUST_TESTS,
     tools: RUST,
     after: ['rust-build'],
     alone: true,
+    slow: true,
   },
   {
     name: 'machine',
@@ -124,6 +166,26 @@ export const CHECKS: Step[] = [
     tools: SERVERS,
     after: ['programs', 'java'],
     alone: true,
+    slow: true,
+  },
+  {
+    name: 'rehearse-gate',
+    area: 'rehearsals',
+    command: rehearse('gate'),
+    tools: [...RUST, 'actionlint', 'chromium'],
+    after: ['programs'],
+    alone: true,
+    slow: true,
+  },
+  // Last, since under sudo it may leave files that the other steps could not replace.
+  {
+    name: 'rehearse-hosts',
+    area: 'rehearsals',
+    command: AS_ROOT + rehearse('hosts'),
+    tools: [...SERVERS, 'ip', 'ssh', 'sshd'],
+    after: ['programs', 'java'],
+    alone: true,
+    slow: true,
   },
 ];
 
@@ -134,8 +196,8 @@ export const FIXES: Step[] = [
 ];
 
 /** An area's steps, with those that they come after. */
-export function stepsOf(areas: readonly string[]): Step[] {
-  const wanted = new Set(CHECKS.filter(({ area }) => area && areas.includes(area)));
+export function stepsOf(areas: readonly string[], all: boolean): Step[] {
+  const wanted = new Set(CHECKS.filter(({ area, slow }) => area && areas.includes(area) && (all || !slow)));
   for (const { after = [] } of wanted)
     for (const step of CHECKS) if (after.includes(step.name)) wanted.add(step);
   return CHECKS.filter((step) => wanted.has(step));

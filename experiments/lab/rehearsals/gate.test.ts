@@ -1,15 +1,19 @@
 /** The guide to gating pull requests, followed in an empty folder with the package installed from git. */
 import path from 'node:path';
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { parse } from 'yaml';
 import { launchBrowser } from '../../../site/test/support/launch.ts';
 import { serve } from '../../../site/test/support/site.ts';
-import { needTool } from '../harness/src/tools/install.ts';
+import { needTool, needTools } from '../harness/src/tools/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
-import { cloneHead, launch, succeed, writeFilesOf } from './support.ts';
+import { cloneHead, installedEnv, launch, outputOf, succeed, writeFilesOf } from './support.ts';
 
 const WORKFLOW = '.github/workflows/performance.yml';
+
+beforeAll(async () => {
+  process.env.CHROMIUM = (await needTools(['cc', 'cargo', 'actionlint', 'chromium'])).chromium.file;
+});
 
 test('the workflow passes an unchanged build, fails a slower one, and leaves its report', async () => {
   const home = dataFolder({ 'workspace/.keep': '' });
@@ -21,23 +25,23 @@ test('the workflow passes an unchanged build, fails a slower one, and leaves its
 
   const env = {
     LOADBEARING: `git+file://${cloneHead(path.join(home, 'repository'))}`,
-    XDG_CACHE_HOME: path.join(home, 'cache'),
+    ...installedEnv(home),
     GITHUB_STEP_SUMMARY: summary,
   };
-  /** Its shell steps as GitHub runs them, and their statuses. The checkouts are made above. */
-  async function runJob() {
+  /** Its shell steps as GitHub runs them, each of which must end with its status. The checkouts are made above. */
+  async function runJob(statuses: number[]) {
     rmSync(path.join(workspace, '.loadbearing'), { recursive: true, force: true });
     writeFileSync(summary, '');
     const { steps } = parse(readFileSync(path.join(change, WORKFLOW), 'utf8')).jobs.compare;
-    const statuses = [];
-    for (const { run } of steps.filter(
-      (step: { run?: string }) => step.run && !step.run.startsWith('rustup'),
-    ))
-      statuses.push((await launch(workspace, ['bash', '-e', '-c', run], env).done).status);
-    return statuses;
+    const scripts = (steps as { run?: string }[]).flatMap(({ run }) =>
+      run && !run.startsWith('rustup') ? run : [],
+    );
+    expect(scripts).toHaveLength(statuses.length);
+    for (const [index, script] of scripts.entries())
+      await outputOf(launch(workspace, ['bash', '-e', '-c', script], env), statuses[index]);
   }
 
-  expect(await runJob()).toEqual([0, 0, 0]);
+  await runJob([0, 0, 0]);
   expect(readFileSync(summary, 'utf8')).toMatch(/not-slower: \*\*(Holds|Inconclusive)/);
 
   const server = path.join(change, 'server.mjs');
@@ -48,13 +52,12 @@ test('the workflow passes an unchanged build, fails a slower one, and leaves its
       'JSON.stringify(items.map((item) => ({ ...item })))',
     ),
   );
-  expect(await runJob()).toEqual([0, 3, 0]);
+  await runJob([0, 3, 0]);
   expect(readFileSync(summary, 'utf8')).toContain('not-slower: **Does not hold');
 
   // It is served under a path that the build was never told of.
   const { url, close } = await serve(path.join(workspace, 'report'));
   onTestFinished(close);
-  process.env.CHROMIUM = (await needTool('chromium')).file;
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();

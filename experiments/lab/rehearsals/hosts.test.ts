@@ -1,21 +1,36 @@
 /** `run --hosts` across three network namespaces. They share this machine's CPUs, so no figure here is fit to publish. */
 import path from 'node:path';
-import { readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, statSync, writeFileSync } from 'node:fs';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { summarize } from '#analysis';
 import { ROOT, readRuns } from '#store';
 import { ROLES } from '../harness/src/host/host.ts';
+import { needTools } from '../harness/src/tools/install.ts';
 import { ENTRY, makeStudy } from '../harness/test/support.ts';
 import { Namespaces, addressOf, inside } from './namespaces.ts';
-import { launch, succeed } from './support.ts';
+import { launch, outputOf, succeed, waitFor } from './support.ts';
 
 const hosts = new Namespaces();
 /** The idlers of one namespace would be foreign load to the other two. */
 const ENV = { LOADBEARING_KEEP_AWAKE: '0' };
-const LONG = { timeout: 600_000, interval: 50 };
 const WITHIN_30_S = { timeout: 30_000, interval: 250 };
 
-beforeAll(() => hosts.open());
+beforeAll(async () => {
+  // A run installs nothing on other hosts. These get this machine's tools, through the PATH of their sshd.
+  await needTools([
+    'taskset',
+    'cc',
+    'cargo',
+    'jdk',
+    'maven',
+    'mariadb',
+    'mariadb-client',
+    'postgres',
+    'psql',
+    'redis',
+  ]);
+  await hosts.open();
+});
 afterAll(() => hosts.close());
 afterEach(() => expect.poll(() => hosts.processes(), WITHIN_30_S).toEqual([]));
 
@@ -53,18 +68,18 @@ test('a Spring scenario with its database agrees with one host within 3%, and it
       'standard',
       '--no-flame-graphs',
     ];
-    const { done } = start(['run', 'spring-concurrency', ...selection, '--out', out, ...more]);
+    const run = start(['run', 'spring-concurrency', ...selection, '--out', out, ...more]);
     if (more.length > 0) {
+      const address = ` ${addressOf('services')}:`;
       const listening = () =>
         inside('services', 'ss', '-Hltnp')
           .split('\n')
           .filter((line) => line.includes('mariadbd'));
       // Asked any more often, it would make the machine noisy.
-      await expect
-        .poll(listening, { ...LONG, interval: 2000 })
-        .toEqual([expect.stringContaining(` ${addressOf('services')}:`)]);
+      await waitFor(run, 'MariaDB listened', () => listening().some((line) => line.includes(address)), 2000);
+      expect(listening()).toEqual([expect.stringContaining(address)]);
     }
-    expect((await done).status).toBe(0);
+    await outputOf(run);
     return readRuns([out])[0]!;
   };
   const [one, three] = [await measure('one'), await measure('three', '--hosts', hosts.hostsFile())];
@@ -101,7 +116,7 @@ test('paths, arguments and variables arrive whole, and a build is copied once', 
   writeFileSync(path.join(study.dir, script), `${check} await import('./server.mjs');`);
   const cache = path.join(hosts.homeOf('server'), '.cache/loadbearing/copies');
   const copies = () => readdirSync(cache).map((name) => [name, statSync(path.join(cache, name)).ino]);
-  const measure = async () => expect((await start(runArgs(study), { PASSED: odd }).done).status).toBe(0);
+  const measure = () => outputOf(start(runArgs(study), { PASSED: odd }));
 
   await measure();
   const first = copies();
@@ -126,7 +141,7 @@ test.each(['postgres', 'redis'])(
       defaults: { ...defaults, services: { db: {} }, check },
     });
     const generator = kind === 'redis' ? undefined : { ssh: 'services-box', address: addressOf('services') };
-    expect((await start(runArgs(study, hosts.hostsFile({ generator }))).done).status).toBe(0);
+    await outputOf(start(runArgs(study, hosts.hostsFile({ generator }))));
     expect(study.runs()[0]!.info.hosts).toHaveLength(kind === 'redis' ? 3 : 2);
   },
 );
@@ -164,7 +179,7 @@ test('a saturated link is measured, and flagged', async () => {
       path.join(study.dir, 'large.mjs'),
       `import http from 'node:http'; http.createServer((_, reply) => ${reply}).listen(process.env.PORT, process.env.LOADBEARING_HOST);`,
     );
-    expect((await start(runArgs(study)).done).status).toBe(0);
+    await outputOf(start(runArgs(study)));
     const { info, rows } = study.runs()[0]!;
     expect(info.links![0]!.receiveMbps).toSatisfy((mbps: number) => mbps > 7 && mbps < 8.2);
     expect(rows.map(({ status }) => status)).toEqual(['ok', 'link-bound']);
@@ -223,18 +238,20 @@ test.each(['the link drops', 'the harness is killed', 'both happen'])(
       scenarios: { first: scenario, second: scenario },
     });
     const args = runArgs(study);
-    const { child, done } = start(args);
+    const run = start(args);
+    const { child, done } = run;
     const finished = () => {
       const folder = path.join(study.out, '.interrupted');
-      const file = readdirSync(folder).find((name) => name.endsWith('.json'))!;
+      const file = existsSync(folder) && readdirSync(folder).find((name) => name.endsWith('.json'));
+      if (!file) return [];
       return Object.values(JSON.parse(readFileSync(path.join(folder, file), 'utf8')).finished).flat() as {
         row: object;
       }[];
     };
-    await expect.poll(finished, LONG).toHaveLength(2);
-    await expect
-      .poll(() => hosts.processes().some(({ role, state }) => role === 'server' && state === 'T'), LONG)
-      .toBe(true);
+    await waitFor(run, 'the first scenario was finished', () => finished().length === 2);
+    await waitFor(run, 'a server was frozen', () =>
+      hosts.processes().some(({ role, state }) => role === 'server' && state === 'T'),
+    );
     const kept = finished().map(({ row }) => row);
 
     const began = performance.now();
@@ -250,7 +267,7 @@ test.each(['the link drops', 'the harness is killed', 'both happen'])(
       hosts.setLink('server', true);
     }
 
-    expect((await start([...args, '--resume']).done).status).toBe(0);
+    await outputOf(start([...args, '--resume']));
     const { info, rows } = study.runs()[0]!;
     expect([info.resumed, rows.length]).toEqual([true, 4]);
     for (const row of kept)

@@ -4,13 +4,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, statSync } from 'node:fs';
 import getPort from 'get-port';
-import { expect, onTestFinished, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { launchBrowser } from '../../../site/test/support/launch.ts';
-import { needTool } from '../harness/src/tools/install.ts';
+import { needTools } from '../harness/src/tools/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
-import { cloneHead, shellEnv, succeed, writeFilesOf } from './support.ts';
+import { cloneHead, installedEnv, shellEnv, succeed, writeFilesOf } from './support.ts';
 
-const PATIENT = { timeout: 600_000, interval: 1000 };
+const PATIENT = { timeout: 240_000, interval: 1000 };
 
 const stateOf = (dir: string) =>
   readdirSync(dir, { recursive: true, encoding: 'utf8' }).map(
@@ -32,29 +32,29 @@ async function serve(cwd: string, command: (port: number) => string[], env = {})
   return url;
 }
 
-const SOURCES = {
-  async tarball(repository: string) {
-    await succeed(repository, ['npm', 'pack', '--silent']);
-    return path.join(
-      repository,
-      readdirSync(repository).find((file) => file.endsWith('.tgz'))!,
-    );
-  },
-  git: async (repository: string) => `git+file://${repository}`,
-};
+async function pack(repository: string) {
+  await succeed(repository, ['npm', 'pack', '--silent']);
+  const tarball = readdirSync(repository).find((file) => file.endsWith('.tgz'))!;
+  return path.join(repository, tarball);
+}
 
-test.each(['tarball', 'git'] as const)('from %s: run, report, load and site', async (source) => {
+beforeAll(async () => {
+  process.env.CHROMIUM = (await needTools(['cc', 'cargo', 'chromium'])).chromium.file;
+});
+
+// gate.test.ts installs it from git.
+test('from a tarball: run, report, load and site', async () => {
   const home = dataFolder({ 'work/package.json': '{}' });
   const work = path.join(home, 'work');
-  const spec = await SOURCES[source](cloneHead(path.join(home, 'repository')));
+  const spec = await pack(cloneHead(path.join(home, 'repository')));
   await succeed(work, ['npm', 'install', '--no-audit', '--no-fund', '--loglevel=error', spec]);
   const installed = path.join(work, 'node_modules/loadbearing');
   const before = stateOf(installed);
-  const env = { XDG_CACHE_HOME: path.join(home, 'cache') };
+  const env = installedEnv(home);
   const bench = (...args: string[]) => succeed(work, ['npx', '--no', 'loadbearing', ...args], env);
 
   writeFilesOf('your-service', work);
-  await bench('run', 'actix-web', '--profile', 'smoke');
+  await bench('run', 'actix-web', '--variant', 'grpc-wait', '--profile', 'smoke');
   expect(await bench('run', './my/experiment.yaml', '--profile', 'smoke')).toContain('after / before');
   expect(readdirSync(path.join(work, '.loadbearing/runs'))).toEqual(['actix-web', 'my']);
   expect(await bench('report', 'my')).toContain('after / before');
@@ -63,7 +63,6 @@ test.each(['tarball', 'git'] as const)('from %s: run, report, load and site', as
 
   const cli = path.join(work, 'node_modules/.bin/loadbearing');
   const site = await serve(work, (port) => [cli, 'site', '--port', String(port)], env);
-  process.env.CHROMIUM = (await needTool('chromium')).file;
   const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage();

@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
 
-// Each builds the lab from nothing, which is too slow for `npm test`.
+// `npm run rehearse` runs these one after another, and `npm test -- --all` each as a step.
 export default defineConfig({
   test: {
     include: ['experiments/lab/rehearsals/*.test.ts'],
     fileParallelism: false,
-    testTimeout: 3_600_000,
+    testTimeout: 1_200_000,
     hookTimeout: 600_000,
   },
 });

@@ -1,14 +1,16 @@
 /** The real workflow files under act, against a bare repository on disk. */
 import path from 'node:path';
-import { cpSync, existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
-import { expect, onTestFinished, test, vi } from 'vitest';
+import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '#store';
-import { needTool } from '../harness/src/tools/install.ts';
+import { needTool, needTools } from '../harness/src/tools/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
 import { gatedStudy } from '../harness/test/gated-study.ts';
 import { git, pagesOf, raceNextPush } from '../harness/test/remote.ts';
 import { HOSTED_IMAGE } from '../harness/src/workflow/matrix.ts';
-import { cloneHead, launch } from './support.ts';
+import { cloneHead, copyRustBuilds, launch, outputOf, waitFor } from './support.ts';
+
+beforeAll(async () => void (await needTools(['cc', 'cargo', 'act'])));
 
 const flags = (flag: string, values: Record<string, string>) =>
   Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
@@ -57,40 +59,34 @@ async function makeFork() {
       }),
     ];
     const env = { ACT_DISABLE_VERSION_CHECK: '1', XDG_CONFIG_HOME: path.join(home, 'config') };
-    const started = launch(checkout, argv, env);
-    onTestFinished(() => void started.child.kill());
-    return started;
+    return launch(checkout, argv, env);
   }
   return { home, origin, checkout, study, act };
 }
 
 test('the schedule does nothing unless asked to, and then gets as far as the plan', async () => {
   const { act } = await makeFork();
-  expect(await act('schedule', 'monthly.yml', {}, {}).done).toMatchObject({ status: 0 });
+  await outputOf(act('schedule', 'monthly.yml', {}, {}));
   const { output } = await act('schedule', 'monthly.yml', {}, { MONTHLY_RUN: 'true' }).done;
   expect(output).toContain('No self-hosted runner is attached');
 });
 
 test('a cancelled dispatch goes on when re-run, commits past a competing push, and deploys', async () => {
   const { home, origin, checkout, study, act } = await makeFork();
-  const builds = path.join(ROOT, 'target/release');
-  if (existsSync(builds))
-    cpSync(builds, path.join(home, 'target/release'), { recursive: true, preserveTimestamps: true });
+  copyRustBuilds(path.join(home, 'target'));
   const rival = raceNextPush(origin, checkout);
   const inputs = { studies: 'demo', variants: 'plain', profile: 'smoke', runner: '2-vcpu' };
   const event = { inputs, repository: { default_branch: 'main' } };
   const dispatch = () => act('workflow_dispatch', 'benchmark.yml', event, { RUNNER_CLASSES: '2-vcpu' });
 
   const first = dispatch();
-  await vi.waitUntil(() => study.isAtGate() || first.child.exitCode !== null, { timeout: 1_800_000 });
-  expect(study.isAtGate()).toBe(true);
+  await waitFor(first, 'the second scenario began', study.isAtGate);
   first.child.kill('SIGINT');
   await first.done;
   expect(git(origin, 'rev-parse', 'main')).toBe(git(checkout, 'rev-parse', 'main'));
 
   study.openGate();
-  const { status, output } = await dispatch().done;
-  expect(status).toBe(0);
+  const output = await outputOf(dispatch());
   expect(study.pids(), 'one server for each scenario').toHaveLength(2);
   expect(output).toContain('main moved meanwhile');
   expect(git(origin, 'rev-parse', 'main^')).toBe(rival);

@@ -36,12 +36,12 @@ export async function chartsDrawn(page: Page): Promise<void> {
   });
 }
 
-/** A line for each rule of axe's that the page breaks, as it stands. */
-export async function violations(page: Page): Promise<string[]> {
+/** A line for each rule of axe's that the page breaks, as it stands. `rules` names the only ones to try. */
+export async function violations(page: Page, rules?: string[]): Promise<string[]> {
   // The newer mode is for frames of other origins. It opens a second page, and sends it every node.
   const found = await new AxeBuilder({ page })
     .setLegacyMode()
-    .options({ resultTypes: ['violations'] })
+    .options({ resultTypes: ['violations'], ...(rules && { runOnly: rules }) })
     .analyze();
   return found.violations.map(({ id, nodes }) => `${id}: ${nodes.length} × ${nodes[0]?.html.slice(0, 200)}`);
 }

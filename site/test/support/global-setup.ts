@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, wri
 import { tmpdir } from 'node:os';
 import type { TestProject } from 'vitest/node';
 import { DATA_DIR, ROOT } from '#store';
+import { QUICK } from '../../../experiments/lab/checks/tier.ts';
 import { MIRRORS, type Mirror } from '../fixture/mirrors.ts';
 import { build, serve } from './site.ts';
 import { writeSyntheticHistory } from './synthetic-history.ts';
@@ -35,14 +36,26 @@ function forgetRuns(folder: string): void {
     writeFileSync(file, readFileSync(file, 'utf8').replace(/(?<=<Study name="[^"]+") run="[^"]+"/, ''));
 }
 
+/** The manual's plain pages show no data. A mirror keeps only their front matter and headings, which links lead to. */
+function shortenManual(docs: string): void {
+  const names = readdirSync(docs, { recursive: true, encoding: 'utf8' });
+  for (const file of names.filter((name) => name.endsWith('.md')).map((name) => path.join(docs, name))) {
+    const text = readFileSync(file, 'utf8').replace(/^ *```[^]*?^ *```/gm, '');
+    const frontMatter = /^---\n[^]*?\n---\n/.exec(text) ?? [];
+    writeFileSync(file, [...frontMatter, ...(text.match(/^#+ .*\n/gm) ?? [])].join('\n'));
+  }
+}
+
 async function buildWithMirrors(outDir: string): Promise<void> {
   // Inside the checkout, where a page finds the packages that it imports.
   const inputs = path.join(ROOT, 'site/.docusaurus', `mirrors-${process.pid}`);
   try {
-    for (const name of MIRRORS) {
+    // No test of the quick tier visits `flipped`.
+    for (const name of QUICK ? (['marked'] as const) : MIRRORS) {
       // The bundler allows a file only one docs plugin.
       cpSync(path.join(ROOT, 'site/docs'), path.join(inputs, name, 'docs'), { recursive: true });
       forgetRuns(path.join(inputs, name, 'docs/studies'));
+      shortenManual(path.join(inputs, name, 'docs'));
       WRITE_DATA[name](path.join(inputs, name, 'data'));
     }
     await build('test/fixture/docusaurus.config.ts', outDir, {

@@ -44,6 +44,7 @@ test("hosted runners get Cargo.toml's Rust, and a JDK that builds pom.xml", () =
 
 test.each([
   ['test.yml', 'npm test', undefined],
+  ['nightly.yml', 'npm test -- --all', undefined],
   // A self-hosted runner's user has no sudo, and its packages are its owner's business.
   ['measure.yml', 'workflow measure', "matrix.runner == 'hosted'"],
 ])('%s installs the tools before %s', (name, command, condition) => {
@@ -54,7 +55,7 @@ test.each([
 
 test('a file with a schedule has no other trigger for GitHub to disable', () => {
   const triggers = names.map((name) => Object.keys(workflow(name).on));
-  expect(triggers.filter((each) => each.includes('schedule'))).toEqual([['schedule']]);
+  expect(triggers.filter((each) => each.includes('schedule'))).toEqual([['schedule'], ['schedule']]);
 });
 
 test('a job grants every permission that the workflow it calls asks for', () => {
