@@ -3,7 +3,6 @@ import {
   type Claim,
   type ClaimResult,
   type Metric,
-  OUT_OF_TIME,
   type OriginalFigure,
   type Outcome,
   type Plan,
@@ -95,7 +94,7 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
     original: claim.original,
     verdict: result?.verdict ?? 'not-measured',
     withheld,
-    ranOutOfTime: result?.notes.includes(OUT_OF_TIME) || undefined,
+    ranOutOfTime: result?.ranOutOfTime,
     tests: claim.tests.map((test, index) => view(test, result?.tests[index])),
     controls: claim.controls.map(({ name, role, about, tests }, position) => {
       const judged = result?.controls[position];

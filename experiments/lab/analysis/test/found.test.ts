@@ -54,6 +54,13 @@ test('a held-back subject gives a limit, and says what ran out', () => {
   );
 });
 
+test('a full network link is named, like any other limit', () => {
+  const held = Array<Status>(3).fill('link-bound');
+  expect(found(beats('a', 'b'), rps('a', thrice(150), held), rps('b', thrice(100))).remarks).toBe(
+    'For a cache, the network between two hosts was the limit.',
+  );
+});
+
 test('two changes are each given, and then how far they differ', () => {
   const [first, second] = [beats('a', 'b'), beats('d', 'c')];
   const cells = Object.entries({ a: 90, b: 100, c: 30, d: 100 }).map(([name, value]) =>

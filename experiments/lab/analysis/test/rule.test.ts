@@ -74,7 +74,11 @@ describe('a test', () => {
 
   it('gives up where 20 pairs could hardly decide it, and says why', () => {
     for (const result of [tested(cycle([100, 110], 8)), tested(cycle([60, 160], 8), [], equals('a', 'b'))]) {
-      expect(result).toMatchObject({ outcome: 'undecided', reason: 'too close to the bound to tell' });
+      expect(result).toMatchObject({
+        outcome: 'undecided',
+        reasonKind: 'too-close',
+        reason: 'too close to the bound to tell',
+      });
       expect(result.nextLook).toBeUndefined();
     }
     expect(tested(cycle([105, 115], 8)).nextLook).toBe(12);

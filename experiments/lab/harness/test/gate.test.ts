@@ -32,12 +32,12 @@ test.each([
 });
 
 test.each([
-  ['too close to the bound to tell', ['does-not-hold'], 0],
-  ['too close to the bound to tell', ['does-not-hold', 'inconclusive'], 3],
-  ['too many pairs were lost to tell (dropped: after noisy)', ['does-not-hold'], 1],
-  ['the machine ran out first (before generator-bound)', ['does-not-hold', 'inconclusive'], 1],
-] as const)('inconclusive because %s, failing on %j, exits with %i', (reason, failOn, status) => {
-  const test = { outcome: 'undecided', reason, ratio: null, low: null, high: null };
+  ['too-close', ['does-not-hold'], 0],
+  ['too-close', ['does-not-hold', 'inconclusive'], 3],
+  ['pairs-lost', ['does-not-hold'], 1],
+  ['only-a-bound', ['does-not-hold', 'inconclusive'], 1],
+] as const)('inconclusive as %s, failing on %j, exits with %i', (reasonKind, failOn, status) => {
+  const test = { outcome: 'undecided', reasonKind, ratio: null, low: null, high: null };
   expect(
     gateStatus([{ claim: 'x', verdict: 'inconclusive', tests: [test] } as ClaimResult], [...failOn]),
   ).toBe(status);

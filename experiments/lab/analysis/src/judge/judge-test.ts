@@ -3,15 +3,19 @@ import { cellKey, describeCell } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
 import { isLost } from '../format/row.ts';
 import { combine, provesAbove, provesBelow, type Bound } from './bound.ts';
+import { isHeldBack } from './flags.ts';
 import { isOverloaded } from './overload.ts';
-import { pairUp, type Evidence, type LostPair, type Pair } from './pairs.ts';
+import { nameFlag, pairUp, type Evidence, type LostPair, type Pair } from './pairs.ts';
 import { nextLook, type Zone } from './rule.ts';
 import { ALPHA, typicalInterval } from './statistics.ts';
 
 export const MIN_PAIRS = 3;
-export const TOO_CLOSE = 'too close to the bound to tell';
 
 export type Outcome = 'pass' | 'fail' | 'undecided' | 'not-measured';
+
+/** Why a test is undecided, unmeasured, or known only from one side. */
+export type ReasonKind =
+  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close';
 
 export interface TestResult extends Test {
   /** Empty for a ratio. */
@@ -26,6 +30,8 @@ export interface TestResult extends Test {
   dropped: number;
   bound: Bound;
   outcome: Outcome;
+  reasonKind?: ReasonKind;
+  /** The same for a reader, with its details. Code must go by `reasonKind`. */
   reason?: string;
   /** In a ratio of latencies, the variants that fell behind. Its size then says nothing, though its direction does. */
   overloaded?: string[];
@@ -33,10 +39,14 @@ export interface TestResult extends Test {
   nextLook?: number;
 }
 
-export function unmeasured(test: Test, { metrics }: Evidence, reason?: string): TestResult {
+type Reason = Pick<TestResult, 'reasonKind' | 'reason'>;
+
+export const because = (reasonKind: ReasonKind, reason: string): Reason => ({ reasonKind, reason });
+
+export function unmeasured(test: Test, { metrics }: Evidence, reason?: Reason): TestResult {
   const unit = test.kind === 'value' ? (metrics[test.metric]?.unit ?? '') : '';
   const figures = { ratio: null, low: null, high: null, pairs: 0, dropped: 0, bound: null };
-  return { ...test, unit, ...figures, repetitions: [], outcome: 'not-measured', ...(reason && { reason }) };
+  return { ...test, unit, ...figures, repetitions: [], outcome: 'not-measured', ...reason };
 }
 
 /** Inside its bounds, and on either side of them. */
@@ -86,23 +96,25 @@ function look(test: Test, evidence: Evidence, pairs: Pair[], alpha: number): Tes
   return { ...result, ratio, low, high, outcome: !zone ? 'undecided' : zone === zones[0] ? 'pass' : 'fail' };
 }
 
-function reasonOf(
-  result: TestResult,
-  pairs: Pair[],
-  lost: LostPair[],
-  cutShort: boolean,
-): string | undefined {
-  const causes =
-    lost.length > 0 ? ` (dropped: ${[...new Set(lost.map(({ cause }) => cause))].join(', ')})` : '';
-  if (pairs.length < MIN_PAIRS) return `only ${pairs.length} of the ${MIN_PAIRS} pairs needed${causes}`;
-  const flags = [...new Set(pairs.flatMap((pair) => pair.flags))].join(', ');
-  if (result.bound === 'both' && !flags) return 'both sides are only bounds';
-  if (result.outcome !== 'undecided' || zonesOf(result).length === 0)
-    return flags ? `only a bound (${flags})` : undefined;
-  if (flags) return `${flags.includes('-bound') ? 'the machine ran out first' : 'only a bound'} (${flags})`;
+function reasonOf(result: TestResult, pairs: Pair[], lost: LostPair[], cutShort: boolean): Reason {
+  const listed = (items: string[]): string => [...new Set(items)].join(', ');
+  const dropped = lost.length > 0 ? ` (dropped: ${listed(lost.map(({ cause }) => cause))})` : '';
+  if (pairs.length < MIN_PAIRS)
+    return because('too-few-pairs', `only ${pairs.length} of the ${MIN_PAIRS} pairs needed${dropped}`);
+  const isOpen = result.outcome === 'undecided' && zonesOf(result).length > 0;
+  const flags = pairs.flatMap((pair) => pair.flags);
+  if (flags.length > 0) {
+    const ranOut = isOpen && flags.some(({ status }) => isHeldBack(status));
+    const words = ranOut ? 'the machine ran out first' : 'only a bound';
+    return because('only-a-bound', `${words} (${listed(flags.map(nameFlag))})`);
+  }
+  if (result.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
+  if (!isOpen) return {};
   if (zoneOf({ ...result, bound: null }, zonesOf(result)))
-    return `the ${result.bound} bound cannot decide this test`;
-  return cutShort ? `too many pairs were lost to tell${causes}` : TOO_CLOSE + causes;
+    return because('only-a-bound', `the ${result.bound} bound cannot decide this test`);
+  return cutShort
+    ? because('pairs-lost', `too many pairs were lost to tell${dropped}`)
+    : because('too-close', `too close to the bound to tell${dropped}`);
 }
 
 function whyAbsent(test: Test, { cells }: Evidence): string | undefined {
@@ -147,11 +159,10 @@ function judgePairs(
       ? nextLook({ looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost }, rule)
       : undefined;
   const overloaded = overloadedIn(test, evidence);
-  const reason = reasonOf(result, used, dropped, next === 'lost');
   return {
     ...result,
     dropped: dropped.length,
-    ...(reason && { reason }),
+    ...reasonOf(result, used, dropped, next === 'lost'),
     ...(overloaded.length > 0 && { overloaded }),
     ...(typeof next === 'number' && { nextLook: next }),
   };
@@ -160,15 +171,15 @@ function judgePairs(
 /** Under a rule, it is judged on the pairs up to the first look whose interval lies in one of `zones`. */
 export function judgeTest(test: Test, evidence: Evidence, zones = zonesOf(test)): TestResult {
   const absent = whyAbsent(test, evidence);
-  if (absent) return unmeasured(test, evidence, absent);
+  if (absent) return unmeasured(test, evidence, because('absent', absent));
   const { pairs, lost } = pairUp(test, evidence);
   const bounded = judgePairs(test, evidence, zones, pairs, lost);
   if (evidence.rule) return bounded;
 
   // A run without a rule was published with its flagged pairs left out. Its figures stay as they were cited,
   // unless leaving those pairs out is what decided the test, or hid an understated lead.
-  const flagged = pairs.flatMap(({ repetition, flags: [cause] }) =>
-    cause ? { repetition, cause, disturbed: false } : [],
+  const flagged = pairs.flatMap(({ repetition, flags: [flag] }) =>
+    flag ? { repetition, cause: nameFlag(flag), disturbed: false } : [],
   );
   const plain = judgePairs(
     test,

@@ -1,14 +1,14 @@
 /** Verdicts: a run's claims, judged against its own plan. */
-import { metricsOf, rowsByCell } from '../format/cell.ts';
 import type { Control, Runner, Test } from '../format/plan.ts';
 import type { Run, RunInfo } from '../format/run.ts';
 import { provesAbove, provesBelow } from './bound.ts';
-import { MIN_PAIRS, TOO_CLOSE, judgeTest, unmeasured, type TestResult } from './judge-test.ts';
+import { MIN_PAIRS, because, judgeTest, unmeasured, type TestResult } from './judge-test.ts';
+import { evidenceOf } from './pairs.ts';
 import type { Zone } from './rule.ts';
 
 /** A control's ratio below this no longer counts as a gap. */
 const GAP = 1.1;
-export const OUT_OF_TIME = 'the run reached its time limit first';
+const OUT_OF_TIME = 'the run reached its time limit first';
 const UNEXPLAINED = 'the named cause does not explain it';
 
 export type Verdict =
@@ -31,6 +31,8 @@ export interface ClaimResult {
   original: string;
   verdict: Verdict;
   notes: string[];
+  /** The run reached its time limit while more pairs could still have decided it. */
+  ranOutOfTime?: true;
   tests: TestResult[];
   controls: ControlResult[];
 }
@@ -75,7 +77,7 @@ function judgeControl(
   });
   // A control is judged by its gap, and not by the bounds that it has from its test.
   const tests = repeated.map(({ result }) =>
-    result.reason?.startsWith(TOO_CLOSE) ? { ...result, reason: undefined } : result,
+    result.reasonKind === 'too-close' ? { ...result, reasonKind: undefined, reason: undefined } : result,
   );
   if (role === 'context') return { role, about, gap: null, tests };
   if (repeated.every(({ result, of }) => provenHigh(result) < Math.min(GAP, provenLow(of)))) {
@@ -88,7 +90,7 @@ function conclude(
   tests: TestResult[],
   controls: ControlResult[],
   { plan, outOfTime }: Judged['info'],
-): Pick<ClaimResult, 'verdict' | 'notes'> {
+): Pick<ClaimResult, 'verdict' | 'notes' | 'ranOutOfTime'> {
   if (tests.some(({ outcome }) => outcome === 'fail')) return { verdict: 'does-not-hold', notes: [] };
   const open = tests.filter(({ outcome }) => outcome !== 'pass');
   if (open.length > 0) {
@@ -98,7 +100,8 @@ function conclude(
     const notes = open.flatMap(({ reason, nextLook }) =>
       outOfTime && nextLook ? OUT_OF_TIME : (reason ?? []),
     );
-    return { verdict, notes: [...new Set(notes)] };
+    const ranOutOfTime = outOfTime && open.some(({ nextLook }) => nextLook);
+    return { verdict, notes: [...new Set(notes)], ...(ranOutOfTime && { ranOutOfTime }) };
   }
   const has = (role: Control['role'], gap: Gap): boolean =>
     controls.some((control) => control.role === role && control.gap === gap);
@@ -113,42 +116,24 @@ function conclude(
 
 export function judge(run: Judged): ClaimResult[] {
   const { plan, runner, profile } = run.info;
-  const evidence = {
-    cells: rowsByCell(run.rows),
-    metrics: metricsOf(plan),
-    rule: plan.rule,
-    scenarios: plan.scenarios,
-  };
+  const evidence = evidenceOf(plan, run.rows);
   const withheld = whyNoVerdicts(run);
 
   function measure(test: Test, zones?: Zone[]): TestResult {
     if (withheld === undefined) return judgeTest(test, evidence, zones);
+    const reason = because('withheld', withheld);
     // A smoke run is cold and brief: even its point figures would mislead.
-    if (profile === 'smoke') return unmeasured(test, evidence, withheld);
-    return {
-      ...judgeTest({ ...test, fixed: true }, evidence),
-      low: null,
-      high: null,
-      outcome: 'not-measured',
-      reason: withheld,
-    };
+    if (profile === 'smoke') return unmeasured(test, evidence, reason);
+    const figures = judgeTest({ ...test, fixed: true }, evidence);
+    return { ...figures, low: null, high: null, outcome: 'not-measured', ...reason };
   }
 
   return plan.claims.map((claim): ClaimResult => {
     const tests = claim.tests.map((test) => measure(test));
     const controls = claim.controls.map((control) => judgeControl(control, tests, measure));
     const { name, statement, original } = claim;
-    const conclusion = conclude(tests, controls, run.info);
-    return {
-      experiment: plan.experiment,
-      claim: name,
-      runner,
-      statement,
-      original,
-      ...conclusion,
-      tests,
-      controls,
-    };
+    const about = { experiment: plan.experiment, claim: name, runner, statement, original };
+    return { ...about, ...conclude(tests, controls, run.info), tests, controls };
   });
 }
 
@@ -162,7 +147,7 @@ export function openTests({ tests, controls }: ClaimResult): TestResult[] {
 
 /** It has no verdict because the measurement failed, and not because the truth lies close to a bound. */
 export function isUnsound({ verdict, tests }: ClaimResult): boolean {
-  const isClose = ({ outcome, reason }: TestResult): boolean =>
-    outcome === 'pass' || !!reason?.startsWith(TOO_CLOSE);
+  const isClose = ({ outcome, reasonKind }: TestResult): boolean =>
+    outcome === 'pass' || reasonKind === 'too-close';
   return verdict === 'not-measured' || (verdict === 'inconclusive' && !tests.every(isClose));
 }

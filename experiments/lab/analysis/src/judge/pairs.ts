@@ -1,7 +1,7 @@
 /** A test's product, once for each repetition that all its cells share. */
-import { cellKey } from '../format/cell.ts';
-import type { PlanScenario, Rule, Term, Test } from '../format/plan.ts';
-import type { Metric, Row } from '../format/row.ts';
+import { cellKey, metricsOf, rowsByCell } from '../format/cell.ts';
+import type { Plan, PlanScenario, Rule, Term, Test } from '../format/plan.ts';
+import type { Metric, Row, Status } from '../format/row.ts';
 import { combine, invert, positiveReading, reading, type Reading } from './bound.ts';
 import { boundOf, isDisturbed, isUnusable, statusFor } from './flags.ts';
 
@@ -13,10 +13,21 @@ export interface Evidence {
   scenarios?: PlanScenario[];
 }
 
+export function evidenceOf(plan: Plan, rows: readonly Row[]): Evidence {
+  return { cells: rowsByCell(rows), metrics: metricsOf(plan), rule: plan.rule, scenarios: plan.scenarios };
+}
+
+export interface Flag {
+  variant: string;
+  status: Status;
+}
+
+export const nameFlag = ({ variant, status }: Flag): string => `${variant} ${status}`;
+
 export interface Pair extends Reading {
   repetition: number;
-  /** Those that make it a bound, such as "mvc service-bound". */
-  flags: string[];
+  /** The flags that make its value only a lower or an upper bound. */
+  flags: Flag[];
 }
 
 export interface LostPair {
@@ -67,7 +78,7 @@ export function pairUp(test: Test, { cells, metrics }: Evidence): { pairs: Pair[
       const bound = combine(read.bound, flagBound);
       pair.value = power > 0 ? pair.value * read.value ** power : pair.value / read.value ** -power;
       pair.bound = combine(pair.bound, power > 0 ? bound : invert(bound));
-      if (flagBound) pair.flags.push(`${row.variant} ${status}`);
+      if (flagBound) pair.flags.push({ variant: row.variant, status });
     }
     return losses.find(({ disturbed }) => !disturbed) ?? losses[0] ?? pair;
   }

@@ -1,8 +1,9 @@
 /** Each variant beside the one that it comes from, paired by repetition as a claim's test is. */
-import { cellKey, metricsOf, rowsByCell, type CellName } from '../format/cell.ts';
+import { cellKey, type CellName } from '../format/cell.ts';
 import { testId } from '../format/plan.ts';
 import type { Run } from '../format/run.ts';
 import { judgeTest, type TestResult } from '../judge/judge-test.ts';
+import { evidenceOf } from '../judge/pairs.ts';
 
 export interface BaselineRatio extends CellName {
   baseline: string;
@@ -11,12 +12,7 @@ export interface BaselineRatio extends CellName {
 }
 
 export function baselineRatios({ info: { plan }, rows }: Run, metrics: readonly string[]): BaselineRatio[] {
-  const evidence = {
-    cells: rowsByCell(rows),
-    metrics: metricsOf(plan),
-    rule: plan.rule,
-    scenarios: plan.scenarios,
-  };
+  const evidence = evidenceOf(plan, rows);
   return plan.scenarios.flatMap(({ name: scenario, cells }) =>
     cells.flatMap(({ variant, load }) => {
       const baseline = plan.variants.find(({ name }) => name === variant)?.baseline;

@@ -4,6 +4,7 @@ import {
   type Entry,
   type Headline,
   type OriginalFigure,
+  type TestResult,
   didYouMean,
   failuresOf,
   headlines,
@@ -32,11 +33,19 @@ function originalOf({ run }: Headline, dataDirs: string[]): OriginalFigure[] {
   return found.find((figures) => figures.length > 0) ?? [];
 }
 
+/** The JSON gives reasons in words only, as `reason` and `notes`. A key that is undefined is not printed. */
+const printed = (test: TestResult): object => ({ ...test, reasonKind: undefined });
+
 function claimsOf({ run, caveats }: Headline, figures: OriginalFigure[], history: Entry[]): object[] {
   const about = { run: run.info.id, profile: run.info.profile, caveats, failures: failuresOf(run) };
   const claims = judge(run).map((claim) => ({
     ...claim,
-    tests: claim.tests.map((test) => ({ ...test, originalEffect: originalEffect(test, figures) ?? null })),
+    ranOutOfTime: undefined,
+    tests: claim.tests.map((test) => ({
+      ...printed(test),
+      originalEffect: originalEffect(test, figures) ?? null,
+    })),
+    controls: claim.controls.map((control) => ({ ...control, tests: control.tests.map(printed) })),
     ...about,
     trackRecord: trackRecord(history, claim.claim),
   }));
@@ -65,22 +74,14 @@ export function report(study: string | undefined, options: ReportOptions, knownS
   }
   const { format } = options;
   if (format === 'json') {
-    console.log(
-      JSON.stringify(
-        found.flatMap((each) => claimsOf(each, originalOf(each, dataDirs), historyFor(each))),
-        null,
-        2,
-      ),
-    );
+    const claims = found.flatMap((each) => claimsOf(each, originalOf(each, dataDirs), historyFor(each)));
+    console.log(JSON.stringify(claims, null, 2));
   } else if (found.length > 0) {
-    console.log(
-      paragraphs(
-        found.flatMap((each) => [
-          renderHeadline(each, format, originalOf(each, dataDirs)),
-          renderTrackRecord(each.run, historyFor(each), format),
-        ]),
-      ),
-    );
+    const blocks = found.flatMap((each) => [
+      renderHeadline(each, format, originalOf(each, dataDirs)),
+      renderTrackRecord(each.run, historyFor(each), format),
+    ]);
+    console.log(paragraphs(blocks));
   }
   return 0;
 }
