@@ -115,7 +115,7 @@ export function buildRun(spec: RunSpec): Run {
       ...{ id: 'machine-1', cpuModel: 'Test CPU', cores: [[0], [1]], cpuQuota: null },
       ...{ memoryMb: 4096, kernel: '6.1.0', openFiles: 20000 },
     },
-    cpuSets: spec.cpuSets ?? { server: [0], generator: [1], services: [1], sharedCore: false },
+    cpuSets: spec.cpuSets ?? { server: [0], generator: [1], services: [1] },
     versions: spec.versions ?? { node: '20.19.0' },
     jvmFlags: spec.jvmFlags ?? {},
     plan,

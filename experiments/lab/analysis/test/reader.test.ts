@@ -184,6 +184,19 @@ describe('run.json', () => {
     expect(parseRunInfo(`\uFEFF${text.replace('{', '{"later": 1,')}`, 'run.json')).toEqual(sampleRun().info);
   });
 
+  it('works out who shared a core in a run that recorded only that the server did', () => {
+    const { info } = sampleRun();
+    const older = {
+      ...info,
+      machine: { ...info.machine, cores: [[0, 1]] },
+      cpuSets: { ...info.cpuSets, sharedCore: true },
+    };
+    expect(parseRunInfo(JSON.stringify(older), 'run.json').cpuSets).toEqual({
+      ...info.cpuSets,
+      sharedCores: [['server', 'generator', 'services']],
+    });
+  });
+
   it('says that a newer format needs a newer reader', () => {
     expect(() => parseRunInfo('{\n"format": 2\n}', 'run.json')).toThrow(
       /^run.json:2: format 2 is newer.*Update/,

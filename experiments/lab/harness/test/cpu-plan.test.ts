@@ -6,22 +6,14 @@ const plain = (count: number) => Array.from({ length: count }, (_, cpu) => [cpu]
 const threaded = (cores: number) => Array.from({ length: cores }, (_, core) => [core, core + cores]);
 
 test.each([
-  ['2-vcpu', plain(2), { server: [1], generator: [0], services: [0], sharedCore: false }],
-  [
-    '2-vcpu',
-    threaded(1),
-    { server: [1], generator: [0], services: [0], sharedCore: true, sharedCores: [ALL] },
-  ],
-  ['2-vcpu', threaded(4), { server: [3], generator: [2], services: [2], sharedCore: false }],
-  ['4-core', plain(4), { server: [2, 3], generator: [0], services: [1], sharedCore: false }],
-  [
-    '4-core',
-    threaded(2),
-    { server: [1, 3], generator: [0], services: [2], sharedCore: false, sharedCores: [ALL.slice(1)] },
-  ],
-  ['4-core', threaded(8), { server: [6, 7], generator: [4], services: [5], sharedCore: false }],
-  ['local', plain(1), { server: [0], generator: [0], services: [0], sharedCore: true, sharedCores: [ALL] }],
-  ['local', plain(3), { server: [2], generator: [1], services: [1], sharedCore: false }],
+  ['2-vcpu', plain(2), { server: [1], generator: [0], services: [0] }],
+  ['2-vcpu', threaded(1), { server: [1], generator: [0], services: [0], sharedCores: [ALL] }],
+  ['2-vcpu', threaded(4), { server: [3], generator: [2], services: [2] }],
+  ['4-core', plain(4), { server: [2, 3], generator: [0], services: [1] }],
+  ['4-core', threaded(2), { server: [1, 3], generator: [0], services: [2], sharedCores: [ALL.slice(1)] }],
+  ['4-core', threaded(8), { server: [6, 7], generator: [4], services: [5] }],
+  ['local', plain(1), { server: [0], generator: [0], services: [0], sharedCores: [ALL] }],
+  ['local', plain(3), { server: [2], generator: [1], services: [1] }],
 ] as const)('%s on %j', (runner, cores, expected) => {
   expect(planCpus(runner, cores, null)).toEqual(expected);
 });

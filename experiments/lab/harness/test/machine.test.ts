@@ -49,7 +49,6 @@ test('a shared core is warned of, recorded and shown, and a busy sibling is nois
   expect(doctor.stdout).toContain(words);
   const run = study.runs()[0]!;
   expect(run.info.cpuSets).toMatchObject({
-    sharedCore: true,
     sharedCores: [['server', 'generator', 'services']],
   });
   expect(renderRun(run, 'text')).toContain(words);

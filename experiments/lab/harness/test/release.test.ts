@@ -1,11 +1,10 @@
-/** What was written against a release keeps working. The fixtures are that release's manifests and its own output. */
+/** What was written against a release keeps working. The fixtures are that release's manifests, flags and verdicts. */
 import path from 'node:path';
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { type Test, type TestResult, judge } from '#analysis';
+import { type Plan, type Test, type TestResult, judge } from '#analysis';
 import { DATA_DIR, readRuns } from '#store';
 import { findStudies, loadStudy, standardPlan } from '../src/study/catalog.ts';
-import { hashOf } from '../src/study/hash.ts';
 import { readManifest } from '../src/study/read.ts';
 import { resolve } from '../src/study/resolve.ts';
 import { FIXTURES, cli, makeStudy } from './support.ts';
@@ -32,24 +31,47 @@ const studies = readdirSync(RELEASE)
   .filter((file) => file.endsWith('.yaml'))
   .map((file) => releasedStudy(path.basename(file, '.yaml')));
 
-test('released manifests start the same programs, send the same requests and test the same things', () => {
-  const meaning = ({ kind, metric, terms, min, max }: Test) => hashOf({ kind, metric, terms, min, max });
-  const now = studies.flatMap((study) => {
+/** The run that the release measured from each of those manifests. */
+const RELEASED_RUNS: Record<string, string> = {
+  'actix-web': '20261225T141257Z-75fa',
+  'grpc-vs-http': '20261227T092853Z-200e',
+  'reactor-pipelines': '20261226T082008Z-a00d',
+  'spring-concurrency': '20261225T165514Z-416f',
+  'webflux-tuning': '20261227T052412Z-92ca',
+};
+const runs = readRuns([DATA_DIR]);
+const releasedPlan = (study: string): Plan =>
+  runs.find(({ info }) => info.id === RELEASED_RUNS[study])!.info.plan;
+
+/** What a plan starts, sends and tests, without its wording. Settings are compared as run.json would hold them. */
+function meaningOf({ scenarios, claims }: Plan) {
+  const tested = ({ kind, metric, terms, min, max }: Test) => ({ kind, metric, terms, min, max });
+  return Object.fromEntries([
+    ...scenarios.flatMap(({ name, cells }) =>
+      cells.map(({ variant, load, settings, ceilingRps }) => [
+        `${name} ${variant} ${load}`,
+        [JSON.parse(JSON.stringify(settings)), ceilingRps],
+      ]),
+    ),
+    ...claims.map(({ name, tests, controls }) => [
+      name,
+      [tests.map(tested), controls.map((control) => [control.role, control.tests.map(tested)])],
+    ]),
+  ]);
+}
+
+test.each(studies)(
+  '$name starts the same programs, sends the same requests and tests the same things',
+  (study) => {
     const { scenarios, plan } = resolve(study, { profile: 'standard' }, 2);
-    const cells = scenarios.flatMap((each) => each.cells);
-    return [
-      ...cells.map(({ scenario, variant, load, settings, ceilingRps = null }) => [
-        `${study.name} ${scenario} ${variant} ${load}`,
-        [hashOf(settings), ceilingRps],
-      ]),
-      ...plan.claims.map(({ name, tests, controls }) => [
-        `${study.name} ${name}`,
-        [tests.map(meaning), controls.map((control) => [control.role, control.tests.map(meaning)])],
-      ]),
-    ];
-  });
-  expect(Object.fromEntries(now)).toEqual(released('meanings'));
-});
+    // The plan of a study outside this repository has its settings masked, so they are taken from the cells.
+    const unmasked = plan.scenarios.map((scenario, index) => ({
+      ...scenario,
+      cells: scenarios[index]!.cells,
+    }));
+    expect(meaningOf({ ...plan, scenarios: unmasked })).toEqual(meaningOf(releasedPlan(study.name)));
+  },
+);
 
 test.each(studies)('$name keeps the names of its variants, scenarios and claims', (study) => {
   const [then, now] = [study, findStudies([study.name])[0]!].map(standardPlan);
@@ -62,7 +84,7 @@ test.each(studies)('$name keeps the names of its variants, scenarios and claims'
 test('released runs give the same verdicts and ratios', () => {
   const figures = ({ ratio, low, high }: TestResult) =>
     [ratio, low, high].map((each) => each && Number(each.toPrecision(9)));
-  const now = readRuns([DATA_DIR]).flatMap((run) =>
+  const now = runs.flatMap((run) =>
     judge(run).map(({ claim, verdict, tests, controls }) => [
       `${run.info.id} ${claim}`,
       [verdict, tests.map(figures), controls.map((control) => [control.gap, control.tests.map(figures)])],
@@ -72,7 +94,7 @@ test('released runs give the same verdicts and ratios', () => {
 });
 
 test('a released plan gets ids and typed fields on reading', () => {
-  const { plan } = readRuns([DATA_DIR]).find(({ info }) => info.id === '20261225T165514Z-416f')!.info;
+  const plan = releasedPlan('spring-concurrency');
   const today = standardPlan(studies.find(({ name }) => name === plan.experiment)!);
   const typed = ({ claims, scenarios }: typeof plan) => [
     claims.map(({ tests }) => tests.map(({ id }) => id)),

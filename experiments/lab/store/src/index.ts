@@ -2,6 +2,8 @@
 export * from './paths.ts';
 export * from './read.ts';
 export * from './read-files.ts';
+export { readRun } from './read-run.ts';
+export * from './read-validate.ts';
 export * from './repository.ts';
 export * from './site-address.ts';
 export * from './stacks.ts';

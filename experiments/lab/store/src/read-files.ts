@@ -14,19 +14,19 @@ export const CAUSES_FILE = 'causes.json';
 export const PASSES_FILE = 'passes.json';
 export const CALIBRATION_FILE = 'calibration.json';
 
+/** An error about a whole file or folder. */
+export function fileError(file: string, cause: string, advice: string = RESTORE): DataError {
+  return new DataError(shown(file), undefined, cause, advice);
+}
+
 function reading<T>(file: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === undefined) throw error;
-    if (code === 'ENOENT') throw new DataError(shown(file), undefined, 'the file is missing', RESTORE);
-    throw new DataError(
-      shown(file),
-      undefined,
-      `it cannot be read (${code})`,
-      'Check its type and permissions.',
-    );
+    if (code === 'ENOENT') throw fileError(file, 'the file is missing');
+    throw fileError(file, `it cannot be read (${code})`, 'Check its type and permissions.');
   }
 }
 

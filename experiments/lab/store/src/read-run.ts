@@ -1,8 +1,7 @@
 import path from 'node:path';
 import { existsSync } from 'node:fs';
 import {
-  DataError,
-  RESTORE,
+  type DataError,
   type Run,
   checkCauses,
   checkRun,
@@ -14,7 +13,6 @@ import {
   parseSearches,
   parseTimelines,
 } from '#analysis';
-import { shown } from './paths.ts';
 import {
   CAUSES_FILE,
   HISTOGRAMS_FILE,
@@ -23,33 +21,30 @@ import {
   RUN_FILE,
   SEARCHES_FILE,
   TIMELINES_FILE,
+  fileError,
   parseFile,
 } from './read-files.ts';
 
 /** A run whose files read, and every way in which its rows and its plan disagree. */
 export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
-  const info = parseFile(path.join(dir, RUN_FILE), parseRunInfo);
-  const results = path.join(dir, RESULTS_FILE);
-  const run: Run = { info, rows: parseFile(results, (text, file) => parseResults(text, file, info.plan)) };
-  const histograms = path.join(dir, HISTOGRAMS_FILE);
-  if (existsSync(histograms)) run.histograms = parseFile(histograms, parseHistograms);
-  const passes = path.join(dir, PASSES_FILE);
-  if (existsSync(passes)) run.passes = parseFile(passes, parsePasses);
-  const timelines = path.join(dir, TIMELINES_FILE);
-  if (existsSync(timelines)) run.timelines = parseFile(timelines, parseTimelines);
-  const searches = path.join(dir, SEARCHES_FILE);
-  if (existsSync(searches)) run.searches = parseFile(searches, parseSearches);
-  const causes = path.join(dir, CAUSES_FILE);
-  if (existsSync(causes)) run.causes = parseFile(causes, parseCauses);
-  const errorsIn = (file: string, found: string[]): DataError[] =>
-    found.map((cause) => new DataError(shown(file), undefined, cause, RESTORE));
-  return {
-    run,
-    problems: [
-      ...errorsIn(results, checkRun(run)),
-      ...errorsIn(causes, checkCauses(run.causes ?? [], run.rows)),
-    ],
+  const at = (name: string): string => path.join(dir, name);
+  const optional = <T>(name: string, parse: (text: string, file: string) => T): T | undefined =>
+    existsSync(at(name)) ? parseFile(at(name), parse) : undefined;
+  const info = parseFile(at(RUN_FILE), parseRunInfo);
+  const run: Run = {
+    info,
+    rows: parseFile(at(RESULTS_FILE), (text, file) => parseResults(text, file, info.plan)),
+    histograms: optional(HISTOGRAMS_FILE, parseHistograms),
+    passes: optional(PASSES_FILE, parsePasses),
+    timelines: optional(TIMELINES_FILE, parseTimelines),
+    searches: optional(SEARCHES_FILE, parseSearches),
+    causes: optional(CAUSES_FILE, parseCauses),
   };
+  const problems = [
+    ...checkRun(run).map((cause) => fileError(at(RESULTS_FILE), cause)),
+    ...checkCauses(run.causes ?? [], run.rows).map((cause) => fileError(at(CAUSES_FILE), cause)),
+  ];
+  return { run, problems };
 }
 
 /** Throws a DataError unless the rows match the plan: a file that lost rows would otherwise change verdicts. */

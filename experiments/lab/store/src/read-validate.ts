@@ -2,8 +2,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { DataError, parseCalibration, parseOriginal, parseResults, parseRunInfo } from '#analysis';
-import { shown } from './paths.ts';
-import { CALIBRATION_FILE, RESULTS_FILE, RUN_FILE, entriesOf, isFolder, parseFile } from './read-files.ts';
+import {
+  CALIBRATION_FILE,
+  RESULTS_FILE,
+  RUN_FILE,
+  entriesOf,
+  fileError,
+  isFolder,
+  parseFile,
+} from './read-files.ts';
 import { inspectRun } from './read-run.ts';
 import { readStacks, stacksIn } from './stacks.ts';
 
@@ -30,7 +37,7 @@ function checkPlace(dir: string, expected: [top: string, ...names: string[]], wa
   const isFiled = below.includes(top) || isBelow(dir, top, expected.length - 1);
   if (!isFiled || dir.endsWith(path.sep + path.join(...expected))) return [];
   const advice = `Move it to ${path.join(...expected)}.`;
-  return [new DataError(shown(dir), undefined, 'the folder is not the one that its contents name', advice)];
+  return [fileError(dir, 'the folder is not the one that its contents name', advice)];
 }
 
 function checkRunFolder(dir: string, walked: string): DataError[] {
@@ -74,17 +81,10 @@ function checksIn(dir: string, walked: string): Check[] {
 }
 
 function checksAt(target: string): Check[] {
-  if (!fs.existsSync(target)) {
-    throw new DataError(shown(target), undefined, 'there is no such file or folder', 'Check the path.');
-  }
+  if (!fs.existsSync(target)) throw fileError(target, 'there is no such file or folder', 'Check the path.');
   const checks = isFolder(target) ? checksIn(target, target) : [() => checkFile(target)];
   if (checks.length > 0) return checks;
-  throw new DataError(
-    shown(target),
-    undefined,
-    'there is nothing to check',
-    'Name a data folder, a run or a CSV file.',
-  );
+  throw fileError(target, 'there is nothing to check', 'Name a data folder, a run or a CSV file.');
 }
 
 export function validateData(target: string): Validation {

@@ -13,9 +13,6 @@ import { DATA_DIR } from './paths.ts';
 import { CALIBRATION_FILE, foldersAt, parseFile } from './read-files.ts';
 import { readRun } from './read-run.ts';
 
-export { readRun };
-export { validateData, type Validation } from './read-validate.ts';
-
 export type StoredRun = Run & { dir: string };
 
 export function findRunDirs(dataDir: string): string[] {

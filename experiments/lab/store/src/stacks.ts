@@ -2,20 +2,14 @@
 import path from 'node:path';
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { DataError, type Frame, RESTORE, parseStacks } from '#analysis';
+import { type CellName, type Frame, parseStacks } from '#analysis';
 import { shown } from './paths.ts';
-import { entriesOf } from './read-files.ts';
+import { entriesOf, fileError } from './read-files.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
 const FILE_NAME = /^([^.]+)\.([^.]+)\.([\d.]+)\.folded\.gz$/;
 
-export interface Profiled {
-  scenario: string;
-  variant: string;
-  load: number;
-}
-
-export function stacksFile({ scenario, variant, load }: Profiled): string {
+export function stacksFile({ scenario, variant, load }: CellName): string {
   return `${scenario}.${variant}.${load}.folded.gz`;
 }
 
@@ -23,25 +17,20 @@ export function packStacks(folded: string): Buffer {
   return gzipSync(folded, { level: 9 });
 }
 
-export function stacksIn(runDir: string): Profiled[] {
+export function stacksIn(runDir: string): CellName[] {
   return entriesOf(runDir).flatMap((file) => {
     const [, scenario, variant, load] = FILE_NAME.exec(path.basename(file)) ?? [];
     return scenario && variant ? [{ scenario, variant, load: Number(load) }] : [];
   });
 }
 
-export function readStacks(runDir: string, profiled: Profiled): Frame {
+export function readStacks(runDir: string, profiled: CellName): Frame {
   const file = path.join(runDir, stacksFile(profiled));
   let text: string;
   try {
     text = gunzipSync(readFileSync(file), { maxOutputLength: MOST_BYTES }).toString();
   } catch (error) {
-    throw new DataError(
-      shown(file),
-      undefined,
-      `it cannot be unpacked (${(error as Error).message})`,
-      RESTORE,
-    );
+    throw fileError(file, `it cannot be unpacked (${(error as Error).message})`);
   }
   return parseStacks(text, shown(file));
 }

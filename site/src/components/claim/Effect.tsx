@@ -31,29 +31,24 @@ function testOf(claim: ClaimView, { test = 0, control }: EffectPlace): TestView 
   return pick(claim.controls, control)?.tests.find(({ repeats }) => claim.tests[repeats] === own);
 }
 
-/** A test as today's manifest declares it, and as the run measured it, wherever it stood then. */
+/** A test as today's manifest declares it, and as the run measured it, wherever it stood in the claim then. */
 export function testsAt(
   study: HasClaims & { name: string },
   run: HasClaims | undefined,
   place: EffectPlace,
 ): { declared: TestView; measured?: TestView } {
   const { claim, test = 0, control } = place;
-  // A named test is still found after its claim has been split, and so is its result in an older run.
-  const ownFirst = (from: HasClaims | undefined): ClaimView[] => [
-    claimOf(study, from, claim),
-    ...(from ?? study).claims,
-  ];
-  const owner = ownFirst(undefined).find(({ tests }) => tests.some(({ name }) => name === test));
-  const declared = testOf(owner ?? claimOf(study, undefined, claim), place);
+  const declared = testOf(claimOf(study, undefined, claim), place);
   if (!declared) {
     const where = control === undefined ? '' : ` in control ${control}`;
     throw new Error(
       `Claim "${claim}" has no test ${test}${where}. Give a name from the manifest, or count from 0.`,
     );
   }
-  const measured = ownFirst(run)
-    .flatMap(({ tests, controls }) => [...tests, ...controls.flatMap((each) => each.tests)])
-    .find(({ id, effect }) => id === declared.id && effect !== undefined);
+  const { tests, controls } = claimOf(study, run, claim);
+  const measured = [...tests, ...controls.flatMap((each) => each.tests)].find(
+    ({ id, effect }) => id === declared.id && effect !== undefined,
+  );
   return { declared, measured };
 }
 

@@ -1,29 +1,18 @@
 /** causes.json: why a row is `crashed` or `wrong-replies`. */
 import * as z from 'zod';
 import { cellKey, describeCell } from './cell.ts';
-import type { Row } from './row.ts';
+import { rowName } from './row-name.ts';
+import { type Row, isFailed } from './row.ts';
 
 export const MAX_CAUSES = 200;
 export const MAX_CAUSE_CHARS = 2000;
 
-export const causesSchema = z
-  .array(
-    z.object({
-      scenario: z.string(),
-      variant: z.string(),
-      load: z.number(),
-      repetition: z.number().int().positive(),
-      /** One sentence, and on further lines the end of a log. */
-      cause: z.string().min(1).max(MAX_CAUSE_CHARS),
-    }),
-  )
-  .max(MAX_CAUSES);
+/** One sentence, and on further lines the end of a log. */
+const cause = z.string().min(1).max(MAX_CAUSE_CHARS);
+
+export const causesSchema = z.array(rowName.extend({ cause })).max(MAX_CAUSES);
 
 export type RowCause = z.infer<typeof causesSchema>[number];
-
-export function hasFailed({ status }: Row): boolean {
-  return status === 'crashed' || status === 'wrong-replies';
-}
 
 export function rowOfCause(cause: RowCause, rows: readonly Row[]): Row | undefined {
   return rows.find((row) => row.repetition === cause.repetition && cellKey(row) === cellKey(cause));
@@ -33,7 +22,7 @@ export function rowOfCause(cause: RowCause, rows: readonly Row[]): Row | undefin
 export function checkCauses(causes: readonly RowCause[], rows: readonly Row[]): string[] {
   return causes.flatMap((cause) => {
     const row = rowOfCause(cause, rows);
-    if (row && hasFailed(row)) return [];
+    if (row && isFailed(row.status)) return [];
     const which = `repetition ${cause.repetition} of ${describeCell(cause)}`;
     return `${which} has a cause of failure, but ${row ? `its row is ${row.status}` : 'no row'}`;
   });

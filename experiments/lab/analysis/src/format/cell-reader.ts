@@ -46,16 +46,10 @@ export class CellReader {
 
   text(record: TableRecord, column: string): string {
     const text = cellOf(this.table, record, column);
-    if (text === '')
-      throw recordError(
-        this.table,
-        record,
-        `${column} is empty`,
-        'Fill it in, or remove the row if it is not data.',
-      );
-    if (text.includes('\uFFFD')) {
-      throw recordError(this.table, record, `${column} is not UTF-8 text`, 'Save the file as "CSV UTF-8".');
-    }
+    const refuse = (cause: string, advice: string): Error =>
+      recordError(this.table, record, `${column} ${cause}`, advice);
+    if (text === '') throw refuse('is empty', 'Fill it in, or remove the row if it is not data.');
+    if (text.includes('\uFFFD')) throw refuse('is not UTF-8 text', 'Save the file as "CSV UTF-8".');
     return text;
   }
 
@@ -63,12 +57,8 @@ export class CellReader {
     const text = this.text(record, column);
     const match = valid.find((name) => name === text.toLowerCase());
     if (match !== undefined) return match;
-    throw recordError(
-      this.table,
-      record,
-      `unknown ${column} ${quoted(text)}`,
-      didYouMean(text.slice(0, 60), valid),
-    );
+    const advice = didYouMean(text.slice(0, 60), valid);
+    throw recordError(this.table, record, `unknown ${column} ${quoted(text)}`, advice);
   }
 
   optionalNumber(record: TableRecord, column: string): number | undefined {

@@ -12,14 +12,13 @@ export const RESTORE = 'Use an unedited copy of the file, or measure again.';
 export const MAX_FILE_BYTES = 20 * 1024 * 1024;
 
 export function refuseOversize(bytes: number, file: string): void {
-  if (bytes > MAX_FILE_BYTES) {
-    throw new DataError(
-      file,
-      undefined,
-      'the file is over the limit of 20 MB',
-      'Check that it is the right file.',
-    );
-  }
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new DataError(
+    file,
+    undefined,
+    'the file is over the limit of 20 MB',
+    'Check that it is the right file.',
+  );
 }
 
 /** A file's own text inside a message, kept to one short line. */

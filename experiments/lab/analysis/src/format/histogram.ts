@@ -1,19 +1,12 @@
 /** histograms.json: each row's latencies, in buckets. */
 import * as z from 'zod';
 import { sum } from 'simple-statistics';
+import { rowName } from './row-name.ts';
 
 /** Buckets of milliseconds and count. */
 const histogram = z.array(z.tuple([z.number().positive(), z.number().int().positive()]));
 
-export const histogramsSchema = z.array(
-  z.object({
-    scenario: z.string(),
-    variant: z.string(),
-    load: z.number(),
-    repetition: z.number(),
-    histogram,
-  }),
-);
+export const histogramsSchema = z.array(rowName.extend({ histogram }));
 
 export type Histogram = z.infer<typeof histogram>;
 export type RowHistogram = z.infer<typeof histogramsSchema>[number];

@@ -1,14 +1,15 @@
 /** The JSON files of the format, read. */
 import type { z } from 'zod';
-import { calibrationSchema, type Calibration } from './calibration.ts';
-import { causesSchema, type RowCause } from './causes.ts';
+import { calibrationSchema } from './calibration.ts';
+import { causesSchema } from './causes.ts';
 import { DataError, RESTORE, refuseOversize } from './data-error.ts';
-import { histogramsSchema, type RowHistogram } from './histogram.ts';
+import { histogramsSchema } from './histogram.ts';
 import { lineOfPath, lineOfSyntaxError } from './json-line.ts';
-import { passResultsSchema, type PassResult } from './passes.ts';
-import { FORMAT_VERSION, runInfoSchema, type RunInfo } from './run.ts';
-import { searchesSchema, type RowSearch } from './search.ts';
-import { timelinesSchema, type RowTimeline } from './timeline.ts';
+import { upgradeProvenance, upgradeRun } from './older-runs.ts';
+import { passResultsSchema } from './passes.ts';
+import { FORMAT_VERSION, runInfoSchema } from './run.ts';
+import { searchesSchema } from './search.ts';
+import { timelinesSchema } from './timeline.ts';
 
 function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {
   refuseOversize(source.length, file);
@@ -32,30 +33,14 @@ function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): 
   throw new DataError(file, lineOfPath(text, path), `${path.join('.') || 'the file'}: ${message}`, RESTORE);
 }
 
-export function parseRunInfo(text: string, file: string): RunInfo {
-  return parseVersioned(text, file, runInfoSchema);
+function parserOf<T>(schema: z.ZodType<T>): (text: string, file: string) => T {
+  return (text, file) => parseVersioned(text, file, schema);
 }
 
-export function parseCalibration(text: string, file: string): Calibration {
-  return parseVersioned(text, file, calibrationSchema);
-}
-
-export function parseCauses(text: string, file: string): RowCause[] {
-  return parseVersioned(text, file, causesSchema);
-}
-
-export function parseHistograms(text: string, file: string): RowHistogram[] {
-  return parseVersioned(text, file, histogramsSchema);
-}
-
-export function parsePasses(text: string, file: string): PassResult[] {
-  return parseVersioned(text, file, passResultsSchema);
-}
-
-export function parseSearches(text: string, file: string): RowSearch[] {
-  return parseVersioned(text, file, searchesSchema);
-}
-
-export function parseTimelines(text: string, file: string): RowTimeline[] {
-  return parseVersioned(text, file, timelinesSchema);
-}
+export const parseRunInfo = parserOf(runInfoSchema.transform(upgradeRun));
+export const parseCalibration = parserOf(calibrationSchema.transform(upgradeProvenance));
+export const parseCauses = parserOf(causesSchema);
+export const parseHistograms = parserOf(histogramsSchema);
+export const parsePasses = parserOf(passResultsSchema);
+export const parseSearches = parserOf(searchesSchema);
+export const parseTimelines = parserOf(timelinesSchema);

@@ -17,8 +17,9 @@ export function testId({ metric, terms }: { metric: string; terms: Term[] }): st
 }
 
 /** The product of `terms` in `metric` must lie between `min` and `max`. A `value` test is in the metric's unit. */
-const testFields = z.object({
-  id: z.string().optional(),
+const test = z.object({
+  /** Its `testId`. Where a run stored none, it gets one on reading. */
+  id: z.string().default(''),
   /** What a write-up calls it. */
   name: z.string().optional(),
   label: z.string(),
@@ -31,20 +32,13 @@ const testFields = z.object({
   fixed: z.boolean().optional(),
 });
 
-/** A plan that stores no ids gets them on reading. */
-const withId = <T extends z.infer<typeof testFields>>(test: T): T & { id: string } => ({
-  ...test,
-  id: test.id ?? testId(test),
-});
-const test = testFields.transform(withId);
-
 /** Each test repeats the claim's test number `repeats` (from 0) with one thing changed. */
 const control = z.object({
   /** What a write-up calls it. */
   name: z.string().optional(),
   role: z.enum(CONTROL_ROLES),
   about: z.string(),
-  tests: z.array(testFields.extend({ repeats: z.number().int().nonnegative() }).transform(withId)).min(1),
+  tests: z.array(test.extend({ repeats: z.number().int().nonnegative() })).min(1),
 });
 
 /** A few plain words that stand for a name on the site. */
@@ -73,7 +67,7 @@ const variant = z.object({
   hash: z.string(),
 });
 
-const cellFields = z.object({
+const cell = z.object({
   variant: z.string(),
   load: z.number(),
   repetitions: z.number().int().positive(),
@@ -88,20 +82,7 @@ const cellFields = z.object({
   settings: z.unknown().optional(),
 });
 
-const recordedCeiling = z.object({ ceiling: z.object({ heldMs: z.number() }) });
-const recordedServices = z.object({
-  services: z.record(z.string(), z.object({ roundTripMs: z.number().optional() }).nullish()),
-});
-
-/** A plan that has these only in its record of the settings gets them on reading. */
-const cell = cellFields.transform((fields): z.infer<typeof cellFields> => {
-  const heldMs = recordedCeiling.safeParse(fields.settings).data?.ceiling.heldMs;
-  const services = Object.values(recordedServices.safeParse(fields.settings).data?.services ?? {});
-  const roundTripsMs = services.flatMap((use) => use?.roundTripMs ?? []);
-  return { ...(heldMs && { heldMs }), ...(roundTripsMs.length > 0 && { roundTripsMs }), ...fields };
-});
-
-const scenarioFields = z.object({
+const scenario = z.object({
   name: z.string(),
   label,
   /** For variants whose own label says the wrong thing about this work. */
@@ -125,13 +106,6 @@ const scenarioFields = z.object({
   timing: z.unknown().optional(),
   cells: z.array(cell),
   hash: z.string(),
-});
-
-const recordedBursts = z.object({ burst: z.object({ everyMs: z.number().positive() }) });
-
-const scenario = scenarioFields.transform((fields): z.infer<typeof scenarioFields> => {
-  const everyMs = recordedBursts.safeParse(fields.timing).data?.burst.everyMs;
-  return fields.loadModel === 'burst' && everyMs ? { burstsPerS: 1000 / everyMs, ...fields } : fields;
 });
 
 /** One more column in a study's results.csv: its own metric, or one that its workload brings. */

@@ -94,6 +94,8 @@ export interface Row {
   lowerBounds: string[];
 }
 
+export const isFailed = (status: Status): boolean => status === 'crashed' || status === 'wrong-replies';
+
 /** The variant crashed, or was not measured because its first reply was wrong. */
 export function isLost({ status, values }: Row): boolean {
   return status === 'crashed' || (status === 'wrong-replies' && values.offered === undefined);

@@ -15,6 +15,7 @@ export const METHOD_VERSION = 6;
 const cpus = z.array(z.number().int());
 
 const role = z.enum(['server', 'generator', 'services']);
+type Role = z.infer<typeof role>;
 
 const machine = z.object({
   id: z.string(),
@@ -64,8 +65,6 @@ export const provenanceSchema = z.object({
     server: cpus,
     generator: cpus,
     services: cpus,
-    /** True where the server and another party sit on two threads of one physical core. */
-    sharedCore: z.boolean(),
     /** The parties on each physical core that is shared. Left out: a generator and services given the very same CPU. */
     sharedCores: z.array(z.array(role)).optional(),
     /** The roles on each host, where they may be apart. A CPU's number then counts within its host. */
@@ -114,4 +113,20 @@ export interface Run {
   passes?: PassResult[];
   timelines?: RowTimeline[];
   searches?: RowSearch[];
+}
+
+/** Sorts runs oldest first. */
+export function byStart({ info: a }: Run, { info: b }: Run): number {
+  return Date.parse(a.startedAt) - Date.parse(b.startedAt) || (a.id < b.id ? -1 : 1);
+}
+
+/** The value of `cpuSets.sharedCores`. `cores` holds the logical CPUs of each physical core on the server's host. */
+export function sharedCoresOf(cores: number[][], cpuSets: Provenance['cpuSets']): Role[][] | undefined {
+  const roles = cpuSets.together?.find((some) => some.includes('server')) ?? role.options;
+  // On two CPUs the generator and the services have the same one by design, and are judged by their sum.
+  const haveSameCpu = cpuSets.generator.join() === cpuSets.services.join();
+  const shared = cores
+    .map((core) => roles.filter((each) => cpuSets[each].some((cpu) => core.includes(cpu))))
+    .filter((parties) => parties.length > 1 && (parties.includes('server') || !haveSameCpu));
+  return shared.length > 0 ? shared : undefined;
 }

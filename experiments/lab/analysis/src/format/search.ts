@@ -1,5 +1,6 @@
 /** searches.json: every step of each row's search for a capacity, which together give its curves against rate. */
 import * as z from 'zod';
+import { rowName } from './row-name.ts';
 import { STATUSES } from './row.ts';
 
 const step = z.object({
@@ -13,16 +14,8 @@ const step = z.object({
   lowerBounds: z.array(z.string()),
 });
 
-export const searchesSchema = z.array(
-  z.object({
-    scenario: z.string(),
-    variant: z.string(),
-    load: z.number(),
-    repetition: z.number(),
-    /** In the order of measuring. */
-    steps: z.array(step).min(1),
-  }),
-);
+/** `steps` are in the order of measuring. */
+export const searchesSchema = z.array(rowName.extend({ steps: z.array(step).min(1) }));
 
 export type SearchStep = z.infer<typeof step>;
 export type RowSearch = z.infer<typeof searchesSchema>[number];

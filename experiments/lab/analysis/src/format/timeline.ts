@@ -1,5 +1,6 @@
 /** timelines.json: running totals and gauges, sampled through each row's window. */
 import * as z from 'zod';
+import { rowName } from './row-name.ts';
 
 /** Each of `metrics` has a value for each of `time_s`, or null where that sample lacked it. */
 const timeline = z
@@ -12,14 +13,7 @@ const timeline = z
     'each metric needs one value for each time',
   );
 
-export const timelinesSchema = z.array(
-  timeline.safeExtend({
-    scenario: z.string(),
-    variant: z.string(),
-    load: z.number(),
-    repetition: z.number(),
-  }),
-);
+export const timelinesSchema = z.array(timeline.safeExtend(rowName.shape));
 
 export type Timeline = z.infer<typeof timeline>;
 export type RowTimeline = z.infer<typeof timelinesSchema>[number];

@@ -1,5 +1,5 @@
 /** What a row's status means for its figures. */
-import type { Metric, Row, Status } from '../format/row.ts';
+import { type Metric, type Row, type Status, isFailed } from '../format/row.ts';
 import { invert, type Bound } from './bound.ts';
 
 /** In an interleaved row, these come from the slices, and all others from the unfrozen window. */
@@ -16,7 +16,6 @@ const SAME_AT_ANY_PACE = ['bytes_per_op'];
 export const isDisturbed = (status: Status): boolean => status === 'noisy' || status === 'not-warm';
 export const isHeldBack = (status: Status): boolean =>
   status === 'generator-bound' || status === 'service-bound' || status === 'link-bound';
-export const isFailed = (status: Status): boolean => status === 'crashed' || status === 'wrong-replies';
 /** Its figures say nothing of the variant, not even from one side. */
 export const isUnusable = (status: Status): boolean => isDisturbed(status) || isFailed(status);
 

@@ -2,11 +2,11 @@
 import { cellKey } from '../format/cell.ts';
 import { RUNNERS } from '../format/plan.ts';
 import { isLost } from '../format/row.ts';
-import type { Run } from '../format/run.ts';
+import { type Run, byStart } from '../format/run.ts';
 import { judge, whyNoVerdicts } from './judge.ts';
 import { MIN_PAIRS } from './judge-test.ts';
 
-export interface Supplement<R extends Run = Run> {
+interface Supplement<R extends Run = Run> {
   run: R;
   /** Variants that the headline lacks, then their baselines: ratios are never taken across runs. */
   variants: string[];
@@ -73,9 +73,7 @@ function supplementsOf<R extends Run>(main: R, newestFirst: readonly R[]): Suppl
 
 /** `runs` are those of one study on one runner class. */
 export function headline<R extends Run>(runs: readonly R[]): Headline<R> | undefined {
-  const newestFirst = [...runs].sort(
-    ({ info: a }, { info: b }) => Date.parse(b.startedAt) - Date.parse(a.startedAt) || (a.id < b.id ? 1 : -1),
-  );
+  const newestFirst = runs.toSorted(byStart).reverse();
   const penalties = newestFirst.map(penalty);
   const run = newestFirst[penalties.indexOf(Math.min(...penalties))];
   return run && { run, caveats: caveatsOf(run), supplements: supplementsOf(run, newestFirst) };

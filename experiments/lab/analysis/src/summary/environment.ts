@@ -32,9 +32,7 @@ function facts({ machine, cpuSets, source, versions, jvmFlags, ...info }: RunInf
       'server CPUs': cpuSets.server.join(','),
       'generator CPUs': cpuSets.generator.join(','),
       'services CPUs': cpuSets.services.join(','),
-      'shared core':
-        cpuSets.sharedCores?.map((parties) => parties.join('+')).join(' ') ??
-        (cpuSets.sharedCore ? 'yes' : 'no'),
+      'shared core': cpuSets.sharedCores?.map((parties) => parties.join('+')).join(' ') ?? 'no',
       ...Object.fromEntries([
         ...(info.hosts ?? []).flatMap(({ roles, machine: { id, cpuModel } }) =>
           roles.map((role) => [`machine of the ${role}`, `${cpuModel}, ${id}`]),

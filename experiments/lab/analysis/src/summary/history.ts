@@ -1,6 +1,7 @@
 /** A study's runs on one runner class, one after another. */
+import { librariesOf } from '../format/older-runs.ts';
 import type { Claim, PlanVariant } from '../format/plan.ts';
-import type { Run, RunInfo } from '../format/run.ts';
+import { type Run, type RunInfo, byStart } from '../format/run.ts';
 import { judge, type ClaimResult, type Verdict } from '../judge/judge.ts';
 
 export interface Entry<R extends Run = Run> {
@@ -21,12 +22,7 @@ const DECIDED: Verdict[] = ['holds', 'holds-for-another-reason', 'does-not-hold'
 
 /** Oldest first. A smoke run measures nothing, and is left out. */
 export function historyOf<R extends Run>(runs: readonly R[]): Entry<R>[] {
-  const oldestFirst = runs
-    .filter(({ info }) => info.profile !== 'smoke')
-    .sort(
-      ({ info: a }, { info: b }) =>
-        Date.parse(a.startedAt) - Date.parse(b.startedAt) || (a.id < b.id ? -1 : 1),
-    );
+  const oldestFirst = runs.filter(({ info }) => info.profile !== 'smoke').sort(byStart);
   return oldestFirst.map((run, index) => {
     const before = oldestFirst[index - 1] ?? run;
     const changes = Object.entries(CIRCUMSTANCES)
@@ -36,7 +32,7 @@ export function historyOf<R extends Run>(runs: readonly R[]): Entry<R>[] {
   });
 }
 
-/** Equal where two tests measure the same thing against the same bounds, however they are worded. */
+/** Equal where two tests measure the same thing against the same thresholds, however they are worded. */
 export function testKey({ metric, terms, min, max }: Claim['tests'][number]): string {
   const cells = terms.map(({ scenario, variant, load, power }) => [scenario, variant, load, power]);
   return JSON.stringify([metric, cells, min, max]);
@@ -70,10 +66,9 @@ export function flippedFrom<R extends Run>(
 }
 
 /** Whether a variant's code, settings or libraries differ from those that a run measured. */
-export function changedSince({ plan, versions }: RunInfo, today: PlanVariant): boolean {
-  const then = plan.variants.find(({ name }) => name === today.name);
-  // A run that recorded no libraries by variant has the versions of its whole call.
-  const libraries = then?.libraries ?? versions;
+export function changedSince(info: RunInfo, today: PlanVariant): boolean {
+  const then = info.plan.variants.find(({ name }) => name === today.name);
+  const libraries = librariesOf(info, today.name);
   const upgraded = Object.entries(today.libraries ?? {}).some(
     ([name, now]) => (libraries[name] ?? now) !== now,
   );

@@ -2,9 +2,9 @@
 import { cellKey, rowsByCell } from '../format/cell.ts';
 import { QUANTILES, type Histogram } from '../format/histogram.ts';
 import type { LoadModel } from '../format/plan.ts';
-import { STATUSES, type Row, type Status } from '../format/row.ts';
+import { STATUSES, type Row, type Status, isFailed } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
-import { isFailed, isUnusable, statusFor } from '../judge/flags.ts';
+import { isUnusable, statusFor } from '../judge/flags.ts';
 import { isOverloaded } from '../judge/overload.ts';
 import { typicalInterval, type Interval } from '../judge/statistics.ts';
 import { pooledQuantile } from './pooled-quantile.ts';
@@ -106,15 +106,8 @@ export function summarize(run: Run): CellSummary[] {
     cells.flatMap(({ variant, load, ceilingRps, orderedWindowRps }): CellSummary[] => {
       const rows = byCell.get(cellKey({ scenario, variant, load }));
       if (!rows) return [];
-      return [
-        {
-          ...summarizeCell(run, rows, byCell),
-          loadModel,
-          ...(isOverloaded(rows, run.info.plan.scenarios) && { overloaded: true }),
-          ...(ceilingRps === undefined ? {} : { ceilingRps }),
-          ...(orderedWindowRps === undefined ? {} : { orderedWindowRps }),
-        },
-      ];
+      const summary = { ...summarizeCell(run, rows, byCell), loadModel, ceilingRps, orderedWindowRps };
+      return [isOverloaded(rows, run.info.plan.scenarios) ? { ...summary, overloaded: true } : summary];
     }),
   );
 }

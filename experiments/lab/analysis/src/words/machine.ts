@@ -9,10 +9,8 @@ const list = new Intl.ListFormat('en-GB');
 
 /** One sentence for each way in which the CPUs are fewer cores than they seem. Empty where there is none. */
 export function describeSharedCores({ machine, cpuSets }: Place): string[] {
-  const { server, sharedCore, sharedCores } = cpuSets;
-  const sentences = sharedCores?.map((parties) => `${describeRoles(parties)} share a physical core.`) ?? [
-    ...(sharedCore ? ['the server shares a physical core.'] : []),
-  ];
+  const { server, sharedCores = [] } = cpuSets;
+  const sentences = sharedCores.map((parties) => `${describeRoles(parties)} share a physical core.`);
   if (server.length > 1 && machine.cores.some((core) => server.every((cpu) => core.includes(cpu))))
     sentences.push(`the server's ${server.length} CPUs are threads of one core.`);
   return sentences.map((sentence) => sentence.replace(/^t/, 'T'));

@@ -1,5 +1,5 @@
 /** What a run keeps of why a variant failed. */
-import { MAX_CAUSES, MAX_CAUSE_CHARS, type RowCause, hasFailed } from '#analysis';
+import { MAX_CAUSES, MAX_CAUSE_CHARS, type RowCause, isFailed } from '#analysis';
 import { anonymous } from '../anonymous.ts';
 import type { Measurement } from '../measure/row.ts';
 
@@ -24,7 +24,7 @@ export function storableCause(problem: string): string {
 /** If there are too many, those of later repetitions go. */
 export function causesOf(measurements: Measurement[]): RowCause[] {
   return measurements
-    .filter(({ row, problem }) => problem && hasFailed(row))
+    .filter(({ row, problem }) => problem && isFailed(row.status))
     .sort((a, b) => a.row.repetition - b.row.repetition)
     .slice(0, MAX_CAUSES)
     .map(({ row: { scenario, variant, load, repetition }, problem }) => ({

@@ -1,5 +1,5 @@
 /** Which CPUs each party gets in a runner class. */
-import type { Provenance, Runner } from '#analysis';
+import { type Provenance, type Runner, sharedCoresOf } from '#analysis';
 import { UsageError } from '../errors.ts';
 import { ROLES, type Role } from './host.ts';
 
@@ -29,7 +29,7 @@ function usableCount(cores: number[][], quota: number | null): number {
 
 /** Each host is used whole. The generator has one thread, and so one CPU. A server that has company takes half. */
 export function planHosts(hosts: NonNullable<Provenance['hosts']>): CpuSets {
-  const cpuSets: CpuSets = { server: [], generator: [], services: [], sharedCore: false };
+  const cpuSets: CpuSets = { server: [], generator: [], services: [] };
   for (const { roles, machine } of hosts) {
     const { cores, cpuQuota } = machine;
     const cpus = cores.flat().slice(0, usableCount(cores, cpuQuota));
@@ -42,10 +42,10 @@ export function planHosts(hosts: NonNullable<Provenance['hosts']>): CpuSets {
       services: roles.includes('generator') && rest.length > 1 ? rest.slice(1) : rest,
     };
     for (const role of roles) cpuSets[role] = shares[role];
-    const has = (core: number[], some: number[]): boolean => core.some((cpu) => some.includes(cpu));
-    if (hasCompany) cpuSets.sharedCore = cores.some((core) => has(core, shares.server) && has(core, rest));
   }
-  return { ...cpuSets, together: hosts.map(({ roles }) => roles) };
+  cpuSets.together = hosts.map(({ roles }) => roles);
+  const { machine } = hosts.find(({ roles }) => roles.includes('server'))!;
+  return { ...cpuSets, sharedCores: sharedCoresOf(machine.cores, cpuSets) };
 }
 
 /** `cores` holds the usable logical CPUs of each physical core; `quota` is a cgroup's limit, in CPUs. */
@@ -65,11 +65,6 @@ export function planCpus(runner: Runner, cores: number[][], quota: number | null
   const server = chosen.slice(Math.floor(size / 2));
   const generator = chosen.slice(0, 1);
   const services = size === 4 ? chosen.slice(1, 2) : generator;
-  const cpus = { server, generator, services };
-  const sharedCores = cores
-    .map((core) => ROLES.filter((role) => cpus[role].some((cpu) => core.includes(cpu))))
-    // On two CPUs the generator and the services have the same one by design, and are judged by their sum.
-    .filter((parties) => parties.length > 1 && (parties.includes('server') || services !== generator));
-  const sharedCore = sharedCores.some((parties) => parties.includes('server'));
-  return { ...cpus, sharedCore, ...(sharedCores.length > 0 && { sharedCores }) };
+  const cpuSets = { server, generator, services };
+  return { ...cpuSets, sharedCores: sharedCoresOf(cores, cpuSets) };
 }

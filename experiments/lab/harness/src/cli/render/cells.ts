@@ -3,13 +3,13 @@ import {
   type CellSummary,
   type PlanMetric,
   type Run,
+  describeFailure,
   failuresOf,
   formatWithin,
   summarize,
   wordedFor,
 } from '#analysis';
-import { heading, left, paragraphs, right, table, type Format } from './blocks.ts';
-import { renderFailures } from './failures.ts';
+import { heading, left, paragraph, paragraphs, right, table, verbatim, type Format } from './blocks.ts';
 
 const LOAD_TITLES = { users: 'users', rate: 'rate/s', burst: 'burst' };
 const FIGURES = Object.entries({
@@ -97,7 +97,10 @@ export function renderCells(run: Run, format: Format, variants?: readonly string
         heading(`${name}: ${about}`, 2, format),
         table(columns, rows, format),
         renderRequests(cells, plan.metrics, format),
-        renderFailures(failures, format),
+        ...failures.flatMap((each) => [
+          paragraph(`${describeFailure(each)}:`, format),
+          verbatim(each.cause, format),
+        ]),
       ];
     }),
   );
