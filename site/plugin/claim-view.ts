@@ -9,7 +9,7 @@ import {
   type Row,
   type Test,
   type TestResult,
-  describeBounds,
+  describeThreshold,
   describeEffect,
   describeFound,
   describeSize,
@@ -25,7 +25,7 @@ export interface ClaimContext {
   today: Plan;
 }
 
-export interface Judgement {
+interface Judgement {
   result: ClaimResult;
   rows: Row[];
   /** The run is of a kind that gives no verdicts. */
@@ -49,7 +49,7 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
     kind,
     min,
     max,
-    bounds: describeBounds({ ...test, unit }),
+    threshold: describeThreshold({ ...test, unit }),
     originalValue: ratio && trim(ratio),
     originalEffect:
       ratio === undefined
@@ -84,8 +84,9 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
     ...(measured && measuredTest(measured, withheld, context.today)),
     found: measured && describeFound(measured, rows, context.today, scenarios.size > 1),
   });
-  // A control is not held to its test's bounds.
-  const unbounded = (measured?: TestResult) => measured && { ...measured, min: undefined, max: undefined };
+  // A control is not held to its test's threshold.
+  const withoutThreshold = (measured?: TestResult) =>
+    measured && { ...measured, min: undefined, max: undefined };
   const now = context.today.claims.find(({ name }) => name === claim.name);
   return {
     name: claim.name,
@@ -104,7 +105,7 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
         about,
         gap: withheld ? undefined : (judged?.gap ?? undefined),
         tests: tests.map((test, index) => ({
-          ...view(test, unbounded(judged?.tests[index])),
+          ...view(test, withoutThreshold(judged?.tests[index])),
           repeats: test.repeats,
         })),
       };

@@ -4,7 +4,7 @@ import {
   type Entry,
   type Plan,
   type Runner,
-  describeBounds,
+  describeThreshold,
   describeCpu,
   metricsOf,
   testKey,
@@ -32,7 +32,7 @@ function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Pla
         label: test.label,
         min: test.min,
         max: test.max,
-        bounds: describeBounds({ ...test, unit }),
+        threshold: describeThreshold({ ...test, unit }),
         unit: test.kind === 'value' ? unit : '×',
         effects: results.map((result) => {
           const measured = result?.tests.find((each) => testKey(each) === testKey(test));

@@ -7,7 +7,7 @@ import { TICKS, markOf, placeOf } from '../src/data/marks.ts';
 import { RUNNER_LABELS } from '../src/data/runners.ts';
 import type { ClaimView, StudySummary, Verdict } from '../src/data/types.ts';
 
-export const PREVIEW_SIZE = { width: 1200, height: 630 };
+const PREVIEW_SIZE = { width: 1200, height: 630 };
 const MOST_CLAIMS = 12;
 const TRACK = 330;
 const [INK, MUTED, RULE] = ['#1c1e21', '#57606a', '#c4cad1'];

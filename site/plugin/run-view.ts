@@ -120,7 +120,7 @@ function seriesIn(run: Run, { today, knowsCode }: RunContext): Series[] {
   );
 }
 
-export interface RunContext extends ClaimContext {
+interface RunContext extends ClaimContext {
   /** False where `today` is made of the study's runs, and so cannot tell what has changed since one of them. */
   knowsCode: boolean;
   /** Of the run's own class. */

@@ -50,7 +50,8 @@ export interface TestView {
   kind: Test['kind'];
   min?: number;
   max?: number;
-  bounds: string;
+  /** In words: "above 1.05×". */
+  threshold: string;
   amount?: Amount;
   /** Set where the amount is known from one side only. */
   bound?: Bound;
@@ -184,7 +185,7 @@ export interface Repeatable {
   isExternal: boolean;
 }
 
-export interface OriginalPoint {
+interface OriginalPoint {
   scenario: string;
   variant: string;
   load: number;
@@ -283,7 +284,7 @@ export interface HistoryClaim {
   statement: string;
   /** This and each test's `effects` have an element for each run. */
   verdicts: Verdict[];
-  tests: (Pick<TestView, 'label' | 'min' | 'max' | 'bounds'> & { unit: string; effects: (Amount | null)[] })[];
+  tests: (Pick<TestView, 'label' | 'min' | 'max' | 'threshold'> & { unit: string; effects: (Amount | null)[] })[];
 }
 
 export interface HistoryData extends Repeatable, Pick<StudySummary, 'title' | 'path' | 'defaultRunner' | 'isBehind'> {
@@ -303,7 +304,7 @@ export interface Upload {
   cells: CellSummary[];
 }
 
-export interface CalibrationFigureView extends Omit<Figure, 'samples'> {
+interface CalibrationFigureView extends Omit<Figure, 'samples'> {
   target: string;
   met?: boolean;
 }

@@ -2,9 +2,9 @@ import { useHistory } from '@docusaurus/router';
 import { useHistorySelector } from '@docusaurus/theme-common';
 
 /** `undefined` takes a key out of the query. */
-export type SetQuery = (changes: Record<string, string | undefined>) => void;
+type SetQuery = (changes: Record<string, string | undefined>) => void;
 
-export interface Query {
+interface Query {
   get: (key: string) => string | undefined;
   set: SetQuery;
 }

@@ -1,7 +1,7 @@
 /** One small queueing model, for every figure. It is seeded, and knows of waiting only: work costs it nothing. */
 import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
 import TinyQueue from 'tinyqueue';
-import type { Kind, Outcome, Reading, System } from './system.ts';
+import type { Kind, ModelResult, Reading, System } from './system.ts';
 
 export interface Request {
   id: number;
@@ -13,7 +13,7 @@ export interface Request {
   isDone: boolean;
 }
 
-export interface PoolState {
+interface PoolState {
   queue: Request[];
   /** Each with its place, from 0, in the order of entry. */
   holders: Map<Request, number>;
@@ -126,7 +126,7 @@ export function settled(system: System, forMs: number): Simulation {
   return simulation;
 }
 
-export function outcomeOf(system: System, forMs: number): Outcome {
+export function runModel(system: System, forMs: number): ModelResult {
   const simulation = settled(system, forMs);
   const { nowMs: fromMs, finished } = simulation;
   finished.length = 0;
@@ -142,7 +142,7 @@ export function outcomeOf(system: System, forMs: number): Outcome {
 }
 
 /** The model's figure for what a study measured. */
-export function readingOf({ throughputRps, latenciesMs }: Outcome, { latency }: Reading): number {
+export function readingOf({ throughputRps, latenciesMs }: ModelResult, { latency }: Reading): number {
   if (!latency) return throughputRps;
   const sorted = latenciesMs(latency.onlyOdd);
   if (latency.quantile === 'mean') return sorted.reduce((sum, ms) => sum + ms, 0) / sorted.length;

@@ -33,7 +33,7 @@ export interface System {
   kinds: Kind[];
 }
 
-export interface Outcome {
+export interface ModelResult {
   throughputRps: number;
   /** Of the requests of every kind, or of the odd ones alone. */
   latenciesMs: (onlyOdd?: boolean) => number[];

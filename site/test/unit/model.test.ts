@@ -11,7 +11,7 @@ import { slowDependency } from '../../models/realistic-service.ts';
 import * as spring from '../../models/spring-concurrency.ts';
 import * as webflux from '../../models/webflux-tuning.ts';
 import { writtenFor } from '../../plugin/write-ups.ts';
-import { outcomeOf, readingOf } from '../../src/model/simulation.ts';
+import { runModel, readingOf } from '../../src/model/simulation.ts';
 import type { Mechanism } from '../../src/model/system.ts';
 
 const MECHANISMS = Object.entries({
@@ -25,14 +25,14 @@ const MECHANISMS = Object.entries({
 
 const runs = readRuns([DATA_DIR]);
 const outcomeAt = (of: Mechanism, lane: number, value: number) =>
-  outcomeOf(of.lanes[lane]!.system(value), of.forMs(value));
+  runModel(of.lanes[lane]!.system(value), of.forMs(value));
 const readingAt = (of: Mechanism, lane: number, value: number) => readingOf(outcomeAt(of, lane, value), of);
 
 test('a closed loop serves as many as can wait at once, over the time that each waits', () => {
   const some = fc.integer({ min: 1, max: 30 });
   fc.assert(
     fc.property(some, some, some, (users, size, ms) => {
-      const { throughputRps } = outcomeOf(onePool({ users }, 'threads', size, ms), 200 * ms);
+      const { throughputRps } = runModel(onePool({ users }, 'threads', size, ms), 200 * ms);
       expect(throughputRps / ((1000 * Math.min(users, size)) / ms)).toBeCloseTo(1, 1);
     }),
     { seed: 1, numRuns: 30 },

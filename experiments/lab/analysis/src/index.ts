@@ -26,7 +26,7 @@ export { MIN_PAIRS, type Outcome, type TestResult } from './judge/judge-test.ts'
 export * from './judge/judge.ts';
 export { RULE } from './judge/rule.ts';
 export * from './judge/simulate.ts';
-export { geometricInterval, meanInterval, type Interval } from './judge/statistics.ts';
+export { geometricInterval, type Interval } from './judge/statistics.ts';
 export * from './summary/bands.ts';
 export * from './summary/baselines.ts';
 export * from './summary/ceiling.ts';

@@ -155,7 +155,7 @@ export function equals(a: string, b: string, metric = 'throughput_rps'): Test {
   return { ...beats(a, b, metric), label: `${a} equals ${b}`, kind: 'equals', min: 1 / 1.1, max: 1.1 };
 }
 
-export function valueTest(variant: string, metric: string, bounds: Pick<Test, 'min' | 'max'>): Test {
+export function valueTest(variant: string, metric: string, threshold: Pick<Test, 'min' | 'max'>): Test {
   const terms = [{ scenario: SCENARIO, load: LOAD, variant, power: 1 }];
   return {
     id: testId({ metric, terms }),
@@ -163,7 +163,7 @@ export function valueTest(variant: string, metric: string, bounds: Pick<Test, 'm
     kind: 'value',
     metric,
     terms,
-    ...bounds,
+    ...threshold,
   };
 }
 

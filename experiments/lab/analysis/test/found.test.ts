@@ -41,11 +41,11 @@ test.each([
   ).toBe(words);
 });
 
-test('a held-back subject gives a limit, and says what ran out', () => {
+test('a held-back subject gives a bound, and says what ran out', () => {
   const held = Array<Status>(3).fill('service-bound');
   expect(found(beats('a', 'b'), rps('a', thrice(80), held), rps('b', thrice(100)))).toMatchObject({
     words: 'at most 20% lower',
-    isLimit: true,
+    isBound: true,
     remarks:
       'For a cache, the database or service behind the server was at its limit. So this machine could not decide it.',
   });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import {
   RULE,
-  describeBounds,
+  describeThreshold,
   describeEffect,
   describeSize,
   formatNumber,
@@ -378,10 +378,10 @@ describe('wording', () => {
     expect(describeSize(effect)).toBe(printed.split(' ')[0]);
   });
 
-  it('describes effects and bounds', () => {
+  it('describes effects and thresholds', () => {
     expect(describeEffect(tested(beats('a', 'b'), AHEAD, BASE))).toBe('1.5× (1.27 to 1.77)');
     expect(
-      [beats('a', 'b'), equals('a', 'b'), valueTest('a', 'mean_ms', { max: 1 })].map(describeBounds),
+      [beats('a', 'b'), equals('a', 'b'), valueTest('a', 'mean_ms', { max: 1 })].map(describeThreshold),
     ).toEqual(['above 1.05×', 'between 0.909× and 1.1×', 'below 1 ms']);
   });
 });

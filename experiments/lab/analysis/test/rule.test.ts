@@ -122,7 +122,7 @@ describe('a claim', () => {
   });
 });
 
-it('passes a false claim at its bound as rarely as one fixed interval does', () => {
+it('passes a false claim at its threshold as rarely as one fixed interval does', () => {
   const { passed, covered } = simulate(1, 1500, 1.05, RULE);
   expect(passed).toBeLessThan(0.03);
   expect(covered).toBeGreaterThan(0.94);

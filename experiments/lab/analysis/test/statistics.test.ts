@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { geometricInterval, meanInterval, simulate } from '../src/index.ts';
-import { welchRatio } from '../src/judge/statistics.ts';
+import { geometricInterval, simulate } from '../src/index.ts';
+import { meanInterval, welchRatio } from '../src/judge/statistics.ts';
 
 const SEEDED = { seed: 20260101, numRuns: 300 };
 const positive = fc.integer({ min: 1, max: 1e7 }).map((value) => value / 1000);

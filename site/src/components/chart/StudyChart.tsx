@@ -9,7 +9,7 @@ import { ChartFrame, type ChartFrameProps } from './ChartFrame.tsx';
 import type { ChartLine } from './lines.ts';
 import { isAllChanged } from './study-lines.ts';
 
-export interface StudyChartProps extends ChartFrameProps {
+interface StudyChartProps extends ChartFrameProps {
   /** The variants that start switched on, in this order, with the alternatives that come from them. By default, all but the controls. */
   variants?: string[];
   /** Leaves those alternatives off. */

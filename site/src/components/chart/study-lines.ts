@@ -5,7 +5,7 @@ import { CHART_METRICS } from '../../data/metrics.ts';
 import type { Point, RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
 import type { ChartLine, LinePoint } from './lines.ts';
 
-export interface Sources {
+interface Sources {
   study: StudyData;
   run?: RunView;
   upload?: Upload;

@@ -61,7 +61,7 @@ function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
   );
 }
 
-export interface PlotGroup {
+interface PlotGroup {
   title?: ReactNode;
   /** The page that its marks lead to: empty for this one. */
   path: string;

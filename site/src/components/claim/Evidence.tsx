@@ -23,7 +23,7 @@ export function describeControl({ about, gap }: ControlView): string {
 
 function Test({ test }: { test: TestView }): ReactNode {
   const details = [
-    test.bounds && `The claim needs it ${test.bounds}.`,
+    test.threshold && `The claim needs it ${test.threshold}.`,
     test.originalEffect && `The original: ${test.originalEffect}.`,
   ].filter(Boolean);
   return (

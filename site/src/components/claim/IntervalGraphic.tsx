@@ -9,7 +9,7 @@ const INK = 'var(--ifm-font-color-base)';
 /** Nearer than this, two labels would overlap. */
 const LABEL_WIDTH = 30;
 
-/** A log scale, since an effect may be a thousand times its bound, that always spans a visible ratio. */
+/** A log scale, since an effect may be a thousand times its threshold, that always spans a visible ratio. */
 function scaleFor(values: number[]): (value: number) => number {
   const logs = values.filter((value) => value > 0).map(Math.log);
   const middle = (Math.min(...logs) + Math.max(...logs)) / 2;
@@ -21,9 +21,9 @@ function scaleFor(values: number[]): (value: number) => number {
   };
 }
 
-/** A test's interval against the shaded range in which it passes. A bound trails off to its open side. */
+/** A test's interval against the shaded range in which it passes. A lower or upper bound trails off to its open side. */
 export function IntervalGraphic({
-  test: { amount, min, max, effect, bounds, bound },
+  test: { amount, min, max, effect, threshold, bound },
 }: {
   test: TestView;
 }): ReactNode {
@@ -40,7 +40,7 @@ export function IntervalGraphic({
       width={WIDTH}
       height="34"
       role="img"
-      aria-label={`${effect}; must be ${bounds}`}
+      aria-label={`${effect}; must be ${threshold}`}
     >
       <rect x={from} y="2" width={to - from} height="18" fill="var(--lb-good-wash)" />
       <path d={`M0 20H${WIDTH}`} stroke="var(--lb-rule)" />

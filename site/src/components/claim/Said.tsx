@@ -42,7 +42,7 @@ export function Measured({ test: { found }, lead, later = [] }: MeasuredProps): 
       {change && (
         <>
           : <strong>{change.words}</strong>
-          {change.interval && ` (95% interval${change.isLimit ? ' of that limit' : ''}: ${change.interval})`}
+          {change.interval && ` (95% interval${change.isBound ? ' of that limit' : ''}: ${change.interval})`}
         </>
       )}
       .{' '}

@@ -41,7 +41,7 @@ export function ClaimHistory({ claim, runs }: { claim: HistoryClaim; runs: Histo
     variant: test.label,
     slot: claim.tests.indexOf(test),
     kind: 'ours',
-    note: test.bounds && `must be ${test.bounds}`,
+    note: test.threshold && `must be ${test.threshold}`,
     points: test.effects.map((amount, index) => ({
       load: index + 1,
       amount: amount ?? undefined,

@@ -50,7 +50,7 @@ export function LaneView({ of, lane, value, model, isPlaying }: LaneViewProps): 
   }, [of, lane]);
   const forMs = of.forMs(value);
   const figure = useMemo(
-    () => model?.readingOf(model.outcomeOf(system, forMs), of),
+    () => model?.readingOf(model.runModel(system, forMs), of),
     [model, system, forMs, of],
   );
   const frame = useFrame({ model, system, bands, forMs, pace: of.pace, isPlaying });

@@ -78,7 +78,7 @@ function checkLastCell(table: Table, rows: readonly Row[], metrics: readonly str
 }
 
 /** The little of a plan that reading its rows needs. */
-export type PlanNames = { experiment: string } & Record<
+type PlanNames = { experiment: string } & Record<
   'scenarios' | 'variants' | 'metrics',
   readonly { name: string }[]
 >;

@@ -22,7 +22,7 @@ export interface Table {
 }
 
 /** A kind of CSV file. */
-export interface TableKind {
+interface TableKind {
   required: readonly string[];
   /** What to say of a file that is of another kind. */
   foreign: { cause: string; advice: string };

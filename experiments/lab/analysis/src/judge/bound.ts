@@ -1,4 +1,4 @@
-/** Figures that are known only from one side. */
+/** Censored figures: those that are known only from one side, as a lower or an upper bound. */
 import type { Row } from '../format/row.ts';
 
 /** `lower`: the truth is at least the figure. `upper`: at most. `both`: bounds pull both ways, so it is unknown. */

@@ -26,8 +26,9 @@ export function statusFor({ status, slicesStatus, windowStatus }: Row, metric: s
 }
 
 /**
- * These flags follow from the result, so dropping their rows would pick it. A variant that was held back would
- * have done at least as well, and one that passed its ceiling, by skipping work, at most as well.
+ * Which way a flagged row's figure is off. These flags depend on the result, so dropping their rows would bias it.
+ * A variant that was limited by the generator, a service or the network would otherwise have done at least as well.
+ * One that beat its ceiling by skipping work would have done at most as well.
  */
 export function boundOf(row: Row, metric: string, better: Metric['better']): Bound {
   const status = statusFor(row, metric);

@@ -1,4 +1,4 @@
-/** One test: the interval of a product of cells, against its bounds. */
+/** One test: the interval of a product of cells, against its thresholds. */
 import { cellKey, describeCell } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
 import { isLost } from '../format/row.ts';
@@ -49,7 +49,7 @@ export function unmeasured(test: Test, { metrics }: Evidence, reason?: Reason): 
   return { ...test, unit, ...figures, repetitions: [], outcome: 'not-measured', ...reason };
 }
 
-/** Inside its bounds, and on either side of them. */
+/** The range in which it passes, and those on either side of its thresholds. */
 function zonesOf({ min = -Infinity, max = Infinity }: Test): Zone[] {
   if (min === -Infinity && max === Infinity) return [];
   const zones: Zone[] = [

@@ -15,7 +15,7 @@ export type Verdict =
   'holds' | 'holds-for-another-reason' | 'does-not-hold' | 'inconclusive' | 'not-measured';
 export type Gap = 'gone' | 'remains' | 'undecided';
 
-export interface ControlResult {
+interface ControlResult {
   role: Control['role'];
   about: string;
   /** Null for a context control, which is only shown. */
@@ -54,7 +54,7 @@ function provenHigh(test: TestResult): number {
   return test.pairs >= MIN_PAIRS && provesBelow(test.bound) ? (test.high ?? Infinity) : Infinity;
 }
 
-/** Where a gap is gone, and where it remains. A test that has yet to pass will prove at least its own bound. */
+/** Where a gap is gone, and where it remains. A test that has yet to pass will prove at least its own threshold. */
 function gapZones(own: TestResult | undefined): Zone[] {
   const proven = own?.outcome === 'pass' ? provenLow(own) : (own?.min ?? 1);
   return [
@@ -75,7 +75,7 @@ function judgeControl(
     const result = role === 'context' ? measure({ ...test, fixed: true }) : measure(test, gapZones(of));
     return { result, of };
   });
-  // A control is judged by its gap, and not by the bounds that it has from its test.
+  // A control is judged by its gap, and not by the thresholds that it has from its test.
   const tests = repeated.map(({ result }) =>
     result.reasonKind === 'too-close' ? { ...result, reasonKind: undefined, reason: undefined } : result,
   );
@@ -145,7 +145,7 @@ export function openTests({ tests, controls }: ClaimResult): TestResult[] {
   return [...tests, ...undecided.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);
 }
 
-/** It has no verdict because the measurement failed, and not because the truth lies close to a bound. */
+/** It has no verdict because the measurement failed, and not because the truth lies close to a threshold. */
 export function isUnsound({ verdict, tests }: ClaimResult): boolean {
   const isClose = ({ outcome, reasonKind }: TestResult): boolean =>
     outcome === 'pass' || reasonKind === 'too-close';

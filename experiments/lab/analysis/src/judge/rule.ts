@@ -34,9 +34,10 @@ function chanceOfDeciding(values: number[], zones: Zone[], { looks, confidence }
   );
 }
 
-export interface Undecided {
-  /** The values of the last look, and the zones that their bounds leave within reach. */
+interface Undecided {
+  /** The values of the last look. */
   looked: number[];
+  /** Those that the test can still end in. A figure that is only a lower or an upper bound rules some out. */
   zones: Zone[];
   pairs: number;
   lost: LostPair[];

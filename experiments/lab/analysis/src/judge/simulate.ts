@@ -54,7 +54,7 @@ function simulator(normal: () => number, ratio: number): (repetition: number) =>
   };
 }
 
-export interface Simulated {
+interface Simulated {
   /** Shares of the trials. */
   passed: number;
   covered: number;

@@ -31,7 +31,7 @@ export function meanInterval(samples: readonly number[], alpha = ALPHA): Interva
 /** The geometric mean of one or more positive samples, with its interval from two on. */
 export function geometricInterval(ratios: readonly number[], alpha = ALPHA): Interval {
   const [value] = ratios;
-  // exp(log(x)) is not always x, which would decide a test that sits exactly on its bound.
+  // exp(log(x)) is not always x, which would decide a test that sits exactly on its threshold.
   if (value !== undefined && ratios.every((ratio) => ratio === value)) {
     return ratios.length < 2 ? { value } : { value, low: value, high: value };
   }

@@ -5,7 +5,7 @@ import type { Run } from '../format/run.ts';
 import { judgeTest, type TestResult } from '../judge/judge-test.ts';
 import { evidenceOf } from '../judge/pairs.ts';
 
-export interface BaselineRatio extends CellName {
+interface BaselineRatio extends CellName {
   baseline: string;
   /** The variant's figure over its baseline's, for each metric asked for. */
   ratios: TestResult[];

@@ -2,7 +2,7 @@
 
 /** One thing that requests wait for: a database, or another service. */
 export interface Stage {
-  /** Here and in a service, a size that is absent sets no bound. */
+  /** Here and in a service, a size that is absent sets no limit. */
   poolSize?: number;
   roundTrips: number;
   latencyMs: number;
@@ -30,7 +30,7 @@ export interface Limit {
   ceilingRps: number;
 }
 
-/** Everything that bounds a service's throughput, the lowest first. */
+/** Everything that limits a service's throughput, the lowest first. */
 export function limitsOf({ threads, users, cpus, cpuMs = 0, stages }: Service): Limit[] {
   const waitMs = (some: Stage[]): number =>
     some.reduce((sum, { share, roundTrips, latencyMs }) => sum + share * roundTrips * latencyMs, 0);

@@ -16,10 +16,10 @@ import { judge, type Verdict } from '../judge/judge.ts';
 import { ALPHA, geometricInterval, welchRatio } from '../judge/statistics.ts';
 import { environmentDifferences, type Difference } from './environment.ts';
 
-export const MAIN_METRICS = ['throughput_rps', 'mean_ms', 'p99_ms', 'cpu_us_per_op', 'rss_mb'] as const;
+const MAIN_METRICS = ['throughput_rps', 'mean_ms', 'p99_ms', 'cpu_us_per_op', 'rss_mb'] as const;
 const MATERIAL = 1.05;
 
-export const UNPAIRED_NOTE =
+const UNPAIRED_NOTE =
   'The runs are not paired, so every ratio includes whatever the host did between them. No verdict rests on this comparison.';
 
 export interface MetricChange extends CellName {

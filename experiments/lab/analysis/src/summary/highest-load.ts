@@ -1,6 +1,6 @@
-/** How much load a variant takes before a metric, such as p95 latency, passes a limit. */
+/** How much load a variant takes before a metric, such as p95 latency, passes a threshold. */
 
-export interface Level {
+interface Level {
   load: number;
   /** Absent where the level gave none. */
   value?: number;
@@ -9,15 +9,15 @@ export interface Level {
 }
 
 export interface HighestLoad {
-  /** This level and all lower ones stayed under the limit. Absent if the lowest did not. */
+  /** This level and all lower ones stayed under the threshold. Absent if the lowest did not. */
   met?: number;
   /** The first level that was not seen to. Absent if all were. */
   missed?: number;
 }
 
-export function highestLoad(levels: readonly Level[], limit: number): HighestLoad {
+export function highestLoad(levels: readonly Level[], threshold: number): HighestLoad {
   const rising = levels.toSorted((a, b) => a.load - b.load);
-  const first = rising.findIndex(({ value = Infinity, atLeast }) => atLeast || value >= limit);
+  const first = rising.findIndex(({ value = Infinity, atLeast }) => atLeast || value >= threshold);
   if (first < 0) return { met: rising.at(-1)?.load };
   return { met: rising[first - 1]?.load, missed: rising[first]!.load };
 }

@@ -11,7 +11,7 @@ export interface Side extends CellName {
   atLeast: boolean;
   /** In some repetition. The value is then the plain mean. */
   hasZero: boolean;
-  /** The flag that makes this side a bound. */
+  /** The flag that makes this side only a lower or an upper bound. */
   flag?: Status;
 }
 

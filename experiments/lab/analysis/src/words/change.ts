@@ -7,8 +7,8 @@ export interface Change {
   words: string;
   /** In the same terms: "+60% to +90%", "3.8 to 4.4". */
   interval?: string;
-  /** The words say "at least" or "at most", and the interval is that of the limit. */
-  isLimit?: true;
+  /** The words say "at least" or "at most", and the interval is that of the bound. */
+  isBound?: true;
 }
 
 type Ratio = { value: number; low: number | null; high: number | null; bound: Bound };
@@ -21,13 +21,13 @@ function inverse({ value, low, high, bound }: Ratio): Ratio {
 }
 
 /** For a size that grows as the ratio does. */
-const limitOf = (bound: Bound): string => (bound ? `at ${bound === 'lower' ? 'least' : 'most'} ` : '');
+const boundWords = (bound: Bound): string => (bound ? `at ${bound === 'lower' ? 'least' : 'most'} ` : '');
 
 function asFactor(ratio: Ratio, wordsFor: (size: string) => string): Change {
   const { value, low, high, bound } = ratio.value > 1 ? ratio : inverse(ratio);
   const show = (factor: number): string => formatWithin(factor, low, high);
   return {
-    words: wordsFor(limitOf(bound) + show(value)),
+    words: wordsFor(boundWords(bound) + show(value)),
     interval: low === null || high === null ? undefined : `${show(low)} to ${show(high)}`,
   };
 }
@@ -38,10 +38,10 @@ function asPercentage({ value, low, high, bound }: Ratio): Change {
   const size = (ratio: number): string => `${Math.abs(percent(ratio)).toLocaleString('en-US')}%`;
   const signed = (ratio: number): string => ['−', '', '+'][Math.sign(percent(ratio)) + 1] + size(ratio);
   const interval = low === null || high === null ? undefined : `${signed(low)} to ${signed(high)}`;
-  if (percent(value) === 0) return { words: `${limitOf(bound)}the same`, interval };
+  if (percent(value) === 0) return { words: `${boundWords(bound)}the same`, interval };
   const isMore = value > 1;
   return {
-    words: `${limitOf(isMore ? bound : invert(bound))}${size(value)} ${isMore ? 'higher' : 'lower'}`,
+    words: `${boundWords(isMore ? bound : invert(bound))}${size(value)} ${isMore ? 'higher' : 'lower'}`,
     interval,
   };
 }
@@ -72,5 +72,5 @@ export function describeChange({
     terms.length === 2
       ? asDifference(terms[0]!.power < 0 ? inverse(measured) : measured)
       : asFactor(measured, (size) => `the two changes differ by a factor of ${size}`);
-  return bound ? { ...change, isLimit: true } : change;
+  return bound ? { ...change, isBound: true } : change;
 }

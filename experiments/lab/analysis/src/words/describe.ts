@@ -43,7 +43,7 @@ function suffix(kind: Test['kind'], unit: string): string {
 
 export type Effect = Pick<TestResult, 'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'bound' | 'overloaded'>;
 
-/** "1.52×", or "≥ 120 ms" for a bound. */
+/** "1.52×", or "≥ 120 ms" for a lower bound. */
 export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
   if (bound === 'both') return 'unknown';
   if (ratio === null) return 'no figure';
@@ -62,8 +62,8 @@ export function describeEffect(effect: Effect): string {
   return `${describeSize(effect)} (${describeRange(low, high)})`;
 }
 
-/** "above 1.05×", "below 1 ms", "between 0.909× and 1.1×"; empty for a test without bounds. */
-export function describeBounds({ kind, metric, min, max, unit }: Test & { unit?: string }): string {
+/** "above 1.05×", "below 1 ms", "between 0.909× and 1.1×"; empty for a test without a threshold. */
+export function describeThreshold({ kind, metric, min, max, unit }: Test & { unit?: string }): string {
   const show = (value: number): string =>
     formatNumber(value) + suffix(kind, unit ?? METRICS[metric]?.unit ?? '');
   if (min !== undefined && max !== undefined) return `between ${show(min)} and ${show(max)}`;

@@ -5,7 +5,7 @@ import type { Row } from '../format/row.ts';
 import { MIN_PAIRS, type TestResult } from '../judge/judge-test.ts';
 import { type Side, sidesOf } from '../summary/sides.ts';
 import { type Change, describeChange } from './change.ts';
-import { describeBounds, formatNumber, formatWithin } from './describe.ts';
+import { describeRange, describeThreshold, formatNumber } from './describe.ts';
 import { labelOf, midSentence, variantLabel } from './labels.ts';
 import { STATUS_WORDS } from './status.ts';
 
@@ -36,8 +36,8 @@ function needOf(test: TestResult): string {
   const percent = (ratio: number): string => `${formatNumber(100 * ratio)}%`;
   if (kind === 'beats') return `a lead of over ${percent(min! - 1)}`;
   if (kind === 'equals') return `the two to be within ${percent(max! - 1)}`;
-  if (kind === 'value') return `it to be ${describeBounds(test)}`;
-  if (min === undefined || max !== undefined) return `a ratio ${describeBounds(test)}`;
+  if (kind === 'value') return `it to be ${describeThreshold(test)}`;
+  if (min === undefined || max !== undefined) return `a ratio ${describeThreshold(test)}`;
   return `the first to be over ${min < 1 ? percent(min) : `${formatNumber(min)} times`} as good`;
 }
 
@@ -104,9 +104,7 @@ export function describeFound(
   }
   const { kind, low, high } = test;
   const interval =
-    kind === 'value' && low !== null && high !== null
-      ? ` (95% interval: ${formatWithin(low, low, high)} to ${formatWithin(high, low, high)})`
-      : '';
+    kind === 'value' && low !== null && high !== null ? ` (95% interval: ${describeRange(low, high)})` : '';
   return {
     ...common,
     figures: `${subject} was ${sides.map(whose).join(', against ')}${interval}`,

@@ -4,7 +4,7 @@ import {
   type ClaimResult,
   VERDICT_LABELS,
   type Verdict,
-  describeBounds,
+  describeThreshold,
   describeEffect,
   didYouMean,
   isUnsound,
@@ -28,7 +28,7 @@ function explain({ claim, verdict, tests }: ClaimResult): string {
     .filter(({ outcome }) => outcome !== 'pass')
     .map(
       (test) =>
-        `\n  ${test.label}: ${describeEffect(test)}; needs ${describeBounds(test)}${test.reason ? `; ${test.reason}` : ''}`,
+        `\n  ${test.label}: ${describeEffect(test)}; needs ${describeThreshold(test)}${test.reason ? `; ${test.reason}` : ''}`,
     );
   return `${claim}: ${VERDICT_LABELS[verdict]}.${details.join('')}`;
 }

@@ -20,7 +20,7 @@ const CORNERS = ['top-left', 'top-right', 'bottom-left', 'bottom-right', 'mid', 
 const NO_LINES = { ...Object.fromEntries([...BORDERS, ...CORNERS].map((name) => [name, ''])), middle: '  ' };
 
 /** Text, or pieces of text of which some are stressed. */
-export type Inline = string | readonly (string | { strong: string })[];
+type Inline = string | readonly (string | { strong: string })[];
 
 /** What CommonMark or GitHub would read as markup within a line. `mean_ms` and `[pass]` are none, and stay readable. */
 const MARKUP = /[\\`*<>&|~#$@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=\])[(:]|:(?=\/\/)|(?<=www)\./gi;

@@ -5,7 +5,7 @@ import {
   type Run,
   type TestResult,
   VERDICT_LABELS,
-  describeBounds,
+  describeThreshold,
   describeEffect,
   describeIntervals,
   judge,
@@ -18,7 +18,7 @@ function testLine(test: TestResult, figures: readonly OriginalFigure[]): string 
   const published = originalEffect(test, figures);
   const details = [
     describeEffect(test),
-    describeBounds(test) && `needs ${describeBounds(test)}`,
+    describeThreshold(test) && `needs ${describeThreshold(test)}`,
     test.pairs > 0 && `n = ${test.pairs}${test.dropped > 0 ? `, ${test.dropped} dropped` : ''}`,
     test.reason,
     published !== undefined &&
