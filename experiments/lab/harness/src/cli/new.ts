@@ -9,7 +9,7 @@ import { copyCode } from '../study/scaffold-code.ts';
 import { withVariant } from '../study/scaffold-entry.ts';
 import { NAME } from '../study/schema.ts';
 
-export interface NewOptions {
+interface NewOptions {
   from: string;
   about?: string;
   env?: string[];

@@ -5,7 +5,6 @@ import { type Plan, didYouMean } from '#analysis';
 import { STUDIES_DIR, fromCaller } from '#store';
 import { UsageError } from '../errors.ts';
 import { checkManifest } from './check.ts';
-import { checkClaims } from './check-claims.ts';
 import { type Study, readManifest } from './read.ts';
 import { resolve } from './resolve.ts';
 
@@ -25,9 +24,8 @@ export function loadStudy(file: string): Study {
   const study = readManifest(file);
   const { problems } = study;
   checkManifest(study);
-  problems.attempt(() => checkClaims(study));
   if (!problems.any) return study;
-  // Planning has rules of its own, which would otherwise wait for the next attempt.
+  // Planning has rules of its own. Their problems are shown now too, and not only once these are fixed.
   problems.attempt(() => standardPlan(study));
   throw problems.toError();
 }

@@ -1,9 +1,10 @@
 /** A manifest's `values`: checked as it is read, and fetched only for a run. */
 import { didYouMean } from '#analysis';
 import { UsageError } from '../errors.ts';
+import type { Part } from './part.ts';
 import { namesIn } from './placeholders.ts';
 import type { Place, Study } from './read.ts';
-import type { Request, Settings } from './schema.ts';
+import type { Request, Settings, ValueSpec } from './schema.ts';
 import { type Pool, readPool } from './values.ts';
 
 const SOURCES = ['random', 'uuid', 'csv', 'env', 'command'] as const;
@@ -28,32 +29,24 @@ function requestsIn({ request, requests = [], mix = {}, warmup }: Settings): [Pl
 }
 
 /** In a manifest without `values`, double braces are plain text. */
-export function checkPlaceholders(study: Study, place: Place, who: string, layer: Settings): void {
-  if (!study.manifest.values) return;
-  const declared = Object.keys(study.manifest.values);
+export function checkPlaceholders(part: Part, layer: Settings): void {
+  if (!part.manifest.values) return;
+  const declared = Object.keys(part.manifest.values);
   for (const [within, request] of requestsIn(layer)) {
-    for (const [key, part] of Object.entries(request)) {
-      for (const name of namesIn({ [key]: part }).filter((each) => !declared.includes(each))) {
-        const cause = `${who} uses {{${name}}}, which "values" does not declare. ${didYouMean(name, declared)}`;
-        study.problems.add(study.error([...place, ...within, key], cause));
+    for (const [key, value] of Object.entries(request)) {
+      for (const name of namesIn({ [key]: value }).filter((each) => !declared.includes(each))) {
+        const cause = `${part.who} uses {{${name}}}, which "values" does not declare. ${didYouMean(name, declared)}`;
+        part.at(...within, key).report(cause);
       }
     }
   }
 }
 
-export function checkValue(study: Study, name: string): void {
-  const spec = study.manifest.values![name]!;
-  const given = SOURCES.filter((key) => spec[key] !== undefined);
-  if (given.length !== 1) {
-    const has = given.join(' and ') || 'none';
-    throw study.error(
-      ['values', name],
-      `value "${name}" needs exactly one of ${SOURCES.join(', ')}; it has ${has}.`,
-    );
-  }
+export function checkValue(part: Part, spec: ValueSpec, name: string): void {
+  if (!part.checkOneOf(spec, SOURCES)) return;
   if (spec.column !== undefined && !spec.csv)
-    throw study.error(['values', name, 'column'], `value "${name}" has "column", which needs "csv".`);
-  if (!spec.env && !spec.command) poolOf(study, name);
+    throw part.at('column').error(`${part.who} has "column", which needs "csv".`);
+  if (!spec.env && !spec.command) poolOf(part.study, name);
 }
 
 /** Fills `study.values` with those that these settings use. */

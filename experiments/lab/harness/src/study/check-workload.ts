@@ -3,21 +3,21 @@ import { METRICS } from '#analysis';
 import { UsageError } from '../errors.ts';
 import { LIMITS, levelProblem } from '../limits.ts';
 import { DEFAULT_WINDOW_S } from '../method.ts';
-import type { Place, Study } from './read.ts';
+import type { Part } from './part.ts';
+import type { Study } from './read.ts';
 import { parseRequirement } from './requirements.ts';
 import type { ScenarioSpec } from './schema.ts';
 import { entriesOf, entrySettings } from './settings.ts';
 import { workloadMetrics } from './workload-metrics.ts';
 
-type Refuse = (within: Place, cause: string) => void;
-
-function checkCapacity(study: Study, scenario: ScenarioSpec, refuse: Refuse): void {
+function checkCapacity(part: Part, scenario: ScenarioSpec): void {
   const { require, from = 0, upTo } = scenario.load.capacity!;
-  if (from > upTo) refuse(['load', 'capacity'], `its search begins at ${from}, above its "upTo" of ${upTo}.`);
+  const search = part.at('load', 'capacity');
+  if (from > upTo) search.refuse(`its search begins at ${from}, above its "upTo" of ${upTo}.`);
   for (const key of ['cold', 'timeline', 'events'] as const)
-    if (scenario[key]) refuse([key], `a search for capacity has many windows, and "${key}" needs one.`);
-  for (const entry of entriesOf(study.manifest, scenario)) {
-    const mix = Object.keys(entrySettings(study.manifest, entry).mix ?? {});
+    if (scenario[key]) part.at(key).refuse(`a search for capacity has many windows, and "${key}" needs one.`);
+  for (const entry of entriesOf(part.manifest, scenario)) {
+    const mix = Object.keys(entrySettings(part.manifest, entry).mix ?? {});
     for (const [index, text] of require.entries()) {
       try {
         const { figure } = parseRequirement(text, mix);
@@ -25,29 +25,30 @@ function checkCapacity(study: Study, scenario: ScenarioSpec, refuse: Refuse): vo
           throw new UsageError(`the search finds the throughput, so "${text}" cannot limit it.`);
       } catch (error) {
         if (!(error instanceof UsageError)) throw error;
-        refuse(['load', 'capacity', 'require', index], error.message);
+        search.at('require', index).refuse(error.message);
       }
     }
   }
 }
 
-function checkAnchor({ manifest }: Study, name: string, { load }: ScenarioSpec, refuse: Refuse): void {
+function checkAnchor(part: Part, { load }: ScenarioSpec, name: string): void {
+  const { manifest } = part;
   const { scenario, variant } = load.timesCapacityOf!;
   const names = Object.keys(manifest.scenarios);
   const search = names.slice(0, names.indexOf(name)).includes(scenario) && manifest.scenarios[scenario]!;
-  const fault = (cause: string): void => refuse(['load', 'timesCapacityOf'], cause);
-  if (!load.rate) fault('"timesCapacityOf" is the unit of a "rate".');
+  if (!load.rate) part.refuse('"timesCapacityOf" is the unit of a "rate".');
   else if (!search || !search.load.capacity)
-    fault(`"${scenario}" must be an earlier scenario that finds a capacity.`);
+    part.refuse(`"${scenario}" must be an earlier scenario that finds a capacity.`);
   else if (!entriesOf(manifest, search).some((entry) => entry.variant === variant))
-    fault(`scenario "${scenario}" does not run "${variant}".`);
+    part.refuse(`scenario "${scenario}" does not run "${variant}".`);
 }
 
-function checkEvents({ manifest }: Study, scenario: ScenarioSpec, refuse: Refuse): void {
+function checkEvents(part: Part, scenario: ScenarioSpec): void {
+  const { manifest } = part;
   const { events = [], windowS = DEFAULT_WINDOW_S, load } = scenario;
   const used = entriesOf(manifest, scenario).map((entry) => entrySettings(manifest, entry).services ?? {});
   for (const [index, { atS, rate, post }] of events.entries()) {
-    const fault = (cause: string): void => refuse(['events', index], cause);
+    const fault = (cause: string): void => part.at('events', index).refuse(cause);
     if (!rate === !post) fault('an event needs exactly one of rate, post.');
     if (atS >= windowS) fault(`an event at ${atS} s lies past its window of ${windowS} s. Raise "windowS".`);
     if (rate && load.rate?.length !== 1)
@@ -58,15 +59,13 @@ function checkEvents({ manifest }: Study, scenario: ScenarioSpec, refuse: Refuse
   }
 }
 
-export function checkWorkload(study: Study, name: string, scenario: ScenarioSpec): void {
-  const refuse: Refuse = (within, cause) =>
-    study.problems.add(study.error(['scenarios', name, ...within], `scenario "${name}": ${cause}`));
+export function checkWorkload(part: Part, scenario: ScenarioSpec, name: string): void {
   const { thinkS, users, capacity, timesCapacityOf } = scenario.load;
   if (thinkS && (!users || scenario.bound === 'cpu'))
-    refuse(['load', 'thinkS'], '"thinkS" is for "users", and not for "bound: cpu".');
-  if (capacity) checkCapacity(study, scenario, refuse);
-  if (timesCapacityOf) checkAnchor(study, name, scenario, refuse);
-  checkEvents(study, scenario, refuse);
+    part.at('load', 'thinkS').refuse('"thinkS" is for "users", and not for "bound: cpu".');
+  if (capacity) checkCapacity(part, scenario);
+  if (timesCapacityOf) checkAnchor(part.at('load', 'timesCapacityOf'), scenario, name);
+  checkEvents(part, scenario);
 }
 
 export function mixProblem(mix: object): string | undefined {

@@ -1,4 +1,4 @@
-/** Turns a manifest's claims into the one form that analysis judges: a product of powers of cells, with bounds. */
+/** Turns a manifest's claims into the one form that analysis judges: a product of powers of cells, with thresholds. */
 import {
   type Claim,
   type Control,
@@ -9,8 +9,8 @@ import {
   describeLoad,
   testId,
 } from '#analysis';
-import { checkName } from './check.ts';
-import type { Place, Study } from './read.ts';
+import { Part } from './part.ts';
+import type { Study } from './read.ts';
 import type { ClaimSpec, ControlSpec, Operand, TestSpec } from './schema.ts';
 import { entriesOf, loadKindOf } from './settings.ts';
 import { SEARCH_METRICS, workloadMetrics } from './workload-metrics.ts';
@@ -20,9 +20,7 @@ const EQUAL_WITHIN = 1.1;
 
 /** One test being compiled: as declared, or as a control changes it. */
 interface Context {
-  study: Study;
-  place: Place;
-  who: string;
+  part: Part;
   claim: ClaimSpec;
   test: TestSpec;
   control?: ControlSpec;
@@ -36,36 +34,32 @@ function termsOf(context: Context, operand: Operand, power: number): Term[] {
   if (typeof operand === 'object' && 'gain' in operand) {
     return [...termsOf(context, operand.gain, power), ...termsOf(context, operand.from, -power)];
   }
-  const { study, place, who, claim, test, control } = context;
-  const { manifest } = study;
+  const { part, claim, test, control } = context;
+  const { manifest, who } = part;
   const cell: { variant: string; scenario?: string; load?: number } =
     typeof operand === 'string' ? { variant: operand } : operand;
   const variant = control?.replace?.[cell.variant] ?? cell.variant;
-  checkName(study, place, who, 'variant', variant, Object.keys(manifest.variants));
+  part.requireName('variant', variant, Object.keys(manifest.variants));
 
   const scenarios = Object.keys(manifest.scenarios);
   const scenario = cell.scenario ?? control?.scenario ?? test.scenario ?? claim.scenario ?? only(scenarios);
-  if (!scenario) throw study.error(place, `${who} must name a scenario: one of ${scenarios.join(', ')}.`);
-  checkName(study, place, who, 'scenario', scenario, scenarios);
+  if (!scenario) throw part.error(`${who} must name a scenario: one of ${scenarios.join(', ')}.`);
+  part.requireName('scenario', scenario, scenarios);
 
   const entry = entriesOf(manifest, manifest.scenarios[scenario]!).find((each) => each.variant === variant);
-  if (!entry)
-    throw study.error(place, `${who} uses "${variant}" in scenario "${scenario}", which does not run it.`);
+  if (!entry) throw part.error(`${who} uses "${variant}" in scenario "${scenario}", which does not run it.`);
   const load = cell.load ?? control?.load ?? test.load ?? claim.load ?? only(entry.levels);
   if (load === undefined || !entry.levels.includes(load)) {
     const levels = `"${variant}" runs in "${scenario}" at ${entry.levels.join(', ')}`;
-    throw study.error(
-      place,
-      `${who} names ${load === undefined ? 'no load' : `load ${load}`}, but ${levels}.`,
-    );
+    throw part.error(`${who} names ${load === undefined ? 'no load' : `load ${load}`}, but ${levels}.`);
   }
   return [{ scenario, variant, load, power }];
 }
 
-function labelOf({ study, test, control }: Context, metric: Metric, sides: Term[][], verb: string): string {
+function labelOf({ part, test, control }: Context, metric: Metric, sides: Term[][], verb: string): string {
   const all = sides.flat();
   const loadOf = ({ scenario, load }: Term): string =>
-    describeLoad(loadKindOf(study.manifest.scenarios[scenario]!), load);
+    describeLoad(loadKindOf(part.manifest.scenarios[scenario]!), load);
   const oneLoad = new Set(all.map(loadOf)).size === 1;
   const oneScenario = new Set(all.map((term) => term.scenario)).size === 1;
   const cell = (term: Term): string =>
@@ -78,50 +72,40 @@ function labelOf({ study, test, control }: Context, metric: Metric, sides: Term[
 }
 
 function measureOf(context: Context): Omit<Test, 'id'> {
-  const { study, place, who, claim, test, control } = context;
-  const metrics: Record<string, Metric> = {
-    ...METRICS,
-    ...workloadMetrics(study.manifest),
-    ...study.manifest.metrics,
-  };
+  const { part, claim, test, control } = context;
+  const { manifest, who } = part;
+  const metrics: Record<string, Metric> = { ...METRICS, ...workloadMetrics(manifest), ...manifest.metrics };
   const searches = termsOf(context, test.subject, 1).every(
-    ({ scenario }) => study.manifest.scenarios[scenario]!.load.capacity,
+    ({ scenario }) => manifest.scenarios[scenario]!.load.capacity,
   );
   const metric =
     control?.metric ?? test.metric ?? claim.metric ?? (searches ? 'capacity_rps' : 'throughput_rps');
-  checkName(study, place, who, 'metric', metric, Object.keys(metrics));
+  part.requireName('metric', metric, Object.keys(metrics));
   const about = metrics[metric]!;
 
-  const bounded = test.over !== undefined || test.under !== undefined;
-  if (
-    [test.beats, test.equals, bounded || undefined].filter(Boolean).length !== 1 ||
-    (test.against && !bounded)
-  ) {
-    throw study.error(
-      place,
+  const hasThreshold = test.over !== undefined || test.under !== undefined;
+  if ([test.beats, test.equals, hasThreshold].filter(Boolean).length !== 1 || (test.against && !hasThreshold))
+    throw part.error(
       `a test of ${who} needs one of: beats; equals; over or under (with or without against).`,
     );
-  }
-  if ((test.over ?? 0) >= (test.under ?? Infinity)) {
-    throw study.error(
-      place,
+  if ((test.over ?? 0) >= (test.under ?? Infinity))
+    throw part.error(
       `a test of ${who} can never pass: nothing is over ${test.over} and under ${test.under}.`,
     );
-  }
 
   const other = test.beats ?? test.equals ?? test.against;
   const better = about.better === 'higher' ? 1 : -1;
   if (other === undefined) {
     const isGain = typeof test.subject === 'object' && 'gain' in test.subject;
     const terms = termsOf(context, test.subject, isGain ? better : 1);
-    // Bounds are in the test's own unit, and say nothing about another metric.
-    const bounds = control?.metric ? {} : { min: test.over, max: test.under };
+    // Thresholds are in the test's own unit, and say nothing about another metric.
+    const thresholds = control?.metric ? {} : { min: test.over, max: test.under };
     return {
       label: labelOf(context, about, [terms], ''),
       kind: isGain ? 'ratio' : 'value',
       metric,
       terms,
-      ...bounds,
+      ...thresholds,
     };
   }
 
@@ -138,67 +122,60 @@ function measureOf(context: Context): Omit<Test, 'id'> {
 
 function compileTest(context: Context): Test {
   const measure = measureOf(context);
-  const { scenarios } = context.study.manifest;
+  const { scenarios } = context.part.manifest;
   const fixed = measure.terms.some(({ scenario }) => scenarios[scenario]!.repetitions) || undefined;
   return { id: testId(measure), name: context.control ? undefined : context.test.name, ...measure, fixed };
 }
 
-function checkUnique(study: Study, place: Place, who: string, named: { name?: string }[]): void {
+function checkUnique(list: Part, named: { name?: string }[]): void {
   const names = named.map(({ name }) => name);
   const index = names.findIndex((name, at) => name !== undefined && names.indexOf(name) < at);
-  if (index >= 0)
-    throw study.error([...place, index, 'name'], `${who} uses the name "${names[index]}" twice.`);
+  if (index >= 0) list.at(index, 'name').report(`${list.who} uses the name "${names[index]}" twice.`);
 }
 
-function compileControl(base: Omit<Context, 'test'>, control: ControlSpec, originals: Test[]): Control {
-  const { study, place, who, claim } = base;
+function compileControl(part: Part, claim: ClaimSpec, control: ControlSpec, originals: Test[]): Control {
+  const { who } = part;
   const tested = originals.flatMap(({ terms }) => terms.map(({ variant }) => variant));
-  for (const name of Object.keys(control.replace ?? {})) {
-    checkName(study, [...place, 'replace', name], `a control of ${who}`, 'untested variant', name, tested);
-  }
+  for (const name of Object.keys(control.replace ?? {}))
+    part.at('replace', name).called(`a control of ${who}`).requireName('untested variant', name, tested);
   const seen = new Set(originals.map(({ id }) => id));
   if (control.tests && (control.role !== 'context' || control.tests.length > claim.tests.length)) {
-    throw study.error(
-      [...place, 'tests'],
-      `only a context control of ${who} may give its own tests, and at most one for each of the claim's.`,
-    );
+    const rule = `only a context control of ${who} may give its own tests, and at most one for each of the claim's.`;
+    throw part.at('tests').error(rule);
   }
   const tests = (control.tests ?? claim.tests).flatMap((test, repeats) => {
     if (control.test !== undefined && control.test !== repeats + 1) return [];
-    const changed = compileTest({ ...base, test, control });
+    const changed = compileTest({ part, claim, test, control });
     if (seen.has(changed.id)) return [];
     seen.add(changed.id);
     return [{ ...changed, repeats }];
   });
-  if (tests.length === 0) {
-    throw study.error(
-      place,
-      `this control of ${who} changes no test. Give it a replace, load, scenario or metric.`,
-    );
-  }
-  if (control.role !== 'context' && tests.some(({ kind }) => kind === 'value' || kind === 'equals')) {
-    throw study.error(
-      place,
-      `a ${control.role} control of ${who} needs a test with a gap to close. Make it "context".`,
-    );
-  }
-  return { name: control.name, role: control.role, about: control.about, tests };
+  if (tests.length === 0)
+    throw part.error(`this control of ${who} changes no test. Give it a replace, load, scenario or metric.`);
+  const { name, role, about } = control;
+  if (role !== 'context' && tests.some(({ kind }) => kind === 'value' || kind === 'equals'))
+    throw part.error(`a ${role} control of ${who} needs a test with a gap to close. Make it "context".`);
+  return { name, role, about, tests };
+}
+
+export function compileClaim(part: Part, claim: ClaimSpec, name: string): Claim {
+  const { problems } = part.study;
+  const tests = problems.map(claim.tests, (test, index) =>
+    compileTest({ part: part.at('tests', index), claim, test }),
+  );
+  checkUnique(part.at('tests'), tests);
+  const controls = problems.map(claim.controls ?? [], (control, index) =>
+    compileControl(part.at('controls', index), claim, control, tests),
+  );
+  checkUnique(part.at('controls'), controls);
+  const { label, statement, original = '' } = claim;
+  return { name, label, statement, original, tests, controls };
 }
 
 export function compileClaims(study: Study): Claim[] {
-  return Object.entries(study.manifest.claims).map(([name, claim]) => {
-    const base = { study, who: `claim "${name}"`, claim };
-    const tests = claim.tests.map((test, index) =>
-      compileTest({ ...base, test, place: ['claims', name, 'tests', index] }),
-    );
-    const controls = (claim.controls ?? []).map((control, index) =>
-      compileControl({ ...base, place: ['claims', name, 'controls', index] }, control, tests),
-    );
-    checkUnique(study, ['claims', name, 'tests'], base.who, tests);
-    checkUnique(study, ['claims', name, 'controls'], base.who, controls);
-    const { label, statement, original = '' } = claim;
-    return { name, label, statement, original, tests, controls };
-  });
+  return Object.entries(study.manifest.claims).map(([name, claim]) =>
+    compileClaim(new Part(study, `claim "${name}"`, ['claims', name]), claim, name),
+  );
 }
 
 export function allTests(claims: Claim[]): Test[] {

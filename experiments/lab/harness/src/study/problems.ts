@@ -27,24 +27,34 @@ export class Problems {
     return this.found.size > 0;
   }
 
-  /** Of those with one `key`, the first is told. */
+  /** Of several problems with the same `key`, only the first is shown. */
   add(problem: Problem, key = problem.message): void {
     const isFollowUp = this.malformed.some((place) => place.every((step, at) => step === problem.place[at]));
     if (!isFollowUp && !this.found.has(key)) this.found.set(key, problem);
   }
 
-  /** A value of the wrong shape, about which no more needs saying. */
+  /** Drops later problems at or below `place`, whose value is already known to have the wrong shape. */
   silence(place: Place): void {
     this.malformed.push(place);
   }
 
-  /** Notes the problem that `check` throws. It may also stumble over one that is known, and then has nothing to add. */
-  attempt(check: () => unknown, key?: string): void {
+  /** Records the problem that `check` throws. Once there is a problem, any other error is taken for a result of it. */
+  attempt(check: () => unknown): void {
     try {
       check();
     } catch (error) {
-      if (error instanceof Problem) this.add(error, key);
+      if (error instanceof Problem) this.add(error);
       else if (!this.any) throw error;
+    }
+  }
+
+  /** Like `items.map`. If one item fails, the problems of all are recorded before its error is thrown. */
+  map<Item, Result>(items: Item[], work: (item: Item, index: number) => Result): Result[] {
+    try {
+      return items.map(work);
+    } catch (error) {
+      items.forEach((item, index) => this.attempt(() => work(item, index)));
+      throw error;
     }
   }
 

@@ -7,7 +7,7 @@ import type { Study } from './read.ts';
 import type { Settings } from './schema.ts';
 import { lineage, variantSettings } from './settings.ts';
 
-export interface Copy {
+interface Copy {
   /** Relative to the study's folder: the new file, then the others that the baseline shows. */
   source: string[];
   settings: Settings;

@@ -81,7 +81,7 @@ export function loadModelOf({ load }: ScenarioSpec): LoadModel {
 }
 
 /** A search for capacity has one: the most that it may offer. */
-export function declaredLevels(scenario: ScenarioSpec): number[] {
+function declaredLevels(scenario: ScenarioSpec): number[] {
   return scenario.load.capacity ? [scenario.load.capacity.upTo] : scenario.load[loadModelOf(scenario)]!;
 }
 

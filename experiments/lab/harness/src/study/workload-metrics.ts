@@ -8,7 +8,7 @@ type Metric = Omit<PlanMetric, 'name'>;
 const GOODPUT: Metric = { about: 'Goodput', unit: 'req/s', better: 'higher' };
 
 /** Each request of a mix has these, after its own name. */
-export const MIX_METRICS: Record<string, Metric> = {
+const MIX_METRICS: Record<string, Metric> = {
   throughput_rps: METRICS.throughput_rps!,
   goodput_rps: GOODPUT,
   mean_ms: METRICS.mean_ms!,
