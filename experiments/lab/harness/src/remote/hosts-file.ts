@@ -7,8 +7,8 @@ import * as z from 'zod';
 import { fromCaller, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { ROLES, type Role } from '../host/host.ts';
-import { readYaml } from '../study/read.ts';
 import { object } from '../study/schema.ts';
+import { YamlFile } from '../study/yaml-file.ts';
 
 const entry = object({
   ssh: z
@@ -56,13 +56,14 @@ export function defaultHostsFile(): string {
 
 export function readHostsFile(given: string): HostsFile {
   const file = fromCaller(given);
-  const { data, error } = readYaml(file, 'hosts file', schema);
+  const yaml = new YamlFile(file, 'hosts file');
+  const data = yaml.parse(schema);
   const entries: HostEntry[] = [];
   for (const role of ROLES) {
     const { ssh, address } = data[role] ?? {};
     const same = entries.find((each) => each.ssh === ssh);
     if (same?.address && address && same.address !== address)
-      throw error(
+      throw yaml.error(
         [role, 'address'],
         `the ${role} shares a host with the ${same.roles[0]}, so it needs the same address, ${same.address}.`,
       );
@@ -75,13 +76,13 @@ export function readHostsFile(given: string): HostsFile {
     );
   const onLoopback = entries.length > 1 && entries.find(({ address }) => address?.startsWith('127.'));
   if (onLoopback)
-    throw error(
+    throw yaml.error(
       [onLoopback.roles[0]!, 'address'],
       `the other hosts cannot reach ${onLoopback.address}. Give the address that they know it by.`,
     );
   const sshConfig =
     data.sshConfig && path.resolve(path.dirname(file), data.sshConfig.replace(/^~(?=\/)/, os.homedir()));
   if (sshConfig && !existsSync(sshConfig))
-    throw error(['sshConfig'], `there is no file ${shown(sshConfig)}.`);
+    throw yaml.error(['sshConfig'], `there is no file ${shown(sshConfig)}.`);
   return { file, sshConfig, entries };
 }

@@ -34,7 +34,7 @@ export function tidied(source: string): string {
   return chars.join('');
 }
 
-export function readManifestText(file: string, kind = 'manifest'): string {
+export function readManifestText(file: string, kind: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new UsageError(`${shown(file)}: no such ${kind}.`);
   if (stats.size > LIMITS.manifestBytes)
