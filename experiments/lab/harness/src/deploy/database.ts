@@ -1,6 +1,12 @@
-/** What the lab must know of a database to set it up. */
+/** What the lab must know of a database to set it up, and the steps that all databases share. */
+import { execute } from '../host/execute.ts';
+import type { Command, Host } from '../host/host.ts';
 import type { ToolName } from '../tools/tools.ts';
 import type { Lab } from './lab.ts';
+
+/** Of both the database and its user. */
+export const NAME = 'loadbearing';
+export const SETUP_TIMEOUT_S = 120;
 
 /** One server that is ready to be started. */
 export interface LaidOut {
@@ -14,10 +20,27 @@ export interface LaidOut {
 
 export interface Database {
   tools: ToolName[];
-  /** The one of them that a study's own check would use. */
+  /** The tool that a study's own check would use. */
   client: ToolName;
   /** Installs and sets up whatever all its servers share. */
   prepare(lab: Lab): Promise<unknown>;
   /** Fills `dir`, and says how to start a server there. */
   layOut(lab: Lab, dir: string, address: string): Promise<LaidOut>;
+}
+
+/** An empty data folder takes seconds to make, so it is made once for each host and then copied. */
+export function oncePerHost<T>(makeTemplate: (lab: Lab) => Promise<T>): (lab: Lab) => Promise<T> {
+  const templates = new WeakMap<Host, Promise<T>>();
+  return (lab) => {
+    if (!templates.has(lab.hosts.services)) templates.set(lab.hosts.services, makeTemplate(lab));
+    return templates.get(lab.hosts.services)!;
+  };
+}
+
+/** Feeds an `init` file to the standard input of a database's client. */
+export function loadWith(host: Host, title: string, client: string[], env: Command['env']): LaidOut['load'] {
+  return async (file, cwd) => {
+    const argv = ['sh', '-c', 'exec "$@" < "$0"', file, ...client];
+    await execute(host, `Loading ${file} into ${title}`, { argv, cwd, env }, { timeoutS: SETUP_TIMEOUT_S });
+  };
 }

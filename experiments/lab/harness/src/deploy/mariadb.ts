@@ -3,17 +3,12 @@ import path from 'node:path';
 import { randomUUID } from 'node:crypto';
 import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
-import type { LaidOut, Database } from './database.ts';
+import { type Database, type LaidOut, NAME, loadWith, oncePerHost } from './database.ts';
 import type { Lab } from './lab.ts';
-
-/** Of both the database and its user. */
-const NAME = 'loadbearing';
-const START_TIMEOUT_S = 120;
 
 const TOOLS = ['mariadb', 'mariadb-client'] as const;
 
 const asUser = ({ account }: Host): string[] => (account.isRoot ? ['--user=root'] : []);
-const templates = new WeakMap<Host, Promise<string>>();
 
 async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promise<string> {
   const { mariadb: server } = await host.needTools(TOOLS);
@@ -26,11 +21,7 @@ async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promis
   return dir;
 }
 
-/** An empty data folder takes seconds to make, so it is made once and copied. */
-function prepare(lab: Lab): Promise<string> {
-  if (!templates.has(lab.hosts.services)) templates.set(lab.hosts.services, makeTemplate(lab));
-  return templates.get(lab.hosts.services)!;
-}
+const prepare = oncePerHost(makeTemplate);
 
 async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> {
   const host = lab.hosts.services;
@@ -68,11 +59,7 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
       '--log-warnings=1',
       ...asUser(host),
     ],
-    async load(file, cwd) {
-      const argv = ['sh', '-c', 'exec "$@" < "$0"', file, client, ...connection];
-      const command = { argv, cwd, env: { MYSQL_PWD: password } };
-      await execute(host, `Loading ${file} into MariaDB`, command, { timeoutS: START_TIMEOUT_S });
-    },
+    load: loadWith(host, 'MariaDB', [client, ...connection], { MYSQL_PWD: password }),
   };
 }
 

@@ -4,12 +4,9 @@ import { randomUUID } from 'node:crypto';
 import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
 import { LOOPBACK } from '../host/local.ts';
-import type { Database, LaidOut } from './database.ts';
+import { type Database, type LaidOut, NAME, SETUP_TIMEOUT_S, oncePerHost } from './database.ts';
 import type { Lab } from './lab.ts';
 
-/** Of both the database and its user. */
-const NAME = 'loadbearing';
-const START_TIMEOUT_S = 120;
 /** PostgreSQL refuses to run as root, so root runs it as nobody. */
 const NOBODY = 65534;
 /** Reads SQL from its input, a statement on each line. */
@@ -19,8 +16,6 @@ interface Template {
   bin: string;
   data: string;
 }
-
-const templates = new WeakMap<Host, Promise<Template>>();
 
 const asOwner = ({ account }: Host): string[] =>
   account.isRoot ? ['setpriv', `--reuid=${NOBODY}`, `--regid=${NOBODY}`, '--clear-groups'] : [];
@@ -33,10 +28,10 @@ async function shell(
   prefix = asOwner(host),
 ): Promise<void> {
   const command = { argv: [...prefix, 'sh', '-ec', script], cwd, env };
-  await execute(host, 'Setting up PostgreSQL', command, { timeoutS: START_TIMEOUT_S });
+  await execute(host, 'Setting up PostgreSQL', command, { timeoutS: SETUP_TIMEOUT_S });
 }
 
-/** The folder above may then be passed through, and still not be listed. */
+/** Gives `dir` to the user that runs PostgreSQL, who may then pass through its parent but not list it. */
 async function handOver(host: Host, dir: string): Promise<void> {
   if (host.account.isRoot) await shell(host, dir, `chmod o+x .. && chown -R ${NOBODY}:${NOBODY} .`, {}, []);
 }
@@ -62,11 +57,7 @@ async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promis
   return { bin, data: path.join(dir, 'data') };
 }
 
-/** An empty data folder takes seconds to make, so it is made once and copied. */
-function prepare(lab: Lab): Promise<Template> {
-  if (!templates.has(lab.hosts.services)) templates.set(lab.hosts.services, makeTemplate(lab));
-  return templates.get(lab.hosts.services)!;
-}
+const prepare = oncePerHost(makeTemplate);
 
 async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> {
   const host = lab.hosts.services;
@@ -83,6 +74,7 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   });
 
   const client = (await host.needTools(['psql'])).psql.file;
+  const connection = ['-h', ip, '-p', port, '-U', NAME, NAME];
   return {
     password,
     argv: [
@@ -91,7 +83,7 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
       // The server ends by being killed. Its shared memory is then in the scratch folder, and goes with it.
       '--dynamic_shared_memory_type=mmap',
     ],
-    // So does its one System V segment, once that is marked for removal.
+    // Its one System V segment is marked for removal, so that the kernel frees it when the server is killed.
     ready: () =>
       shell(
         host,
@@ -99,23 +91,10 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
         'until grep -q ^ready postmaster.pid; do sleep 0.05; done; set -- $(sed -n 7p postmaster.pid); ipcrm -m "$2"',
       ),
     async load(file, cwd) {
-      const argv = [
-        client,
-        '-Xq',
-        '-v',
-        'ON_ERROR_STOP=1',
-        '-h',
-        ip,
-        '-p',
-        port,
-        '-U',
-        NAME,
-        '-f',
-        file,
-        NAME,
-      ];
+      // With -f, an error names the file and the line.
+      const argv = [client, '-Xq', '-v', 'ON_ERROR_STOP=1', '-f', file, ...connection];
       const command = { argv, cwd, env: { PGPASSWORD: password } };
-      await execute(host, `Loading ${file} into PostgreSQL`, command, { timeoutS: START_TIMEOUT_S });
+      await execute(host, `Loading ${file} into PostgreSQL`, command, { timeoutS: SETUP_TIMEOUT_S });
     },
   };
 }

@@ -2,10 +2,8 @@
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
 import { execute } from '../host/execute.ts';
-import type { LaidOut, Database } from './database.ts';
+import { type Database, type LaidOut, loadWith } from './database.ts';
 import type { Lab } from './lab.ts';
-
-const LOAD_TIMEOUT_S = 120;
 
 async function prepare({ hosts, builder }: Lab): Promise<string> {
   const { redis: server } = await hosts.services.needTools(['redis']);
@@ -22,16 +20,12 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   const env = { PROGRAM: await prepare(lab), CONFIG: config.join('\n') };
   await execute(lab.hosts.services, 'Setting up Redis', { argv: ['sh', '-c', write], cwd: dir, env });
 
-  const client = path.join(path.dirname(env.PROGRAM), 'redis-cli');
+  // Only with --pipe does a refused command fail the client.
+  const client = [path.join(path.dirname(env.PROGRAM), 'redis-cli'), '-h', ip, '-p', port, '--pipe'];
   return {
     password,
     argv: [path.join(dir, 'redis-server'), path.join(dir, 'redis.conf')],
-    async load(file, cwd) {
-      // Only with --pipe does a refused command fail the client.
-      const argv = ['sh', '-c', 'exec "$@" < "$0"', file, client, '-h', ip, '-p', port, '--pipe'];
-      const command = { argv, cwd, env: { REDISCLI_AUTH: password } };
-      await execute(lab.hosts.services, `Loading ${file} into Redis`, command, { timeoutS: LOAD_TIMEOUT_S });
-    },
+    load: loadWith(lab.hosts.services, 'Redis', client, { REDISCLI_AUTH: password }),
   };
 }
 
