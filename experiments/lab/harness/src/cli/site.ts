@@ -1,14 +1,12 @@
 /** `site`: the site with the published results and the caller's own. */
 import path from 'node:path';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import getPort from 'get-port';
 import { ROOT, fromCaller, isFolder, shown } from '#store';
 import { Failure, UsageError } from '../errors.ts';
 import { endWithTerminal } from '../host/hang-up.ts';
-import { guard } from '../host/watchdog.ts';
+import { runNode } from '../host/run-node.ts';
 import { dataDirsOf } from './data-option.ts';
 
 const SITE_DIR = path.join(ROOT, 'site');
@@ -19,7 +17,7 @@ async function requireFree(port: number): Promise<void> {
   throw new Failure(`Port ${port} is in use, or is not yours to open. Name another with --port.`);
 }
 
-/** A folder that has it may be replaced. */
+/** Marks a folder as an earlier build, which may be replaced. */
 const MARKER = '.loadbearing-site';
 
 async function docusaurus(args: string[], data: string | undefined, variables = {}): Promise<boolean> {
@@ -33,16 +31,8 @@ async function docusaurus(args: string[], data: string | undefined, variables = 
     NO_UPDATE_NOTIFIER: 'true',
     ...variables,
   };
-  const child = spawn(process.execPath, [program, ...args], {
-    cwd: fromCaller('.'),
-    env,
-    detached: true,
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
   endWithTerminal();
-  const stop = guard(child.pid!);
-  const [status] = (await once(child, 'exit').finally(stop)) as [number | null];
-  return status === 0;
+  return (await runNode([program, ...args], env)) === 0;
 }
 
 /** Docusaurus empties the folder that it builds into, so it gets a new one, which replaces `dir` once it is whole. */

@@ -40,12 +40,12 @@ function summary(dir: string): number {
   return 0;
 }
 
-function commit(dir: string, { runner, branch }: { runner: Runner; branch: string }): number {
+async function commit(dir: string, { runner, branch }: { runner: Runner; branch: string }): Promise<number> {
   authorize();
   const { fit, problems } = sortArtifacts(fromCaller(dir), runner, mustGit(['rev-parse', 'HEAD']));
   for (const problem of problems) console.error(problem);
   if (fit.length === 0) throw new Failure(`${dir} holds no run of ${runner} that is fit to commit.`);
-  console.log(`commit=${pushRuns(fit, branch)}`);
+  console.log(`commit=${await pushRuns(fit, branch)}`);
   return problems.length > 0 ? 1 : 0;
 }
 

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { Failure, problemOf } from '../errors.ts';
 import type { Artifact } from './artifacts.ts';
-import { BOT, MOST_PUSHES, mustGit, remoteTip } from './repository.ts';
+import { BOT, mustGit, retryIfMoved } from './repository.ts';
 
 function commitOn(tip: string, runs: Artifact[]): string {
   const scratch = mkdtempSync(path.join(tmpdir(), 'loadbearing-index-'));
@@ -30,9 +30,9 @@ function commitOn(tip: string, runs: Artifact[]): string {
   }
 }
 
-/** Gives a commit that holds the runs. One that the branch already has is left as it is. */
-export function pushRuns(runs: Artifact[], branch: string): string {
-  for (let attempt = 1; ; attempt++) {
+/** Returns a commit that holds the runs. A run that the branch already has is left as it is. */
+export function pushRuns(runs: Artifact[], branch: string): Promise<string> {
+  return retryIfMoved(branch, () => {
     mustGit(['fetch', '--quiet', 'origin', `refs/heads/${branch}`]);
     const tip = mustGit(['rev-parse', 'FETCH_HEAD']);
     const added = runs.filter(({ place }) => !mustGit(['ls-tree', '--full-tree', tip, `data/${place}`]));
@@ -42,12 +42,8 @@ export function pushRuns(runs: Artifact[], branch: string): string {
       mustGit(['push', '--quiet', 'origin', `${commit}:refs/heads/${branch}`]);
       return commit;
     } catch (error) {
-      if (attempt === MOST_PUSHES || remoteTip(branch) === tip) {
-        throw new Failure(
-          `${problemOf(error)}\nLet GitHub Actions push to ${branch}, then run this job again: the artifacts are kept.`,
-        );
-      }
-      console.error(`${branch} moved meanwhile. Committing on its new tip.`);
+      const advice = `Let GitHub Actions push to ${branch}, then run this job again: the artifacts are kept.`;
+      throw new Failure(`${problemOf(error)}\n${advice}`);
     }
-  }
+  });
 }

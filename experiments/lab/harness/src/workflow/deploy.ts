@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { fromCaller, git } from '#store';
 import { Failure } from '../errors.ts';
-import { BOT, MOST_PUSHES, mustGit, remoteTip } from './repository.ts';
+import { BOT, mustGit, retryIfMoved } from './repository.ts';
 
 export const BRANCH = 'gh-pages';
 /** Names the commit that a site was built from. */
@@ -56,6 +56,10 @@ async function publishOnce({ dir, commit, addressChosen }: Site): Promise<void> 
     await new Promise<void>((resolve, reject) => {
       void ghPages.publish(dir, options, (error?: Error) => (error ? reject(error) : resolve()));
     });
+  } catch (error) {
+    if (!(error instanceof Superseded))
+      throw new Failure(`Cannot publish to ${BRANCH}: ${(error as Error).message}`);
+    console.error(`${error.message} Nothing was published.`);
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -66,14 +70,5 @@ export async function publishSite(site: Site): Promise<void> {
   writeFileSync(path.join(dir, STAMP), `${commit}\n`);
   if (domain) writeFileSync(path.join(dir, CNAME), `${domain}\n`);
   else rmSync(path.join(dir, CNAME), { force: true });
-  for (let attempt = 1; ; attempt++) {
-    const tip = remoteTip(BRANCH);
-    try {
-      return await publishOnce(site);
-    } catch (error) {
-      if (error instanceof Superseded) return console.error(`${error.message} Nothing was published.`);
-      if (attempt === MOST_PUSHES || remoteTip(BRANCH) === tip)
-        throw new Failure(`Cannot publish to ${BRANCH}: ${(error as Error).message}`);
-    }
-  }
+  await retryIfMoved(BRANCH, () => publishOnce(site));
 }

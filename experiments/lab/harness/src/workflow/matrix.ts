@@ -14,7 +14,7 @@ export interface Dispatch {
   attached: string;
 }
 
-export interface MatrixJob {
+interface MatrixJob {
   runner: Runner;
   labels: string[];
   study: string;

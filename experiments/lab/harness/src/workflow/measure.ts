@@ -3,13 +3,11 @@
  * machine may go on with it, a lost runner uploads nothing, and "Re-run all jobs" hides the earlier artifacts.
  */
 import path from 'node:path';
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { ROOT, entriesOf, findRunDirs, fromCaller } from '#store';
+import { ROOT, entriesOf, findRunDirs } from '#store';
 import { UsageError } from '../errors.ts';
 import { stateDir } from '../host/machine.ts';
-import { guard } from '../host/watchdog.ts';
+import { runNode } from '../host/run-node.ts';
 
 /** GitHub re-runs a job for 30 days. */
 const KEPT_MS = 31 * 24 * 3_600_000;
@@ -24,17 +22,9 @@ function forgetOldJobs(jobsDir: string): void {
   }
 }
 
-/** In a process of its own, since a refused `run` may already hold the machine's lock. It ends when this one does. */
-async function callRun(args: string[]): Promise<number> {
-  const cli = path.join(ROOT, 'bin/loadbearing.mjs');
-  const child = spawn(process.execPath, [...process.execArgv, cli, 'run', ...args], {
-    cwd: fromCaller('.'),
-    detached: true,
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
-  const stop = guard(child.pid!);
-  const [status] = (await once(child, 'exit').finally(stop)) as [number | null];
-  return status ?? 1;
+/** In a process of its own, since a refused `run` may already hold the machine's lock. */
+function callRun(args: string[]): Promise<number> {
+  return runNode([...process.execArgv, path.join(ROOT, 'bin/loadbearing.mjs'), 'run', ...args]);
 }
 
 async function attempt(workDir: string, runArgs: string[]): Promise<number> {

@@ -8,8 +8,7 @@ export const BOT = {
   email: '41898282+github-actions[bot]@users.noreply.github.com',
 };
 
-/** A push that loses a race is made again on the winner, so often at most. */
-export const MOST_PUSHES = 10;
+const MAX_PUSHES = 10;
 
 /** Lends GITHUB_TOKEN to this process's git calls, so that it is never in a file or on a command line. */
 export function authorize(): void {
@@ -23,7 +22,7 @@ export function authorize(): void {
   });
 }
 
-/** What git prints. Where it fails, the error has git's own words. */
+/** What git prints. If it fails, the error quotes git's message. */
 export function mustGit(args: string[], env: Record<string, string> = {}): string {
   const { status, stdout, stderr, error } = spawnSync('git', args, {
     cwd: fromCaller('.'),
@@ -35,6 +34,19 @@ export function mustGit(args: string[], env: Record<string, string> = {}): strin
 }
 
 /** The commit that a branch of the remote is at; empty where there is no such branch. */
-export function remoteTip(branch: string): string {
+function remoteTip(branch: string): string {
   return mustGit(['ls-remote', 'origin', `refs/heads/${branch}`]).slice(0, 40);
+}
+
+/** Calls `push` again if it fails and someone else has pushed to the branch meanwhile. */
+export async function retryIfMoved<T>(branch: string, push: () => T | Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    const tip = remoteTip(branch);
+    try {
+      return await push();
+    } catch (error) {
+      if (attempt === MAX_PUSHES || remoteTip(branch) === tip) throw error;
+      console.error(`${branch} moved meanwhile. Committing on its new tip.`);
+    }
+  }
 }
