@@ -3,6 +3,7 @@ import { type Venue, closeLab, labAt, surveySpread } from '../deploy/lab.ts';
 import { measureLinks } from '../deploy/links.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import type { Role } from '../host/host.ts';
+import type { Machine } from '../host/machine.ts';
 import { MAX_CONTROL_MS } from '../method.ts';
 import { lacking } from '../remote/agent.ts';
 import type { Surveyed } from '../remote/survey.ts';
@@ -25,14 +26,18 @@ export function distanceWarnings({ spread }: Venue): string[] {
     );
 }
 
+export function describeHardware(machine: Machine): string {
+  const { cpuModel, cores, memoryMb, kernel } = machine;
+  return `${cpuModel}: ${cores.flat().length} CPUs on ${cores.length} cores, ${memoryMb} MB, Linux ${kernel}, ${describeStorage(machine)}`;
+}
+
 async function describeHost(host: Surveyed, cpuSets: CpuSets): Promise<string> {
   const { name, roles, machine, connection, heldBy } = host;
   const wanted = [...new Set(roles.flatMap((role) => ROLE_TOOLS[role]))];
   const { missing, commands } = await (connection?.briefly((agent) => agent.lacking(wanted)) ??
     lacking(wanted));
-  const { cpuModel, cores, memoryMb, kernel } = machine;
   const lines = [
-    `${cpuModel}: ${cores.flat().length} CPUs on ${cores.length} cores, ${memoryMb} MB, Linux ${kernel}, ${describeStorage(machine)}`,
+    describeHardware(machine),
     roles.map((role) => `${role} on ${cpuSets[role].join()}`).join(', '),
     ...(heldBy ? [`It is held by ${heldBy}. A run would wait for it.`] : []),
     ...missing.map((tool) => `It lacks ${tool}, which ${TOOLS[tool].purpose}.`),

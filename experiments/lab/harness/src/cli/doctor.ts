@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RUNNERS, describeSharedCores, describeStorage } from '#analysis';
+import { RUNNERS, describeSharedCores } from '#analysis';
 import { UsageError } from '../errors.ts';
 import { planCpus } from '../host/cpu-plan.ts';
 import { lockHolder } from '../host/lock.ts';
@@ -11,7 +11,7 @@ import { installCommands } from '../tools/advice.ts';
 import { findTool } from '../tools/find.ts';
 import { thisSystem } from '../tools/system.ts';
 import { TOOLS, type ToolName } from '../tools/tools.ts';
-import { doctorHosts } from './doctor-hosts.ts';
+import { describeHardware, doctorHosts } from './doctor-hosts.ts';
 import { left, paragraphs, table } from './render/blocks.ts';
 
 /** Nothing can be measured without these. The other tools serve only some commands. */
@@ -56,7 +56,7 @@ export async function doctor({ hosts }: { hosts?: string }): Promise<number> {
   const tools = Object.entries(TOOLS).map(([name, tool]) => ({ name, tool, found: findTool(tool) }));
   const missing = tools.filter(({ found }) => !found).map(({ name }) => name as ToolName);
   const commands = installCommands(missing, thisSystem()).map((command) => `  ${command}`);
-  const { cpuModel, cores, memoryMb, kernel } = machine;
+  const advice = 'A command sets up what it needs, where it can. To install all of it by hand:';
   const toolRows = tools.map(({ name, tool, found }) => [name, found?.version ?? 'missing', tool.purpose]);
   const classRows = RUNNERS.filter((runner) => runner !== 'multi-host').map((runner) => [
     runner,
@@ -64,14 +64,10 @@ export async function doctor({ hosts }: { hosts?: string }): Promise<number> {
   ]);
   console.log(
     paragraphs([
-      `${cpuModel}: ${cores.flat().length} CPUs on ${cores.length} cores, ${memoryMb} MB, Linux ${kernel}, ${describeStorage(machine)}, Node ${process.versions.node}`,
+      `${describeHardware(machine)}, Node ${process.versions.node}`,
       table(['runner', 'CPUs'].map(left), classRows, 'text'),
       table(['tool', 'version', 'it'].map(left), toolRows, 'text'),
-      missing.length
-        ? ['A command sets up what it needs, where it can. To install all of it by hand:', ...commands].join(
-            '\n',
-          )
-        : '',
+      missing.length ? [advice, ...commands].join('\n') : '',
       warnings.join('\n'),
     ]),
   );

@@ -3,17 +3,43 @@ import { stripVTControlCharacters } from 'node:util';
 import { Failure, LabFault } from '../errors.ts';
 import { type Command, type Host, KEEPER_LOST, type Process } from './host.ts';
 
-export function withLog(message: string, child: Process): string {
-  const tail = stripVTControlCharacters(child.logTail());
+export function quotingLog(message: string, tail: string): string {
   return tail
     ? `${message} The end of its log:\n${tail.replace(/^/gm, '  | ')}`
     : `${message} Its log is empty.`;
+}
+
+export function withLog(message: string, child: Process): string {
+  return quotingLog(message, stripVTControlCharacters(child.logTail()));
 }
 
 /** For a process that still runs. */
 export async function withLiveLog(message: string, child: Process): Promise<string> {
   await child.refreshLog();
   return withLog(message, child);
+}
+
+/** Waits for `child` to end while `read` takes its output, and stops it at the time limit. */
+export async function runToEnd<T>(
+  child: Process,
+  what: string,
+  read: () => Promise<T>,
+  timeoutS = 3600,
+): Promise<[output: T, exit: string]> {
+  child.stdin?.end();
+  let timedOut = false;
+  const timer = setTimeout(() => {
+    timedOut = true;
+    void child.stop();
+  }, timeoutS * 1000);
+  try {
+    const result = await Promise.all([read(), child.ended]);
+    if (timedOut) throw new Failure(`${what} did not end within ${timeoutS} s.`);
+    return result;
+  } finally {
+    clearTimeout(timer);
+    await child.stop();
+  }
 }
 
 interface Options {
@@ -30,22 +56,10 @@ export async function execute(
   command: Command,
   options: Options = {},
 ): Promise<string> {
-  const { cpus, capture, timeoutS = 3600 } = options;
-  const child = host.start(command, { cpus, talk: capture });
-  child.stdin?.end();
-  let timedOut = false;
-  const timer = setTimeout(() => {
-    timedOut = true;
-    void child.stop();
-  }, timeoutS * 1000);
-  try {
-    const [output, exit] = await Promise.all([child.stdout ? text(child.stdout) : '', child.ended]);
-    if (timedOut) throw new Failure(`${what} did not end within ${timeoutS} s.`);
-    const Fault = exit.startsWith(KEEPER_LOST) ? LabFault : Failure;
-    if (exit !== 'status 0') throw new Fault(withLog(`${what} failed with ${exit}.`, child));
-    return output;
-  } finally {
-    clearTimeout(timer);
-    await child.stop();
-  }
+  const child = host.start(command, { cpus: options.cpus, talk: options.capture });
+  const read = async (): Promise<string> => (child.stdout ? text(child.stdout) : '');
+  const [output, exit] = await runToEnd(child, what, read, options.timeoutS);
+  if (exit === 'status 0') return output;
+  const Fault = exit.startsWith(KEEPER_LOST) ? LabFault : Failure;
+  throw new Fault(withLog(`${what} failed with ${exit}.`, child));
 }

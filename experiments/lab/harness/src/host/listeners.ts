@@ -2,18 +2,9 @@
 import { lookup } from 'node:dns/promises';
 import { readdirSync, readlinkSync, statSync } from 'node:fs';
 import { networkInterfaces } from 'node:os';
-import { allPids, readOptional, readStat } from './procfs.ts';
+import { allPids, readOptional, readStat, tryRead } from './procfs.ts';
 
 const LISTENING = '0A';
-
-/** Any process may end, or refuse us, at any moment. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 async function isLocal(host: string): Promise<boolean> {
   const own = Object.values(networkInterfaces()).flatMap((each = []) => each.map(({ address }) => address));
@@ -31,8 +22,8 @@ function listeningSockets(port: number): string[] {
 }
 
 function holdsAny(pid: number, sockets: string[]): boolean {
-  const files = attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
-  return files.some((file) => sockets.includes(attempt(() => readlinkSync(`/proc/${pid}/fd/${file}`)) ?? ''));
+  const files = tryRead(() => readdirSync(`/proc/${pid}/fd`)) ?? [];
+  return files.some((file) => sockets.includes(tryRead(() => readlinkSync(`/proc/${pid}/fd/${file}`)) ?? ''));
 }
 
 /** The processes that listen at host:port, and none where that is another machine. */
@@ -44,7 +35,7 @@ export async function listenersAt(address: string): Promise<number[]> {
   if (holders.length > 0) return holders;
   // Another user's open files are hidden, so any process of another user may be the server, except the init.
   return allPids().filter(
-    (pid) => pid > 1 && attempt(() => statSync(`/proc/${pid}`).uid) !== process.getuid!(),
+    (pid) => pid > 1 && tryRead(() => statSync(`/proc/${pid}`).uid) !== process.getuid!(),
   );
 }
 

@@ -6,20 +6,21 @@ import type { CpuTimes } from './host.ts';
 /** USER_HZ, which the kernel's interface fixes at 100. */
 export const TICK_S = 0.01;
 
-export function readOptional(file: string): string | undefined {
+/** Undefined where the read fails: any process may end, or deny access, at any moment. */
+export function tryRead<T>(read: () => T): T | undefined {
   try {
-    return readFileSync(file, 'utf8');
+    return read();
   } catch {
     return undefined;
   }
 }
 
+export function readOptional(file: string): string | undefined {
+  return tryRead(() => readFileSync(file, 'utf8'));
+}
+
 function ids(dir: string): number[] {
-  try {
-    return readdirSync(dir).map(Number).filter(Number.isInteger);
-  } catch {
-    return [];
-  }
+  return (tryRead(() => readdirSync(dir)) ?? []).map(Number).filter(Number.isInteger);
 }
 
 export interface Stat {

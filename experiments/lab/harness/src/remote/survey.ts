@@ -71,12 +71,12 @@ async function surveyOne(entry: HostEntry, { file, sshConfig, entries }: HostsFi
   });
 }
 
-/** In the file's order. All that is wrong with any of them is told at once. */
+/** In the file's order. The problems of all hosts are reported together. */
 export async function surveyHosts(hostsFile: HostsFile): Promise<Surveyed[]> {
   await needTool('ssh');
-  const outcomes = await Promise.allSettled(hostsFile.entries.map((entry) => surveyOne(entry, hostsFile)));
-  const hosts = outcomes.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
-  const problems = outcomes.flatMap((each) =>
+  const settled = await Promise.allSettled(hostsFile.entries.map((entry) => surveyOne(entry, hostsFile)));
+  const hosts = settled.flatMap((each) => (each.status === 'fulfilled' ? each.value : []));
+  const problems = settled.flatMap((each) =>
     each.status === 'rejected' ? (each.reason as Error).message : [],
   );
   for (const host of hosts) {

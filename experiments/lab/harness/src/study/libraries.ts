@@ -13,8 +13,8 @@ interface Locked {
   dependencies?: string[];
 }
 
-/** Those in `dir` and the folders above it, the nearest first. */
-function filesAbove(dir: string, name: string): string[] {
+/** The files called `name` in `dir` and the folders above it, the nearest first. */
+export function filesAbove(dir: string, name: string): string[] {
   const above = dir === path.dirname(dir) ? [] : filesAbove(path.dirname(dir), name);
   return existsSync(path.join(dir, name)) ? [path.join(dir, name), ...above] : above;
 }

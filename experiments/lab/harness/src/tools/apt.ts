@@ -20,7 +20,7 @@ function aptAsRoot(...args: string[]): void {
   runShown([...asRoot, 'apt-get', '-qq', '-o', 'DPkg::Lock::Timeout=120', ...args]);
 }
 
-/** One unreachable source fails it, though the others may serve, so the outcome is not checked. */
+/** It fails if one source is unreachable, though the others may be enough, so its exit status is not checked. */
 export function updateLists(): void {
   aptAsRoot('update');
 }
@@ -29,13 +29,8 @@ export function installPackages(packages: string[]): void {
   aptAsRoot('install', '-y', '--no-remove', '--no-install-recommends', ...packages);
 }
 
-export interface Outcome {
-  added: string[];
-  removed: string[];
-}
-
 /** What installing would do, or why it cannot be done. */
-export function simulate(packages: string[]): Outcome | string {
+export function simulate(packages: string[]): { added: string[]; removed: string[] } | string {
   const args = ['--simulate', 'install', '--no-install-recommends', ...packages];
   const { status, stdout, stderr } = spawnSync('apt-get', args, { encoding: 'utf8' });
   if (status !== 0) return stderr?.trim() ?? 'apt-get is missing.';

@@ -2,6 +2,7 @@
 import { clearLine, createInterface, cursorTo } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../errors.ts';
+import { quotingLog, runToEnd } from '../host/execute.ts';
 import type { Command, Host } from '../host/host.ts';
 import { formatDuration } from '../progress.ts';
 
@@ -14,14 +15,13 @@ export interface Built {
   librariesHash: string;
 }
 
-export interface BuildStep extends Command {
+interface BuildStep extends Command {
   /** What is being built. */
   what: string;
   /** Reads a line of output, and says whether an error should quote it. It may call `show` with the progress. */
   read?(line: string, show: (progress: string) => void): boolean;
 }
 
-const TIMEOUT_S = 3600;
 const QUOTED_LINES = 40;
 /** A log gets a line this often. */
 const LOG_EVERY_S = 15;
@@ -54,15 +54,9 @@ export async function runBuild(host: Host, { what, read, argv, ...command }: Bui
     { ...command, argv: ['sh', '-c', 'exec "$@" 2>&1', 'sh', ...argv] },
     { talk: true },
   );
-  child.stdin?.end();
   let progress = '';
-  let timedOut = false;
   const endProgress = showProgress(what, () => progress);
-  const timer = setTimeout(() => {
-    timedOut = true;
-    void child.stop();
-  }, TIMEOUT_S * 1000);
-  try {
+  const readTail = async (): Promise<string[]> => {
     const tail: string[] = [];
     const lines = createInterface({ input: child.stdout! });
     // A daemon that the build leaves behind may keep the pipe open.
@@ -70,17 +64,12 @@ export async function runBuild(host: Host, { what, read, argv, ...command }: Bui
     for await (const raw of lines) {
       const line = stripVTControlCharacters(raw).trimEnd();
       if (!line || read?.(line, (text) => (progress = text)) === false) continue;
-      if (tail.push(`  | ${line}`) > QUOTED_LINES) tail.shift();
+      if (tail.push(line) > QUOTED_LINES) tail.shift();
     }
-    const exit = await child.ended;
-    if (timedOut) throw new Failure(`The build of "${what}" did not end within ${TIMEOUT_S} s.`);
-    if (exit === 'status 0') return;
-    const log = tail.length ? `The end of its log:\n${tail.join('\n')}` : 'Its log is empty.';
-    throw new Failure(`The build of "${what}" failed with ${exit}. ${log}`);
-  } finally {
-    clearTimeout(timer);
-    endProgress();
-    child.stdout?.destroy();
-    await child.stop();
-  }
+    child.stdout!.destroy();
+    return tail;
+  };
+  const name = `The build of "${what}"`;
+  const [tail, exit] = await runToEnd(child, name, readTail).finally(endProgress);
+  if (exit !== 'status 0') throw new Failure(quotingLog(`${name} failed with ${exit}.`, tail.join('\n')));
 }

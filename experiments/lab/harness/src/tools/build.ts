@@ -20,7 +20,8 @@ interface Target {
   build(members: string[]): Promise<Built[]>;
 }
 
-type Outcomes = Map<string, Built | Failure>;
+/** By member. */
+type GroupResults = Map<string, Built | Failure>;
 
 export function toolsOf({ cargo, maven, jvm }: Program): ToolName[] {
   if (maven) return ['jdk', 'maven'];
@@ -28,15 +29,15 @@ export function toolsOf({ cargo, maven, jvm }: Program): ToolName[] {
 }
 
 /** If the call fails, each member is built alone, so that only those at fault fail, each with its own error. */
-async function buildGroup(build: Target['build'], members: string[]): Promise<Outcomes> {
+async function buildGroup(build: Target['build'], members: string[]): Promise<GroupResults> {
   try {
     return new Map((await build(members)).map((built, index) => [members[index]!, built]));
   } catch (error) {
     const failure = new Failure(problemOf(error));
     if (members.length === 1) return new Map([[members[0]!, failure]]);
-    const outcomes = [];
-    for (const member of members) outcomes.push(...(await buildGroup(build, [member])));
-    return new Map(outcomes);
+    const results = [];
+    for (const member of members) results.push(...(await buildGroup(build, [member])));
+    return new Map(results);
   }
 }
 
@@ -45,7 +46,7 @@ export class Builder {
   readonly versions: Record<string, string> = { node: process.versions.node };
   private readonly commands = new Map<string, Promise<void>>();
   private readonly reactors = new Map<string, string>();
-  private readonly outcomes = new Map<string, Promise<Outcomes>>();
+  private readonly results = new Map<string, Promise<GroupResults>>();
 
   constructor(private readonly host: Host) {}
 
@@ -58,11 +59,11 @@ export class Builder {
       if (typeof target === 'object') targets.push(target);
     }
     for (const { group, build } of targets) {
-      const due = targets.filter((each) => each.group === group && !this.outcomes.has(keyOf(each)));
+      const due = targets.filter((each) => each.group === group && !this.results.has(keyOf(each)));
       if (due.length === 0) continue;
-      const outcomes = buildGroup(build, [...new Set(due.map(({ member }) => member))]);
-      for (const each of due) this.outcomes.set(keyOf(each), outcomes);
-      await outcomes;
+      const results = buildGroup(build, [...new Set(due.map(({ member }) => member))]);
+      for (const each of due) this.results.set(keyOf(each), results);
+      await results;
     }
   }
 
@@ -86,9 +87,9 @@ export class Builder {
     await this.buildAll([[program, dir]]);
     await this.runCommand(program, dir);
     const target = this.targetOf(program, dir);
-    const outcome = target && (await this.outcomes.get(keyOf(target)))!.get(target.member);
-    if (outcome instanceof Failure) throw outcome;
-    return outcome;
+    const result = target && (await this.results.get(keyOf(target)))!.get(target.member);
+    if (result instanceof Failure) throw result;
+    return result;
   }
 
   private async runCommand({ build }: Program, dir: string): Promise<void> {

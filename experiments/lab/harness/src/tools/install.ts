@@ -28,7 +28,7 @@ function find(name: ToolName): Found | undefined {
   return tool;
 }
 
-/** Those that are not here, after the installers that they need and that are not here either. */
+/** The missing tools, preceded by any missing installer that they need. */
 function missingOf(names: readonly ToolName[]): ToolName[] {
   const missing = names.filter((name) => !find(name));
   const installers = missing.flatMap((name) => TOOLS[name].pinned?.installer ?? []);
@@ -58,13 +58,13 @@ async function fromApt(missing: ToolName[], system: System): Promise<Map<ToolNam
   for (const name of names) {
     const { unpack } = TOOLS[name];
     const packages = packagesOf(TOOLS[name], system);
-    const outcome = apt.simulate(packages);
-    if (typeof outcome === 'string') {
+    const simulated = apt.simulate(packages);
+    if (typeof simulated === 'string') {
       // Otherwise apt's lists may only be out of date, and the advice begins by updating them.
-      if (mayInstall) console.error(`apt cannot install ${name}: ${outcome}`);
+      if (mayInstall) console.error(`apt cannot install ${name}: ${simulated}`);
       continue;
     }
-    const { added, removed } = outcome;
+    const { added, removed } = simulated;
     if (removed.length) conflicts.set(name, removed);
     if (unpack && (unpack.when === 'always' || removed.length)) {
       const why = removed.length ? `, since installing it would remove ${removed.join(', ')}` : '';
@@ -94,22 +94,14 @@ function fromRegistries(missing: ToolName[]): void {
     if (!installer) continue;
     const { source, version } = pinned;
     const dir = toolDir(name);
-    const go = ['env', `GOBIN=${dir}/bin`, 'GOTOOLCHAIN=auto', 'CGO_ENABLED=0', installer, 'install'];
-    const pip = [
-      installer,
-      '-m',
-      'pip',
-      'install',
-      '-qq',
-      '--upgrade',
-      '--only-binary=:all:',
-      '--target',
-      dir,
-    ];
+    const go = ['env', `GOBIN=${dir}/bin`, 'GOTOOLCHAIN=auto', 'CGO_ENABLED=0', installer];
+    const pipOptions = ['-qq', '--upgrade', '--only-binary=:all:', '--target', dir];
+    const commands = {
+      go: [...go, 'install', `${source}@v${version}`],
+      pip: [installer, '-m', 'pip', 'install', ...pipOptions, `${source}==${version}`],
+    };
     console.error(`Installing ${nameWithVersion(name)} into ${shown(dir)}, with ${pinned.installer}.`);
-    apt.runShown(
-      pinned.installer === 'go' ? [...go, `${source}@v${version}`] : [...pip, `${source}==${version}`],
-    );
+    apt.runShown(commands[pinned.installer]);
   }
 }
 

@@ -4,15 +4,10 @@ import path from 'node:path';
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
 import { readOptional } from '../host/procfs.ts';
+import { filesAbove } from '../study/libraries.ts';
 
 const pomOf = (dir: string): string =>
   (readOptional(path.join(dir, 'pom.xml')) ?? '').replace(/<!--.*?-->/gs, '');
-
-/** `dir` and the folders above it that hold a pom, the outermost first. */
-function pomFoldersAbove(dir: string): string[] {
-  const above = dir === path.dirname(dir) ? [] : pomFoldersAbove(path.dirname(dir));
-  return existsSync(path.join(dir, 'pom.xml')) ? [...above, dir] : above;
-}
 
 /** The folder of each module, the reactor's own among them. */
 export function modulesOf(reactor: string): string[] {
@@ -24,9 +19,10 @@ export function modulesOf(reactor: string): string[] {
   return [...modules];
 }
 
-/** Where Maven is called to build a module. */
+/** Where Maven is called to build a module: the outermost folder whose pom includes it. */
 export function reactorOf(module: string): string {
-  return pomFoldersAbove(module).find((dir) => modulesOf(dir).includes(module)) ?? module;
+  const folders = filesAbove(module, 'pom.xml').map((pom) => path.dirname(pom));
+  return folders.findLast((dir) => modulesOf(dir).includes(module)) ?? module;
 }
 
 /** False if a pom may read what the hash does not cover: a snapshot, a range of versions, or a folder outside. */
@@ -56,7 +52,7 @@ function inputsOf(module: string): string[] {
 export function hashInputs(reactor: string, tools: unknown): string {
   const files = [
     ...modulesOf(reactor).flatMap(inputsOf),
-    ...pomFoldersAbove(reactor).map((dir) => path.join(dir, 'pom.xml')),
+    ...filesAbove(reactor, 'pom.xml'),
     ...filesAt(path.join(os.homedir(), '.m2/settings.xml')),
   ];
   const hash = createHash('sha256').update(JSON.stringify([tools, process.env.MAVEN_ARGS]));

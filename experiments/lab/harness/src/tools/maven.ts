@@ -12,13 +12,13 @@ import { needTools } from './install.ts';
 import { artifactsIn } from './jar.ts';
 import { hashInputs, isSelfContained, modulesOf } from './maven-reactor.ts';
 
-/** Would crowd the cause out of the lines that an error quotes. */
+/** Lines that would push the real cause out of the log that an error quotes. */
 const CHATTER = /^\[INFO\]|^\[ERROR\]\s*($|(-> )?\[Help|To see|Re-run|For more|After correcting|mvn <args>)/;
 
 const jarOf = (module: string): string => path.join(module, 'target/app.jar');
 const stampOf = (module: string): string => path.join(module, 'target/app.jar.inputs');
 
-/** Names the jar too, so that one which was deleted, or built by hand, does not pass for ours. */
+/** Includes the jar's size and time, so that a jar that was built by hand does not count as up to date. */
 function stampFor(module: string, inputs: string): string | undefined {
   const jar = statSync(jarOf(module), { throwIfNoEntry: false });
   return jar && `${inputs} ${jar.size} ${jar.mtimeMs}\n`;
@@ -113,15 +113,9 @@ export function verifyMaven(host: Host, reactor: string): Promise<boolean> {
     const passed = path.join(reactor, 'target/verified.inputs');
     if (readOptional(passed) === inputs && isSelfContained(reactor)) return false;
     removeClasses(reactor);
+    const what = 'every Java module, with lint and tests';
     const args = ['-Plint', '-Dlint.directory=target', 'verify'];
-    await callMaven(
-      host,
-      'every Java module, with lint and tests',
-      reactor,
-      args,
-      modulesOf(reactor),
-      inputs,
-    );
+    await callMaven(host, what, reactor, args, modulesOf(reactor), inputs);
     mkdirSync(path.dirname(passed), { recursive: true });
     writeFileSync(passed, inputs);
     return true;
