@@ -36,6 +36,29 @@ export function problemOf(error: unknown): string {
   throw error;
 }
 
+/** The same as a value, for where a variant's failure is its result. */
+export function asFailure(error: unknown): Failure {
+  const problem = problemOf(error);
+  return error instanceof WrongReply ? new WrongReply(problem) : new Failure(problem);
+}
+
+/** Does `work` again after an error of one kind, `attempts` times in all. */
+export async function retryOn<T>(
+  kind: new (message: string) => Error,
+  attempts: number,
+  work: () => Promise<T>,
+  beforeRetry?: (error: Error) => Promise<void>,
+): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof kind) || attempt === attempts) throw error;
+      await beforeRetry?.(error);
+    }
+  }
+}
+
 const CAUSES: Record<string, string> = {
   ENOSPC: 'the disk is full. Free some space',
   EDQUOT: 'the disk quota is used up. Free some space',

@@ -3,7 +3,7 @@
 /** Shorter slices may charge a server for its idle threads: see `calibrate`. */
 export const DEFAULT_SLICE_MS = 200;
 /** Thawed but not counted, before each slice. */
-export const LEAD_IN_MS = 20;
+export const LEAD_IN_S = 0.02;
 /** Where lead-ins count, a longer slice keeps their cost small. */
 export const IDLE_TO_IDLE_SLICE_MS = 300;
 /** In `load`, which alternates the traffic and freezes nothing. */
@@ -28,7 +28,7 @@ export const MAX_CONTROL_MS = 5;
 
 export const WARMUP_CONNECTIONS = 4;
 /** The crowd that joins a JVM's warm-up again and again: more users than a usual pool has threads. */
-export const WARMUP_CROWD = { users: 256, stayMs: 300 };
+export const WARMUP_CROWD = { users: 256, stayS: 0.3 };
 /** The JIT compiler is quiet below this share of one CPU. */
 export const JIT_QUIET_PCT = 5;
 
@@ -49,14 +49,12 @@ export const MOST_WINDOWS = 3;
 export const SPARE_SLICE_SHARE = 0.5;
 /** A self-driving program's source may miss its rate by this share. */
 export const MAX_UNSENT_SHARE = 0.02;
-/** Where its queues grow by more than this share of the work offered, its latencies are lower bounds. */
-export const MAX_BACKLOG_GROWTH = 0.01;
+/** A server or program has fallen behind where its queue grew by more than this share of the work offered. */
+export const MAX_QUEUE_GROWTH = 0.01;
 
 /** A search for capacity begins here, unless it is told otherwise. */
 export const DEFAULT_FIRST_RATE = 100;
 /** It ends once the lowest rate that missed is within this factor of the highest that passed. */
 export const CAPACITY_PRECISION = 1.05;
-/** A step has not kept up where its queue grew by more than this share of the requests offered. */
-export const MAX_QUEUE_GROWTH = 0.03;
 /** A server has recovered from the second on in which this share of its requests always end well and in time. */
 export const RECOVERED_SHARE = 0.95;

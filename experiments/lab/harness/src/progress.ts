@@ -43,7 +43,10 @@ export class Progress {
     this.step = step;
     const payload = this.payload();
     if (process.stderr.isTTY) this.bar.update(this.doneS, payload);
-    else console.error(`${Math.floor((100 * this.doneS) / this.plannedS)}%, ${payload.left} left: ${step}`);
+    else
+      console.error(
+        `${Math.min(100, Math.floor((100 * this.doneS) / this.plannedS))}%, ${payload.left} left: ${step}`,
+      );
   }
 
   /** From now on, so many planned seconds are left, at the least and at the most. */

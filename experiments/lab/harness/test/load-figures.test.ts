@@ -1,10 +1,10 @@
+/** What test/engine shows on a simulated host, with the real generator and real servers. */
 import path from 'node:path';
 import getPort from 'get-port';
 import { describe, expect, test } from 'vitest';
 import { answers } from '../src/host/answers.ts';
 import { listenersAt, treeCpuS } from '../src/host/listeners.ts';
 import { allowedCpus } from '../src/host/procfs.ts';
-import { intervalAround } from '../src/measure/turn-ratio.ts';
 import { delaying, load, queueing } from './load-support.ts';
 import { CLI, FIXTURES, PATIENT, start } from './support.ts';
 
@@ -20,12 +20,12 @@ function expectAtLeast(ms: number, truthMs: number) {
 }
 
 test.each(['--users 4', '--rate 100', '--burst 4'])(
-  'two URLs under %s get a ratio with its interval',
+  'under %s, a server that takes twice as long gets a ratio near a half, in a narrow interval',
   async (level) => {
-    const urls = [await delaying(() => 5), await delaying(() => 50)];
-    const { rows, ratio, low, high, stderr } = await load(urls, `${level} --duration 2`);
-    expect(rows).toHaveLength(2);
-    expect([low <= ratio, ratio <= high, high < 1]).toEqual([true, true, true]);
+    const urls = [await delaying(() => 40), await delaying(() => 80)];
+    const { ratio, low, high, stderr } = await load(urls, `${level} --duration 2`);
+    for (const each of [ratio, low, high]) expectNear(each, 0.5, 0.1);
+    expect(high).toBeGreaterThan(low);
     expect(stderr).toContain('does not cover restarts');
   },
 );
@@ -165,31 +165,5 @@ describe('other programs', () => {
     const beforeS = treeCpuS(listeners);
     await expect.poll(() => treeCpuS(listeners) - beforeS, PATIENT).toBeGreaterThan(0.05);
     child.kill();
-  });
-});
-
-describe('the interval', () => {
-  const stretches = (meanMs: (index: number) => number) =>
-    Array.from({ length: 40 }, (_, index) => ({ ok: 100, sum_ms: 100 * meanMs(index) }));
-
-  test('is not widened by drift that both shared', () => {
-    const { low, high } = intervalAround(
-      2,
-      stretches((index) => 10 + index),
-      stretches((index) => 20 + 2 * index),
-    );
-    expect([low, high]).toEqual([expect.closeTo(2), expect.closeTo(2)]);
-  });
-
-  test('covers the truth about 95 times in 100 under skewed noise', () => {
-    let seed = 1;
-    const noise = () => -Math.log((seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647);
-    const total = (parts: { sum_ms: number }[]) => parts.reduce((sum, part) => sum + part.sum_ms, 0);
-    const covered = Array.from({ length: 2000 }, () => {
-      const [side, baseline] = [stretches(() => 5 * noise()), stretches(() => 10 * noise())];
-      const { low, high } = intervalAround(total(baseline) / total(side), side, baseline);
-      return low! < 2 && 2 < high!;
-    });
-    expectNear(covered.filter(Boolean).length, 1900, 0.025);
   });
 });

@@ -92,16 +92,16 @@ describe('a requirement', () => {
   });
 });
 
-describe('--find-rate', () => {
+describe.concurrent('--find-rate', () => {
   test('closes in on a limit, and draws the curve', async () => {
     const { status, stdout, stderr } = await load(
       await queueing(1, 25),
-      '--find-rate --require p50<300ms --duration 2',
+      '--find-rate --require p50<100ms --duration 3',
     );
     expect(status, stderr).toBe(0);
-    // These steps are short enough to let a small queue pass.
-    expect(Number(/up to ([\d.]+) requests a second/.exec(stdout)![1]) / 40).toBeCloseTo(1, 0.3);
-    expect(stdout).toMatch(/\| marks p50<300ms[^]*█ +\| +met[^]*█\|█.*missed/);
+    const found = Number(/up to ([\d.]+) requests a second/.exec(stdout)![1]);
+    expect(Math.abs(found / 40 - 1), stdout).toBeLessThanOrEqual(0.05);
+    expect(stdout).toMatch(/\| marks p50<100ms[^]*█ +\| +met[^]*█\|█.*missed/);
     expect(stderr).toContain('up to 10,000/s');
   });
 

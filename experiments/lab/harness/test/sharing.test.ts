@@ -27,14 +27,6 @@ describe('shareProcesses', () => {
     expect(study.pids()).toHaveLength(2);
     expect(study.runs()[0]!.rows[1]!.values.min_ms).toBeGreaterThan(25);
   });
-
-  test('starts anew after a backlog that does not clear', async () => {
-    const flood = { ...brief, load: { rate: [400] } };
-    const variants = { slow: { about: 'x', env: { WORK_MS: 200 } } };
-    const study = makeStudy({ shareProcesses: true, variants, scenarios: { flood, after: flood } });
-    await study.run('--profile', 'smoke');
-    expect(study.pids()).toHaveLength(2);
-  });
 });
 
 describe('idleToIdle', () => {

@@ -1,8 +1,6 @@
 /** Mixes, refusals, goodput, think time, events and the search for capacity. */
-import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recoveryOf } from '../src/measure/events.ts';
-import { RateSearch } from '../src/measure/rate-search.ts';
 import { loadStudy, standardPlan } from '../src/study/catalog.ts';
 import { resolve } from '../src/study/resolve.ts';
 import { shopStudy } from './shop-study.ts';
@@ -97,22 +95,6 @@ test('a window that ends badly gives only a lower bound on the time to recover',
   expect(recoveryOf(timeline([0, 10, 20, 25]), 1)).toEqual({ seconds: 2, atLeast: true });
 });
 
-test('the search ends within 5% under any sharp limit, and never offers more than it may', () => {
-  const rate = fc.double({ min: 2, max: 1e6, noNaN: true });
-  fc.assert(
-    fc.property(rate, rate, rate, fc.constantFrom(1.1, 2), (limit, from, upTo, stride) => {
-      const search = new RateSearch(from, upTo, stride);
-      for (let steps = 0; search.next !== undefined; steps++) {
-        expect([steps < 30, search.next <= upTo]).toEqual([true, true]);
-        search.note(search.next <= limit);
-      }
-      expect(search.highestPassed).toBeLessThanOrEqual(limit);
-      expect(search.highestPassed! * 1.05).toBeGreaterThanOrEqual(Math.min(limit, upTo));
-    }),
-    { seed: 1 },
-  );
-});
-
 const CAPACITY = scenario(
   { capacity: { require: ['p50 < 400 ms'], from: 20, upTo: 60 } },
   { windowS: 1.5, settleS: 1 },
@@ -130,7 +112,7 @@ test('capacity is found, with every step stored, and another scenario can be a m
   expect(status, stderr).toBe(0);
   const { rows, searches } = study.runs()[0]!;
   const [narrow, wide, ...surges] = rows;
-  // A window this short lets a small queue pass. `calibrate` measures how close a real search comes.
+  // These windows hold under 40 requests. test/engine and `calibrate` measure how close a search comes.
   expect(narrow!.values.capacity_rps).toBeGreaterThan(15);
   expect(narrow!.values.capacity_rps).toBeLessThan(35);
   expect([narrow!.lowerBounds, wide!.lowerBounds, wide!.values.capacity_rps]).toEqual([

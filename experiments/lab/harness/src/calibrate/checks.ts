@@ -2,11 +2,9 @@
 import { type Check, RULE, simulate } from '#analysis';
 import type { Settings } from '../study/schema.ts';
 import type { ToolName } from '../tools/tools.ts';
-import { type Bench, JVM, NATIVE, figure } from './bench.ts';
+import { type Bench, type Findings, JVM, NATIVE, figure } from './bench.ts';
 import { GATE_PLANNED_S, gate } from './gate-check.ts';
-import { agreement, memory, openLoop, peakRate } from './generator-checks.ts';
-import { heavyTail } from './heavy-tail-check.ts';
-import { openTurns } from './open-turns-check.ts';
+import { agreement, memory, openLoop, overTls, peakRate, workload } from './generator-checks.ts';
 import { PAIRING_PLANNED_S, pairing } from './pairing-checks.ts';
 import { relay } from './relay-check.ts';
 import {
@@ -17,23 +15,22 @@ import {
   knownLimit,
   twins,
 } from './rule-checks.ts';
-import { overTls } from './tls-check.ts';
-import { workload } from './workload-check.ts';
+import { heavyTail, openTurns } from './turns-checks.ts';
 
 export interface Part {
   plannedS: number;
   specimen?: Settings;
   tools?: ToolName[];
   /** One check, which takes the part's name, or several with their own. */
-  measure(bench: Bench): Promise<Omit<Check, 'name'> | Check[]>;
+  measure(bench: Bench): Promise<Findings | Check[]>;
 }
 
-const AT_BOUND = 1.05;
+const AT_THRESHOLD = 1.05;
 
-async function coverage({ smoke }: Bench): Promise<Omit<Check, 'name'>> {
+async function coverage({ smoke }: Bench): Promise<Findings> {
   const trials = smoke ? 20 : 10_000;
   const fixed = simulate(1, trials, 1.1);
-  const sequential = simulate(2, trials, AT_BOUND, RULE);
+  const sequential = simulate(2, trials, AT_THRESHOLD, RULE);
   return {
     title: 'Intervals',
     method: `${trials.toLocaleString('en-US')} seeded simulations of process pairs, with shared drift and an offset for each process, put through the code that judges claims. The fixed rule has five pairs. The sequential rule tests a lead of exactly 5%, which is as near as a false claim can come.`,

@@ -1,14 +1,14 @@
 /** How often `run --fail-on does-not-hold` raises a false alarm, and how often it misses a slowdown. */
 import { median } from 'simple-statistics';
-import { type Check, type ClaimResult, isUnsound } from '#analysis';
-import { type Bench, figure } from './bench.ts';
+import { type ClaimResult, isUnsound } from '#analysis';
+import { type Bench, type Findings, figure } from './bench.ts';
 import { decide } from './rule-checks.ts';
 
 const TRIALS = 20;
 const TRIAL_PLANNED_S = 45;
 export const GATE_PLANNED_S = 2 * TRIALS * TRIAL_PLANNED_S;
 
-export async function gate(bench: Bench): Promise<Omit<Check, 'name'>> {
+export async function gate(bench: Bench): Promise<Findings> {
   const trials = bench.smoke ? 1 : TRIALS;
   const [unchanged, slower]: [ClaimResult[], ClaimResult[]] = [[], []];
   const samples: number[] = [];

@@ -3,7 +3,7 @@ import { median, shuffle } from 'simple-statistics';
 import { type Check, type Figure, type Interval, geometricInterval } from '#analysis';
 import { DEFAULT_SLICE_MS, DEFAULT_TURN_MS, SEQUENTIAL_SLICES_S } from '../method.ts';
 import { type Bench, figure } from './bench.ts';
-import { JvmPair } from './jvm-pairs.ts';
+import { JvmPair, type Paths } from './jvm-pairs.ts';
 
 /** Below 50 ms, the lead-in would take too much of the time. */
 const SLICES_MS = [...new Set([50, 200, 1000, DEFAULT_SLICE_MS])].sort((a, b) => a - b);
@@ -46,10 +46,10 @@ async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promi
   for (let number = 1; number <= pairs; number++) {
     const pair = new JvmPair(bench, number);
     const sweep = async (into: number[][], secondRounds: number): Promise<void> => {
-      const paths: [string, string] = [work(ROUNDS), work(Math.round(secondRounds))];
+      const paths: Paths = [work(ROUNDS), work(Math.round(secondRounds))];
       await pair.settle(paths[0]);
       for (const [index, sliceMs] of shuffle([...slices.entries()])) {
-        into[index]!.push(await pair.ratio({ paths, sliceMs, windowS: SWEEP_S }));
+        into[index]!.push(await pair.ratio(paths, sliceMs, SWEEP_S));
       }
     };
     try {
@@ -57,15 +57,13 @@ async function samplePairs(bench: Bench, pairs: number, slices: number[]): Promi
       samples.warmUpS.push(...(await pair.start(TRIVIAL)));
       bench.progress.advance(START_S);
       const trivial = (windowS: number): Promise<number> =>
-        pair.ratio({ paths: [TRIVIAL, TRIVIAL], sliceMs: DEFAULT_SLICE_MS, windowS });
+        pair.ratio([TRIVIAL, TRIVIAL], DEFAULT_SLICE_MS, windowS);
       samples.identical.push(await trivial(IDENTICAL_S));
       await pair.warmSecond(TRIVIAL, MORE_WARM_UP_S);
       samples.warmer.push(await trivial(WARMER_S));
       await sweep(samples.planted, ROUNDS * PLANTED);
-      const planted: [string, string] = [work(ROUNDS), work(Math.round(ROUNDS * PLANTED))];
-      samples.byTurns.push(
-        await pair.ratioByTurns({ paths: planted, sliceMs: DEFAULT_TURN_MS, windowS: SWEEP_S }),
-      );
+      const planted: Paths = [work(ROUNDS), work(Math.round(ROUNDS * PLANTED))];
+      samples.byTurns.push(await pair.ratioByTurns(planted, SWEEP_S));
       await pair.tellSecond(`/threads/${IDLE_THREADS}`);
       await sweep(samples.threaded, ROUNDS);
     } finally {

@@ -1,6 +1,6 @@
 /** Claims whose truth is known, measured until they are decided by the very code that runs studies. */
 import path from 'node:path';
-import { type Check, type ClaimResult, type Figure, type Row, judge } from '#analysis';
+import { type ClaimResult, type Figure, type Row, judge } from '#analysis';
 import { LAB_DIR } from '#store';
 import { measurementsOf } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
@@ -10,7 +10,7 @@ import { Failure } from '../errors.ts';
 import { loadStudy } from '../study/catalog.ts';
 import type { Selection } from '../study/profiles.ts';
 import { resolve } from '../study/resolve.ts';
-import { type Bench, figure } from './bench.ts';
+import { type Bench, type Findings, figure } from './bench.ts';
 
 const MANIFEST = path.join(LAB_DIR, 'calibration/experiment.yaml');
 export const TWINS_PLANNED_S = 500;
@@ -53,7 +53,7 @@ function ratioOf({ tests: [test] }: ClaimResult, label: string): Figure[] {
 
 const count = (...facts: boolean[]): number => facts.filter(Boolean).length;
 
-export async function twins(bench: Bench): Promise<Omit<Check, 'name'>> {
+export async function twins(bench: Bench): Promise<Findings> {
   const { results, minutes } = await decide(bench, ['twins-are-equal', 'one-twin-wins'], TWINS_PLANNED_S);
   const [equals, beats] = results as [ClaimResult, ClaimResult];
   const right = count(equals.verdict === 'holds', beats.verdict !== 'holds');
@@ -70,7 +70,7 @@ export async function twins(bench: Bench): Promise<Omit<Check, 'name'>> {
   };
 }
 
-export async function doubled(bench: Bench): Promise<Omit<Check, 'name'>> {
+export async function doubled(bench: Bench): Promise<Findings> {
   const { results, minutes } = await decide(bench, ['half-the-work-wins'], DOUBLED_PLANNED_S);
   const beats = results[0]!;
   return {
@@ -85,7 +85,7 @@ export async function doubled(bench: Bench): Promise<Omit<Check, 'name'>> {
   };
 }
 
-export async function knownLimit(bench: Bench): Promise<Omit<Check, 'name'>> {
+export async function knownLimit(bench: Bench): Promise<Findings> {
   const { rows } = await decide(bench, ['limit-is-found'], KNOWN_LIMIT_PLANNED_S);
   const samples = rows.map(({ values }) => 100 * ((values.capacity_rps ?? 0) / KNOWN_LIMIT_RPS - 1));
   const worst = samples.reduce((a, b) => (Math.abs(a) > Math.abs(b) ? a : b));

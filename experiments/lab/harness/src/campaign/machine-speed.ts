@@ -33,7 +33,7 @@ async function probe(lab: Lab, seconds: number): Promise<{ speed: number; noisy:
   const sample = async () => ({
     ...(await host.cpuTimes(cpus)),
     ownS: await harnessCpuS(station),
-    atS: performance.now() / 1000,
+    atS: lab.clock.nowS(),
   });
   const before = await sample();
   const command = { argv: [host.account.node, '-e', WORK, String(seconds)], cwd: '/', inherit: ['PATH'] };
@@ -56,8 +56,8 @@ export async function referenceSpeed(lab: Lab): Promise<number> {
 
 /** Gives the seconds that it waited. `onNoise` is called before the first wait. */
 export async function untilQuiet(lab: Lab, mostS: number, onNoise: () => void): Promise<number> {
-  const began = performance.now();
-  const waitedS = (): number => (performance.now() - began) / 1000;
+  const beganS = lab.clock.nowS();
+  const waitedS = (): number => lab.clock.nowS() - beganS;
   for (let told = false; waitedS() < mostS && (await probe(lab, PROBE_S)).noisy; told = true)
     if (!told) onNoise();
   return waitedS();

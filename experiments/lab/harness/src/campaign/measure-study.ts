@@ -2,21 +2,20 @@
 import { sum } from 'simple-statistics';
 import { cellKey, describeStanding, openTests } from '#analysis';
 import { type Lab, isKeptAwake } from '../deploy/lab.ts';
-import { Failure, LabFault } from '../errors.ts';
-import { type Observer, measureRepetition } from '../measure/repetition.ts';
+import { Failure, LabFault, retryOn } from '../errors.ts';
+import { type Observer, measureLevel } from '../measure/level.ts';
 import { type Measurement, failed } from '../measure/row.ts';
-import { type Hung, Subjects } from '../measure/subject.ts';
+import { type Hung, Targets } from '../measure/target.ts';
 import { LAB_ATTEMPTS, QUIET_WAIT_S } from '../method.ts';
 import { Progress } from '../progress.ts';
 import { maskOutput } from '../secrets.ts';
 import { type Cell, nameOf, restsOnWindow } from '../study/cell.ts';
 import type { Resolved } from '../study/resolve.ts';
-import { withCapacities } from './capacities.ts';
 import { type Journal, measurementsOf } from './journal.ts';
 import { referenceSpeed, untilQuiet } from './machine-speed.ts';
 import { Stopwatch } from './phases.ts';
 import { type Planned, planTimes, secondsLeft } from './planned-time.ts';
-import { type Round, levelsOf, roundOf } from './schedule.ts';
+import { type Round, levelsOf, roundOf, withCapacities } from './schedule.ts';
 import { Unmeasured, openInspections, openProfilings } from './unmeasured.ts';
 
 class Campaign {
@@ -37,7 +36,7 @@ class Campaign {
     private readonly journal: Journal,
     private readonly saveJournal: () => void,
   ) {
-    this.stopwatch = new Stopwatch((journal.phases ??= {}));
+    this.stopwatch = new Stopwatch(lab.clock, (journal.phases ??= {}));
     this.lab = {
       ...lab,
       note: (message) => this.progress.note(message),
@@ -97,42 +96,44 @@ class Campaign {
   }
 
   private async measureGroup(repetition: number, cells: Cell[], toProfile: Cell[]): Promise<void> {
-    const subjects = new Subjects(this.lab, repetition, this.hung);
+    const targets = new Targets(this.lab, repetition, this.hung);
     const observer = this.observerOf(repetition, planTimes(cells));
     try {
       for (const level of levelsOf(cells)) {
         if (this.wasNoisy) await this.awaitQuiet();
         this.wasNoisy = false;
-        const measured = await this.measureLevel(level, subjects, observer);
+        const measured = await this.measureOrFail(level, targets, observer);
         (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(...measured);
         this.save();
       }
       for (const cell of toProfile)
-        await this.diagnose(() => this.unmeasured.profile(cell, subjects), subjects);
+        await this.diagnose(() => this.unmeasured.profile(cell, targets), targets);
     } finally {
-      await subjects.stop();
+      await targets.stop();
     }
   }
 
-  private async measureLevel(level: Cell[], subjects: Subjects, observer: Observer): Promise<Measurement[]> {
+  private async measureOrFail(level: Cell[], targets: Targets, observer: Observer): Promise<Measurement[]> {
     const rows = measurementsOf(this.journal).map(({ row }) => row);
     const cells = level.flatMap((cell) => withCapacities(cell, rows) ?? []);
-    if (cells.length > 0)
-      return this.retrying(() => measureRepetition(this.lab, cells, subjects, observer), subjects);
+    if (cells.length > 0) {
+      const results = await this.retrying(() => measureLevel(this.lab, cells, targets, observer), targets);
+      return results.map(({ measurement }) => measurement);
+    }
     return level.map((cell) => {
       const cause = `Its rate is a multiple of the capacity of "${cell.timing.anchor!.variant}", which was not found.`;
-      const measurement = failed(cell, subjects.repetition, new Failure(cause));
-      observer.measured(cell, measurement);
+      const measurement = failed(cell, targets.repetition, new Failure(cause));
+      observer.measured?.(cell, measurement);
       return measurement;
     });
   }
 
-  private async diagnose(work: () => Promise<void>, subjects?: Subjects): Promise<void> {
-    await this.stopwatch.during('diagnose', () => this.retrying(work, subjects));
+  private async diagnose(work: () => Promise<void>, targets?: Targets): Promise<void> {
+    await this.stopwatch.during('diagnose', () => this.retrying(work, targets));
     this.save();
   }
 
-  /** Pairs measured in a noisy spell would be lost, so a run that gives verdicts waits for it to end, within bounds. */
+  /** Pairs measured in a noisy spell would be lost, so a run that gives verdicts waits for it to end, within limits. */
   private async awaitQuiet(): Promise<void> {
     if (this.journal.selection.profile !== 'standard') return;
     const mostS = Math.min(QUIET_WAIT_S.spell, this.quietBudgetS);
@@ -143,16 +144,11 @@ class Campaign {
   }
 
   /** A fault of the lab is no variant's. The work is done again, on fresh processes. */
-  private async retrying<T>(work: () => Promise<T>, subjects?: Subjects): Promise<T> {
-    for (let attempt = 1; ; attempt++) {
-      try {
-        return await work();
-      } catch (error) {
-        if (!(error instanceof LabFault) || attempt === LAB_ATTEMPTS) throw error;
-        this.progress.note(`The lab failed, and tries again. ${maskOutput(error.message)}`);
-        await subjects?.stop();
-      }
-    }
+  private retrying<T>(work: () => Promise<T>, targets?: Targets): Promise<T> {
+    return retryOn(LabFault, LAB_ATTEMPTS, work, async ({ message }) => {
+      this.progress.note(`The lab failed, and tries again. ${maskOutput(message)}`);
+      await targets?.stop();
+    });
   }
 
   private observerOf(repetition: number, times: Map<Cell, Planned>): Observer {
@@ -168,7 +164,7 @@ class Campaign {
           `${variant}, ${loadModel} ${load} (${study}, ${scenario}, repetition ${repetition})`,
         ),
       readied: (cell) => advance(cell, 'readyS'),
-      sawWhole: (cell) => advance(cell, 'wholeS'),
+      sawWindow: (cell) => advance(cell, 'wholeS'),
       measured: (cell, measurement) => {
         advance(cell, 'wholeS');
         advance(cell, 'slicesS');
@@ -176,7 +172,7 @@ class Campaign {
         const { status, slicesStatus } = measurement.row;
         if ((restsOnWindow(cell) ? status : (slicesStatus ?? status)) === 'noisy') this.wasNoisy = true;
       },
-      sawNoise: () => this.awaitQuiet(),
+      awaitQuiet: () => this.awaitQuiet(),
     };
   }
 

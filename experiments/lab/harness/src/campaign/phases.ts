@@ -1,21 +1,25 @@
 /** Where a run's time goes. */
 import type { Phase, Phases } from '#analysis';
+import type { Clock } from '../clock.ts';
 
 export class Stopwatch {
   private phase: Phase = 'other';
-  private since = performance.now();
+  private sinceS: number;
   private held = false;
 
   /** Adds to `seconds`, which a resumed run has from its earlier parts. */
-  constructor(private readonly seconds: Phases) {}
+  constructor(
+    private readonly clock: Clock,
+    private readonly seconds: Phases,
+  ) {
+    this.sinceS = clock.nowS();
+  }
 
   enter(phase: Phase): void {
     if (this.held) return;
-    const now = performance.now();
-    this.seconds[this.phase] = Number(
-      ((this.seconds[this.phase] ?? 0) + (now - this.since) / 1000).toFixed(3),
-    );
-    [this.phase, this.since] = [phase, now];
+    const nowS = this.clock.nowS();
+    this.seconds[this.phase] = Number(((this.seconds[this.phase] ?? 0) + nowS - this.sinceS).toFixed(3));
+    [this.phase, this.sinceS] = [phase, nowS];
   }
 
   /** All of `work` counts as `phase`, whatever it enters. */

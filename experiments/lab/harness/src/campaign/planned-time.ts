@@ -23,18 +23,19 @@ export function planTimes(cells: Cell[]): Map<Cell, Planned> {
   const planned = new Map<Cell, Planned>();
   const started = new Set<string>();
   for (const cell of cells) {
-    const { windowS, settleS, sliceMs, burst, warm, items, search } = cell.timing;
-    const jvmS = started.has(cell.variant) || cell.settings.selfDriving ? JVM_AGAIN_S : JVM_FIRST_S;
+    const { windowS, settleS, burst, warm, items } = cell.timing;
+    const jvmS = started.has(cell.variant) || cell.way === 'self-driving' ? JVM_AGAIN_S : JVM_FIRST_S;
     const loadS =
       cell.loadModel === 'burst'
         ? ((burst.trains + 1) * burst.bursts * burst.everyMs) / 1000
         : settleS + (items ? items / (cell.ceilingRps ?? cell.load) : wholeWindowS(cell));
     const startS = cell.settings.maven && warm ? jvmS : OTHER_START_S;
-    const readyS = cell.settings.selfDriving ? 0 : startS;
+    const readyS = cell.way === 'self-driving' ? 0 : startS;
     planned.set(cell, {
       readyS,
-      wholeS: startS - readyS + (search && warm ? SEARCH.steps * (loadS + SEARCH.betweenS) : loadS),
-      slicesS: sliceMs ? settleS + windowS : 0,
+      wholeS:
+        startS - readyS + (cell.way === 'search' && warm ? SEARCH.steps * (loadS + SEARCH.betweenS) : loadS),
+      slicesS: cell.way === 'slices' ? settleS + windowS : 0,
     });
     started.add(cell.variant);
   }

@@ -1,6 +1,15 @@
 /** What to measure next. It follows from the rows of earlier repetitions alone, so a resumed run keeps its looks. */
-import { type ClaimResult, type Row, type TestResult, cellKey, judge, openTests } from '#analysis';
-import type { Cell } from '../study/cell.ts';
+import {
+  type ClaimResult,
+  type Row,
+  type TestResult,
+  cellKey,
+  isUnusable,
+  judge,
+  openTests,
+} from '#analysis';
+import { CAPACITY_PRECISION } from '../method.ts';
+import { type Cell, atRate } from '../study/cell.ts';
 import { uses } from '../study/repetitions.ts';
 import type { Resolved } from '../study/resolve.ts';
 import { type Journal, measurementsOf } from './journal.ts';
@@ -68,4 +77,28 @@ export function roundOf({ study, scenarios, plan }: Resolved, journal: Journal, 
 export function levelsOf(cells: Cell[]): Cell[][] {
   const keyOf = ({ scenario, load }: Cell): string => `${scenario} ${load}`;
   return [...new Set(cells.map(keyOf))].map((key) => cells.filter((cell) => keyOf(cell) === key));
+}
+
+/** In the order of their repetitions. Disturbed ones count only where there is no other. */
+function capacitiesOf(rows: Row[], { scenario, variant }: Pick<Cell, 'scenario' | 'variant'>): number[] {
+  const found = rows
+    .filter((row) => row.scenario === scenario && row.variant === variant && row.values.capacity_rps)
+    .sort((a, b) => a.repetition - b.repetition);
+  const sound = found.filter(({ status }) => !isUnusable(status));
+  return (sound.length > 0 ? sound : found).map(({ values }) => values.capacity_rps!);
+}
+
+/** A cell with what it takes from the capacities found so far. Undefined where its load is a multiple of a missing one. */
+export function withCapacities(cell: Cell, rows: Row[]): Cell | undefined {
+  const { search, anchor } = cell.timing;
+  if (search) {
+    // The first and not the latest, so that no repetition leans on the one before it.
+    const [earlier] = capacitiesOf(rows, cell);
+    // On one fixed ladder of rates, pairs could agree exactly and give an interval with no width.
+    const rate = (earlier ?? search.from) * CAPACITY_PRECISION ** (Math.random() - 0.5);
+    return { ...cell, searchFrom: { rate, isNear: earlier !== undefined } };
+  }
+  if (!anchor) return cell;
+  const capacity = capacitiesOf(rows, anchor).at(-1);
+  return capacity === undefined ? undefined : atRate(cell, cell.load * capacity);
 }

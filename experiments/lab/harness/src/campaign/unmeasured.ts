@@ -4,7 +4,7 @@ import type { Lab } from '../deploy/lab.ts';
 import { recordStacks } from '../diagnose/flame-graph.ts';
 import { inspect } from '../diagnose/inspect.ts';
 import { problemOf } from '../errors.ts';
-import type { Subjects } from '../measure/subject.ts';
+import type { Targets } from '../measure/target.ts';
 import type { Progress } from '../progress.ts';
 import type { Cell } from '../study/cell.ts';
 import type { Inspection } from '../study/passes.ts';
@@ -35,17 +35,17 @@ export class Unmeasured {
     private readonly progress: Progress,
   ) {}
 
-  async profile(cell: Cell, subjects: Subjects): Promise<void> {
+  async profile(cell: Cell, targets: Targets): Promise<void> {
     const what = `"${cell.variant}" in scenario "${cell.scenario}"`;
     this.progress.begin(`profiling ${what}`);
     try {
-      const stacks = await recordStacks(this.lab, cell, await subjects.get(cell));
+      const stacks = await recordStacks(this.lab, await targets.get(cell));
       (this.journal.stacks ??= {})[stacksFile(cell)] = stacks;
-      if (cell.settings.selfDriving) await subjects.discard(cell.variant);
+      if (cell.way === 'self-driving') await targets.discard(cell.variant);
     } catch (error) {
       this.progress.note(`There is no flame graph of ${what}. ${problemOf(error)}`);
       this.failed.add(`${cell.variant} (${this.journal.study}, flame graph)`);
-      await subjects.discard(cell.variant);
+      await targets.discard(cell.variant);
     }
     this.progress.advance(PROFILING_S);
   }

@@ -9,8 +9,10 @@ import {
   didYouMean,
   isUnsound,
 } from '#analysis';
-import { EXIT_STATUSES, type Outcome, worstOf } from './load-judge.ts';
+import { type Judgement, worstOf } from '../campaign/urls.ts';
 import { names } from './options.ts';
+
+export const EXIT_STATUSES: Record<Judgement, number> = { passed: 0, failed: 1, untrusted: 1, missed: 3 };
 
 export const GATED_VERDICTS: Verdict[] = ['does-not-hold', 'inconclusive', 'holds-for-another-reason'];
 
@@ -35,11 +37,11 @@ function explain({ claim, verdict, tests }: ClaimResult): string {
 
 /** Says why, where it is not 0. */
 export function gateStatus(claims: ClaimResult[], failOn: Verdict[]): number {
-  const outcomes = claims.map((claim): Outcome => {
-    const outcome = isUnsound(claim) ? 'untrusted' : failOn.includes(claim.verdict) ? 'missed' : 'passed';
-    if (outcome === 'untrusted') console.error(`The gate cannot judge ${explain(claim)}`);
-    if (outcome === 'missed') console.error(`The gate fails on ${explain(claim)}`);
-    return outcome;
+  const judgements = claims.map((claim): Judgement => {
+    const judgement = isUnsound(claim) ? 'untrusted' : failOn.includes(claim.verdict) ? 'missed' : 'passed';
+    if (judgement === 'untrusted') console.error(`The gate cannot judge ${explain(claim)}`);
+    if (judgement === 'missed') console.error(`The gate fails on ${explain(claim)}`);
+    return judgement;
   });
-  return EXIT_STATUSES[worstOf(outcomes)];
+  return EXIT_STATUSES[worstOf(judgements)];
 }

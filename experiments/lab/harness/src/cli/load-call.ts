@@ -1,13 +1,13 @@
-/** Turns a call of `load` into traffic for each URL, refusing a wrong one before anything is built or sent. */
+/** Turns a call of `load` into a cell for each URL, refusing a wrong one before anything is built or sent. */
 import { readFileSync, statSync } from 'node:fs';
 import { LOAD_MODELS, type LoadModel } from '#analysis';
 import { fromCaller } from '#store';
 import { UsageError } from '../errors.ts';
 import { LIMITS, levelProblem } from '../limits.ts';
-import { DEFAULT_TIMEOUT_S, type Load, growing, trafficOf } from '../load/traffic.ts';
-import type { Call, Target } from '../measure/turns.ts';
 import { handledSecrets, maskUrl } from '../secrets.ts';
+import { type Cell, type LoadLevel, adHocCell } from '../study/cell.ts';
 import { readCertificates } from '../study/certificates.ts';
+import type { Timing } from '../study/profiles.ts';
 import { secretsIn } from '../study/redact.ts';
 import { type Requirement, parseRequirement } from '../study/requirements.ts';
 import type { Request, Settings } from '../study/schema.ts';
@@ -42,21 +42,17 @@ export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderO
   format: 'text' | 'csv' | 'json';
 }
 
-export interface LoadCall extends Call {
-  model: LoadModel;
-  /** Under --find-rate, where the search begins. */
-  level: number;
+export interface LoadCall {
+  cells: Cell[];
   requirements: Requirement[];
-  /** Of the first URL. Its mix, refusals and deadline are every URL's. */
-  settings: Settings;
-  /** Set under --find-rate. */
-  maxRate?: number;
 }
 
 const LONGEST_URL = 65_000;
 const FIRST_RATE = 25;
 export const DEFAULT_MAX_RATE = 10_000;
 const STEP_S = 5;
+/** The wait for last replies is as long as the window, but no longer than this. */
+const LONGEST_DRAIN_S = 30;
 
 function parseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -92,7 +88,8 @@ function requestOf(options: LoadOptions): Request {
   return { method, headers: headersOf(options, bodyBytes), body, bodyHex, expect };
 }
 
-function levelOf(options: LoadOptions): { model: LoadModel; level: number } {
+/** Under --find-rate, where the search begins. */
+function levelOf(options: LoadOptions): LoadLevel {
   const [model, another] = LOAD_MODELS.filter((each) => options[each] !== undefined);
   if (options.findRate) {
     const { rate: level = Math.min(FIRST_RATE, options.maxRate ?? Infinity), maxRate = DEFAULT_MAX_RATE } =
@@ -103,7 +100,7 @@ function levelOf(options: LoadOptions): { model: LoadModel; level: number } {
       throw new UsageError("--find-rate needs something to meet, such as --require 'p99<200ms'.");
     if (level > maxRate)
       throw new UsageError(`--rate ${level} is where the search begins, and is above --max-rate ${maxRate}.`);
-    return { model: 'rate', level };
+    return ['rate', level];
   }
   if (options.maxRate) throw new UsageError('--max-rate is the limit of --find-rate.');
   if (!model || another) throw new UsageError('Give exactly one of --users, --rate and --burst.');
@@ -115,18 +112,27 @@ function levelOf(options: LoadOptions): { model: LoadModel; level: number } {
       `--burst ${level} every ${options.every} ms is past the limit of ${LIMITS.rate} a second.`,
     );
   }
-  return { model, level };
+  return [model, level];
 }
 
-function loadOf(
-  { model, level }: Pick<LoadCall, 'model' | 'level'>,
-  { arrivals, every, think }: LoadOptions,
-): Load {
+function timingOf(
+  [model, level]: LoadLevel,
+  requirements: Requirement[],
+  options: LoadOptions,
+): Partial<Timing> {
+  const { findRate, duration: windowS = findRate && STEP_S, warmup, arrivals, every, think, slice } = options;
+  if (!windowS) throw new UsageError('Give --duration, such as --duration 30s.');
   if (think && model !== 'users') throw new UsageError('--think is the pause of each of --users.');
-  if (model === 'users') return { model, users: level, think_ms: think && think * 1000 };
-  if (model === 'rate') return { model, rate: level, arrivals, seed: 1 };
-  // Unlike a study's train, this can be paused anywhere, and run on for as long as need be.
-  return { model: 'rate', rate: (level * 1000) / every, arrivals: 'even', seed: 1, together: level };
+  if (findRate) {
+    // Those on throughput are about the rate found, and not about a step.
+    const require = requirements.filter(({ figure }) => figure !== 'throughput').map(({ text }) => text);
+    return { windowS, arrivals, warm: true, search: { require, from: level, warmUpS: warmup } };
+  }
+  return {
+    ...{ windowS, arrivals, thinkS: think, settleS: warmup, turnS: slice / 1000 },
+    drainS: Math.min(windowS, LONGEST_DRAIN_S),
+    burst: { everyMs: every, bursts: Infinity, trains: 1 },
+  };
 }
 
 function checkTls(urls: URL[], { cacert, insecure, protocol }: LoadOptions): void {
@@ -143,14 +149,19 @@ function checkTls(urls: URL[], { cacert, insecure, protocol }: LoadOptions): voi
 }
 
 function settingsFor(url: URL, request: Request, mix: Settings['mix'], options: LoadOptions): Settings {
-  const { protocol, connections, cacert, insecure, refusal, deadline, value } = options;
+  const { protocol, connections, timeout: timeoutS, cacert, insecure, refusal, deadline, value } = options;
   // A URL has the braces in its path percent-encoded.
   const pathname = value ? url.pathname.replace(/%7B%7B([\w-]*)%7D%7D/g, '{{$1}}') : url.pathname;
   if (mix && url.search)
     throw new UsageError('With --mix, a query belongs in each of its paths, and not in the URL.');
   const under = pathname.replace(/\/$/, '');
   return {
-    client: { protocol, connections, tls: url.protocol === 'https:' ? { cacert, insecure } : undefined },
+    client: {
+      protocol,
+      connections,
+      timeoutS,
+      tls: url.protocol === 'https:' ? { cacert, insecure } : undefined,
+    },
     request: { ...request, path: pathname + url.search },
     mix:
       mix &&
@@ -163,16 +174,14 @@ function settingsFor(url: URL, request: Request, mix: Settings['mix'], options: 
 }
 
 export function planCall(texts: string[], options: LoadOptions): LoadCall {
-  const { model, level } = levelOf(options);
-  const { duration = options.findRate && STEP_S, connections, timeout = DEFAULT_TIMEOUT_S } = options;
-  if (!duration) throw new UsageError('Give --duration, such as --duration 30s.');
+  const level = levelOf(options);
   if (texts.length > LIMITS.urls)
     throw new UsageError(`${texts.length} URLs are past the limit of ${LIMITS.urls}.`);
   const request = requestOf(options);
   const mix = mixOf(options.mix);
   handledSecrets.include(secretsIn([texts, request, mix]));
   const requirements = (options.require ?? []).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
-  const load = loadOf({ model, level }, options);
+  const timing = timingOf(level, requirements, options);
   const urls = texts.map(parseUrl);
   checkTls(urls, options);
   const all = urls.map((url) => settingsFor(url, request, mix, options));
@@ -181,20 +190,14 @@ export function planCall(texts: string[], options: LoadOptions): LoadCall {
     ...(!mix && { requests: all.map((each) => each.request!) }),
   });
 
-  const targets = urls.map(({ protocol, hostname, port }, index): Target => {
+  const cells = urls.map(({ protocol, hostname, port }, index): Cell => {
     const shown = maskUrl(texts[index]!);
     const name = texts.map(maskUrl).indexOf(shown) < index ? `${shown} (${index + 1})` : shown;
     const address = `${hostname}:${port || (protocol === 'https:' ? 443 : 80)}`;
-    const traffic = trafficOf(all[index]!, [address], load, timeout, {
-      values,
-      seed: 1,
-      dir: fromCaller('.'),
-    });
-    return { name, traffic: connections === undefined ? growing(traffic) : traffic };
+    const launch = { address, dir: fromCaller('.'), settings: all[index]!, services: [], values };
+    return options.findRate
+      ? adHocCell(name, launch, ['rate', options.maxRate ?? DEFAULT_MAX_RATE], 'search', timing)
+      : adHocCell(name, launch, level, 'turns', timing);
   });
-  return {
-    ...{ model, level, targets, requirements, settings: all[0]! },
-    ...{ durationS: duration, warmupS: options.warmup, sliceMs: options.slice },
-    maxRate: options.findRate && (options.maxRate ?? DEFAULT_MAX_RATE),
-  };
+  return { cells, requirements };
 }

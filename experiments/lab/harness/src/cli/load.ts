@@ -1,28 +1,36 @@
 /** `load`: drives servers that are not ours, and says whether they meet their requirements. */
-import { type PlanMetric, type Row, formatResults } from '#analysis';
+import { type PlanMetric, type Row, formatNumber, formatResults } from '#analysis';
 import { ROOT } from '#store';
-import { type Lab, type Venue, openLab, surveyVenue } from '../deploy/lab.ts';
+import { comparisonsOf } from '../campaign/url-ratios.ts';
+import { type Judgement, findRates, measureUrls, worstOf } from '../campaign/urls.ts';
+import { type Lab, type Venue, openLab, surveyVenue, unpinnedFor } from '../deploy/lab.ts';
 import { Failure, UsageError } from '../errors.ts';
+import { answers } from '../host/answers.ts';
 import { GENERATOR, Generator } from '../load/generator.ts';
 import { using } from '../load/source.ts';
-import { watchNeighbours } from '../measure/neighbours.ts';
-import { drive } from '../measure/turns.ts';
+import { type Traffic, cellTraffic } from '../load/traffic.ts';
 import { Progress } from '../progress.ts';
+import type { Cell } from '../study/cell.ts';
 import { metricsOfSettings } from '../study/workload-metrics.ts';
+import { EXIT_STATUSES } from './gate.ts';
 import { type LoadCall, type LoadOptions, planCall } from './load-call.ts';
-import { EXIT_STATUSES, type Judged, type Outcome, isListening, judgeTarget, worstOf } from './load-judge.ts';
-import { hintOn, notesOn } from './load-notes.ts';
-import { comparisonsOf, renderRatios } from './load-ratios.ts';
-import { findRates } from './load-search.ts';
 import { paragraphs } from './render/blocks.ts';
 import { foundJson, windowJson } from './render/load-json.ts';
-import { describeFound, renderFound, renderRequirements, renderRows } from './render/load-text.ts';
+import { describeNoise, describeStep, hintOn, notesOn } from './render/load-notes.ts';
+import {
+  describeFound,
+  renderFound,
+  renderRatios,
+  renderRequirements,
+  renderRows,
+} from './render/load-text.ts';
 
 const SPARE_FILES = 32;
+const PROGRESS_EVERY_S = 5;
 
 /** The same results for each format. */
 interface Results {
-  outcome: Outcome;
+  judgement: Judgement;
   text: string;
   /** The part of `text` that is not in the rows. */
   remarks: string;
@@ -30,58 +38,80 @@ interface Results {
   json: object;
 }
 
-async function requireReachable({ targets }: LoadCall, { machine }: Venue): Promise<void> {
-  const { connections } = targets[0]!.traffic;
+const trafficOf = (cell: Cell): Traffic => cellTraffic(cell, [cell.address!], 1);
+
+async function requireReachable(cells: Cell[], { machine }: Venue): Promise<void> {
+  const { connections } = trafficOf(cells[0]!);
   if (connections + SPARE_FILES > machine.openFiles) {
     throw new UsageError(
       `${connections} connections do not fit the hard limit of ${machine.openFiles} open files. Raise it, or give --connections.`,
     );
   }
-  for (const target of targets) {
-    if (!(await isListening(target)))
-      throw new Failure(`Nothing accepts connections at ${target.name}. Is it running?`);
-  }
+  for (const { variant, address } of cells)
+    if (!(await answers(address!)))
+      throw new Failure(`Nothing accepts connections at ${variant}. Is it running?`);
 }
 
 /** Sends no request, so no token goes to a server that is not trusted. */
-async function requireHandshakes(lab: Lab, { targets }: LoadCall): Promise<void> {
-  for (const { name, traffic } of targets.filter((each) => each.traffic.tls)) {
-    const launching = Generator.launch(lab, { ...traffic, preconnect: 1 });
+async function requireHandshakes(lab: Lab, cells: Cell[]): Promise<void> {
+  for (const cell of cells.filter(({ settings }) => settings.client?.tls)) {
+    const launching = Generator.launch(lab, { ...trafficOf(cell), preconnect: 1 });
     const failure = await using(launching, async ({ handshakeFailure }) => handshakeFailure);
-    if (failure) throw new Failure(`${name}: ${failure}.${hintOn(failure, traffic)}`);
+    if (failure) throw new Failure(`${cell.variant}: ${failure}.${hintOn(failure, trafficOf(cell))}`);
   }
 }
 
-async function measure(lab: Lab, call: LoadCall, metrics: PlanMetric[]): Promise<Results> {
-  const progress = new Progress(call.targets.length * (call.warmupS + call.durationS));
-  const stopWatching = await watchNeighbours(lab, call.targets);
-  const { driven, turns } = await drive(lab, call, progress).finally(() => progress.end());
-  const neighbours = await stopWatching();
+async function withProgress<T>(lab: Lab, cells: Cell[], work: (lab: Lab) => Promise<T>): Promise<T> {
+  const { settleS, windowS } = cells[0]!.timing;
+  const progress = new Progress(cells.length * (settleS + windowS));
+  let step = 'warming up';
+  if (settleS > 0) progress.begin(step);
+  const ticker = setInterval(() => {
+    progress.advance(PROGRESS_EVERY_S);
+    progress.begin(step);
+  }, 1000 * PROGRESS_EVERY_S);
+  try {
+    return await work({
+      ...lab,
+      enter: (phase) => phase === 'measure' && progress.begin((step = 'measuring')),
+    });
+  } finally {
+    clearInterval(ticker);
+    progress.end();
+  }
+}
 
-  const judged: Judged[] = [];
-  for (const [index, target] of call.targets.entries()) {
-    judged.push(await judgeTarget(call, lab, target, driven[index]!, neighbours));
-    for (const note of notesOn(target, driven[index]!)) console.error(`${target.name}: ${note}`);
-  }
-  if (neighbours.crowded) {
-    console.error(
-      `The CPUs were full, and other programs used ${neighbours.foreignPct}% of one. A database on this machine counts as another program.`,
-    );
-  }
+async function measure(lab: Lab, { cells, requirements }: LoadCall, metrics: PlanMetric[]): Promise<Results> {
+  const judged = await withProgress(lab, cells, (shown) => measureUrls(shown, cells, requirements));
+  for (const [index, cell] of cells.entries())
+    for (const note of notesOn(trafficOf(cell), judged[index]!.seen))
+      console.error(`${cell.variant}: ${note}`);
+  const noise = describeNoise(judged[0]!.seen.noise);
+  if (noise) console.error(noise);
+
   const rows = judged.map(({ row }) => row);
-  const comparisons = comparisonsOf(call, driven, rows);
-  const remarks = paragraphs([renderRatios(call, comparisons, turns), ...judged.map(renderRequirements)]);
+  const comparisons = comparisonsOf(cells[0]!, judged);
+  const remarks = paragraphs([
+    renderRatios(cells[0]!, judged, comparisons),
+    ...judged.map(renderRequirements),
+  ]);
   return {
-    ...{ rows, remarks, outcome: worstOf(judged.map(({ outcome }) => outcome)) },
+    ...{ rows, remarks, judgement: worstOf(judged.map(({ judgement }) => judgement)) },
     text: paragraphs([renderRows(rows, metrics), remarks]),
     json: { results: judged.map((each) => windowJson(each, metrics)), comparisons },
   };
 }
 
-async function search(lab: Lab, call: LoadCall, metrics: PlanMetric[]): Promise<Results> {
-  const found = await findRates(lab, call);
+async function search(lab: Lab, { cells, requirements }: LoadCall, metrics: PlanMetric[]): Promise<Results> {
+  const { load: maxRate, timing } = cells[0]!;
+  console.error(
+    `Searching from ${formatNumber(timing.search!.from)}/s up to ${formatNumber(maxRate)}/s (--max-rate), in steps of ${timing.windowS} s.`,
+  );
+  const found = await findRates(lab, cells, requirements, {
+    tookStep: ({ variant }, step) => console.error(describeStep(variant, step)),
+  });
   return {
-    outcome: worstOf(found.map(({ outcome }) => outcome)),
+    judgement: worstOf(found.map(({ judgement }) => judgement)),
     text: paragraphs(found.map((each) => renderFound(each, metrics))),
     remarks: paragraphs(found.map(describeFound)),
     rows: found.flatMap(({ steps }) => steps.map(({ row }) => row)),
@@ -91,28 +121,23 @@ async function search(lab: Lab, call: LoadCall, metrics: PlanMetric[]): Promise<
 
 export async function load(urls: string[], options: LoadOptions): Promise<number> {
   const call = planCall(urls, options);
+  const { way, settings } = call.cells[0]!;
   const venue = surveyVenue('local');
-  await requireReachable(call, venue);
-  const lab = await openLab(venue, 'load');
+  await requireReachable(call.cells, venue);
+  const lab = await unpinnedFor(await openLab(venue, 'load'), call.cells);
   await lab.builder.build(GENERATOR, ROOT);
-  await requireHandshakes(lab, call);
+  await requireHandshakes(lab, call.cells);
 
-  const metrics = Object.entries(metricsOfSettings(call.settings)).map(([name, metric]) => ({
-    name,
-    ...metric,
-  }));
-  const { outcome, text, remarks, rows, json } = await (call.maxRate ? search : measure)(lab, call, metrics);
+  const metrics = Object.entries(metricsOfSettings(settings)).map(([name, metric]) => ({ name, ...metric }));
+  const ownColumns = metrics.map(({ name }) => name);
+  const { judgement, text, remarks, rows, json } = await (way === 'search' ? search : measure)(
+    lab,
+    call,
+    metrics,
+  );
   if (options.format === 'text') console.log(text);
-  else {
-    if (options.format === 'json') console.log(JSON.stringify({ outcome, ...json }, null, 2));
-    else
-      process.stdout.write(
-        formatResults(
-          rows,
-          metrics.map(({ name }) => name),
-        ),
-      );
-    if (remarks) console.error(remarks);
-  }
-  return EXIT_STATUSES[outcome];
+  if (options.format === 'json') console.log(JSON.stringify({ outcome: judgement, ...json }, null, 2));
+  if (options.format === 'csv') process.stdout.write(formatResults(rows, ownColumns));
+  if (options.format !== 'text' && remarks) console.error(remarks);
+  return EXIT_STATUSES[judgement];
 }

@@ -1,5 +1,7 @@
-/** One variant's running processes: its servers, their services, and the relays between them. */
-import { setTimeout as sleep } from 'node:timers/promises';
+/**
+ * One variant's running processes: its servers, their services, and the relays between them. Someone else's server is
+ * a deployment with an address and no processes, so there is nothing to pin, freeze or count.
+ */
 import { sum } from 'simple-statistics';
 import { Failure, Hang, LabFault, PortTaken, asLabFault } from '../errors.ts';
 import type { Reply } from '../host/ask.ts';
@@ -80,9 +82,17 @@ export class Deployment {
   }
 
   /** Servers start on all the class's CPUs, and stay there until `pin`. Services are near until `setFar`. */
-  static async start(lab: Lab, { dir, settings, services }: Launch, seed: number): Promise<Deployment> {
+  static async start(
+    lab: Lab,
+    { dir, settings, services, address }: Launch,
+    seed: number,
+  ): Promise<Deployment> {
     lab.enter('start');
     const deployment = new Deployment(lab, dir, settings, seed);
+    if (address) {
+      deployment.addresses.push(address);
+      return deployment;
+    }
     try {
       deployment.env.LOADBEARING_TMP = await deployment.newFolder(lab.hosts.server);
       for (const [name, service] of services) await deployment.startService(name, service);
@@ -167,7 +177,8 @@ export class Deployment {
     program: Settings,
   ): Promise<void> {
     const { startTimeoutS = START_TIMEOUT_S } = this.settings;
-    const [name, port, began] = [this.names.get(child), address.split(':').at(-1)!, performance.now()];
+    const { clock } = this.lab;
+    const [name, port, beganS] = [this.names.get(child), address.split(':').at(-1)!, clock.nowS()];
     const silent = (seconds: number): string =>
       `${name} has not answered on the port in $PORT after ${seconds} s.`;
     const noteS = isJvm(program) ? JVM_START_NOTE_S : START_NOTE_S;
@@ -189,17 +200,26 @@ export class Deployment {
             'start',
             `${name} listens on loopback, where no other host reaches it. Have it listen on $LOADBEARING_HOST.`,
           );
-        if (performance.now() - began > startTimeoutS * 1000)
+        if (clock.nowS() - beganS > startTimeoutS)
           throw new Hang(
             'start',
             await withLiveLog(`${silent(startTimeoutS)} If it needs longer, raise "startTimeoutS".`, child),
           );
-        await sleep(50);
+        await clock.sleep(0.05);
       }
     } finally {
       clearTimeout(note);
     }
     this.assertAlive();
+  }
+
+  get isOurs(): boolean {
+    return this.servers.length > 0;
+  }
+
+  /** Whether someone else's server has stopped listening. For ours there is `assertAlive`. */
+  async wentAway(): Promise<boolean> {
+    return !this.isOurs && !(await this.lab.hosts.generator.answers(this.addresses[0]!));
   }
 
   private get hasTls(): boolean {
@@ -224,11 +244,11 @@ export class Deployment {
       await this.relays.get(name)!.delay(far ? roundTripMs : 0);
   }
 
-  /** Of all its relays, if it has any. Not while frozen. */
-  async relayTotals(): Promise<RelayTotals | undefined> {
+  /** Of all its relays. Not while frozen. */
+  async relayTotals(): Promise<RelayTotals> {
     const all = await Promise.all([...this.relays.values()].map((relay) => relay.totals()));
     const total = (key: keyof RelayTotals): number => sum(all.map((each) => each[key]));
-    return all.length ? { round_trips: total('round_trips'), held_ms: total('held_ms') } : undefined;
+    return { round_trips: total('round_trips'), held_ms: total('held_ms') };
   }
 
   assertAlive(): void {

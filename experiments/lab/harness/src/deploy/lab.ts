@@ -7,14 +7,17 @@ import {
   type Provenance,
   type Runner,
 } from '#analysis';
+import { type Clock, REAL_CLOCK } from '../clock.ts';
 import { UsageError } from '../errors.ts';
 import { mayKeepAwake, startIdlers } from '../host/awake.ts';
 import { type CpuSets, allCpus, planCpus, planHosts } from '../host/cpu-plan.ts';
 import { type Process, ROLES, type Role } from '../host/host.ts';
+import { listenersAt, treeCpuS } from '../host/listeners.ts';
 import { type Machine, describeMachine, requireLinux } from '../host/machine.ts';
 import { readHostsFile } from '../remote/hosts-file.ts';
 import { RemoteHost } from '../remote/remote-host.ts';
 import { type Surveyed, surveyHosts } from '../remote/survey.ts';
+import type { Launch } from '../study/programs.ts';
 import { Builder } from '../tools/build.ts';
 import { type Equipped, EquippedLocalHost } from '../tools/equipped.ts';
 
@@ -44,6 +47,9 @@ export interface Lab extends Venue {
   /** The harness's own machine, where programs are built. It need not have a role. */
   home: Equipped;
   builder: Builder;
+  clock: Clock;
+  /** Set where it drives someone else's servers. `knownCpuS` is what they and the whole lab have used on `cpus`. */
+  unpinned?: { cpus: number[]; knownCpuS(): number };
   /** Between its stations, once they have been joined. */
   links: Link[];
   /** Tells the person who is waiting. */
@@ -83,6 +89,7 @@ export function labAt(venue: Venue): Lab {
     stations,
     home,
     builder: new Builder(home),
+    clock: REAL_CLOCK,
     links: [],
     note: (message) => console.error(message),
     enter: () => undefined,
@@ -94,6 +101,13 @@ export async function openLab(venue: Venue, purpose: string): Promise<Lab> {
   await lab.home.lock(purpose);
   await lab.home.needTools(['taskset', 'perl']);
   return lab;
+}
+
+/** Which CPUs someone else's servers run on is unknown, so the scheduler is left to keep the generator away from them. */
+export async function unpinnedFor(lab: Lab, urls: Pick<Launch, 'address'>[]): Promise<Lab> {
+  const servers = (await Promise.all(urls.map(({ address }) => listenersAt(address!)))).flat();
+  const knownCpuS = (): number => treeCpuS([...servers, process.pid]);
+  return { ...lab, unpinned: { cpus: lab.machine.cores.flat(), knownCpuS } };
 }
 
 /** Lets go of the other hosts, which would keep the harness from ending. */

@@ -14,12 +14,16 @@ export interface RelayTotals {
   held_ms: number;
 }
 
+export function relayedBetween(before: RelayTotals, after: RelayTotals): RelayTotals {
+  return { round_trips: after.round_trips - before.round_trips, held_ms: after.held_ms - before.held_ms };
+}
+
 /** The columns for a window with `ok` right replies. None where the service was not called. */
-export function roundTripValues(before: RelayTotals, after: RelayTotals, ok: number): Record<string, number> {
-  const trips = after.round_trips - before.round_trips;
-  return trips
-    ? { round_trips_per_op: trips / ok, round_trip_ms: (after.held_ms - before.held_ms) / trips }
-    : {};
+export function roundTripValues(
+  { round_trips: trips, held_ms }: RelayTotals,
+  ok: number,
+): Record<string, number> {
+  return trips ? { round_trips_per_op: trips / ok, round_trip_ms: held_ms / trips } : {};
 }
 
 export class Relay {

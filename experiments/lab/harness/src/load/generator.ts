@@ -1,6 +1,7 @@
 /** One load generator process, which drives one target. Its README documents the protocol. */
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { LoadModel } from '#analysis';
 import { ROOT } from '#store';
+import { type Clock, until } from '../clock.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { commandFor } from '../deploy/place.ts';
 import { Conversation } from '../host/conversation.ts';
@@ -32,29 +33,45 @@ export interface Totals extends Pick<
   unloaded: Part;
 }
 
+/** One stretch of traffic, from an idle server to an idle server. */
+export interface Turn {
+  /** When sending stopped. */
+  atStop: Totals;
+  /** After the last reply. */
+  atEnd: Totals;
+  /** The server always had a queue, so the turn ran on to the window's end. */
+  neverCaughtUp: boolean;
+}
+
 export class Generator implements LoadSource<Result> {
   private readonly talk: Conversation;
   /** Why TLS failed for a connection that was opened ahead, if it did. */
   handshakeFailure?: string | null;
 
   private constructor(
+    private readonly clock: Clock,
     readonly process: Process,
-    private readonly load: Traffic['load'],
+    readonly traffic: Traffic,
   ) {
     this.talk = new Conversation('The load generator', process);
   }
 
   /** Connects, and sends nothing until `start`. */
-  static async launch(
-    lab: Lab,
-    traffic: Traffic,
-    cpus: number[] = lab.cpuSets.generator,
-  ): Promise<Generator> {
+  static async launch(lab: Lab, traffic: Traffic): Promise<Generator> {
     const command = await commandFor(lab, 'generator', GENERATOR, ROOT);
-    const generator = new Generator(lab.hosts.generator.start(command, { cpus, talk: true }), traffic.load);
+    const cpus = lab.unpinned?.cpus ?? lab.cpuSets.generator;
+    const generator = new Generator(
+      lab.clock,
+      lab.hosts.generator.start(command, { cpus, talk: true }),
+      traffic,
+    );
     const ready = await generator.talk.ask<{ handshake_failure: string | null }>(traffic);
     generator.handshakeFailure = ready.handshake_failure;
     return generator;
+  }
+
+  get model(): LoadModel {
+    return this.traffic.load.model;
   }
 
   /** Under bursts, settles only when the whole train has been answered. */
@@ -72,7 +89,7 @@ export class Generator implements LoadSource<Result> {
     return this.talk.ask({ do: 'rate', rate });
   }
 
-  /** Stops an open loop once its server owes nothing old. False if no such moment came, and it runs on. */
+  /** Stops an open loop once its server has no queue. False if no such moment came, and it runs on. */
   async lull(patienceS: number): Promise<boolean> {
     return (await this.talk.ask<{ found: boolean }>({ do: 'lull', patience_s: patienceS })).found;
   }
@@ -95,26 +112,21 @@ export class Generator implements LoadSource<Result> {
     return this.talk.ask({ do: 'totals' });
   }
 
-  /** Given a length, an open loop sends exactly what falls due within it. */
   open(lengthS?: number): Promise<void> {
     return this.talk.ask({ do: 'open', length_s: lengthS });
   }
 
   /** Requests carried into a window make up for those carried out, but only once replies have begun to come. */
   async untilFirstReply(patienceS: number): Promise<void> {
-    for (
-      const deadline = performance.now() + patienceS * 1000;
-      performance.now() < deadline;
-      await sleep(20)
-    ) {
+    await until(this.clock, { everyS: 0.02, patienceS }, async () => {
       const { ok, failed } = await this.totals();
-      if (ok + failed > 0) return;
-    }
+      return ok + failed > 0;
+    });
   }
 
   /** Under bursts, a window is `trains` trains. */
   async hold(seconds: number, trains = 1): Promise<void> {
-    if (this.load.model !== 'burst') return sleep(seconds * 1000);
+    if (this.model !== 'burst') return this.clock.sleep(seconds);
     for (let train = 0; train < trains; train++) await this.start();
   }
 

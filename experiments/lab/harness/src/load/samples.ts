@@ -2,8 +2,9 @@
 import * as z from 'zod';
 import { sum } from 'simple-statistics';
 import { type Histogram, QUANTILES, type Timeline, quantileOf } from '#analysis';
-import { MAX_BACKLOG_GROWTH, MAX_UNSENT_SHARE } from '../method.ts';
-import type { Outcome } from './source.ts';
+import { MAX_UNSENT_SHARE } from '../method.ts';
+import { fellBehind, queueUnderLoad } from './fell-behind.ts';
+import type { WindowResult } from './source.ts';
 
 const count = z.number().int().nonnegative();
 
@@ -48,7 +49,7 @@ function latencyOf(sorted: Histogram): Record<string, number> {
 const waitingOf = ({ offered, ok, failed }: Sample): number => offered - ok - failed;
 
 /** The first sample opens the window, and the last closes it. The timeline keeps at least one in `mostStep`. */
-export function outcomeOf(samples: Sample[], mostStep = Infinity): Outcome {
+export function resultOf(samples: Sample[], mostStep = Infinity): WindowResult {
   const [first, last] = [samples[0]!, samples.at(-1)!];
   const latencies = samples
     .slice(1)
@@ -57,7 +58,7 @@ export function outcomeOf(samples: Sample[], mostStep = Infinity): Outcome {
   const latency = latencies.length > 0 ? latencyOf(latencies) : null;
   const offered = last.offered - first.ok - first.failed;
   // Behind a growing queue, the items that are left would have taken longer than those that were seen.
-  const fallsBehind = waitingOf(last) - waitingOf(first) > offered * MAX_BACKLOG_GROWTH;
+  const queue = queueUnderLoad({ offered, carried_in: waitingOf(first), unfinished: waitingOf(last) });
   return {
     duration_s: last.time_s - first.time_s,
     offered,
@@ -65,7 +66,7 @@ export function outcomeOf(samples: Sample[], mostStep = Infinity): Outcome {
     failed: last.failed - first.failed,
     unfinished: waitingOf(last),
     latency,
-    lower_bounds: fallsBehind ? Object.keys(latency ?? {}).filter((name) => name !== 'min_ms') : [],
+    lower_bounds: fellBehind(queue) ? Object.keys(latency ?? {}).filter((name) => name !== 'min_ms') : [],
     histogram: coarsened(latencies),
     timeline: timelineOf(samples, mostStep),
     readings: [first.metrics, last.metrics],

@@ -1,13 +1,13 @@
 /** JSON lines with a program that makes its own load. site/docs/reference/self-driving.md is the contract. */
 import { createInterface } from 'node:readline';
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
+import type { Clock } from '../clock.ts';
 import { Failure, Hang } from '../errors.ts';
 import { withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
 import type { Cell } from '../study/cell.ts';
-import { type Sample, outcomeOf, sampleSchema } from './samples.ts';
-import type { LoadSource, Outcome } from './source.ts';
+import { type Sample, resultOf, sampleSchema } from './samples.ts';
+import type { LoadSource, WindowResult } from './source.ts';
 import { DEFAULT_TIMEOUT_S } from './traffic.ts';
 
 const SAMPLE_EVERY_S = 0.5;
@@ -23,6 +23,7 @@ export class SelfDriving implements LoadSource {
   private problem?: string;
 
   constructor(
+    private readonly clock: Clock,
     private readonly program: Process,
     private readonly cell: Cell,
   ) {
@@ -58,32 +59,32 @@ export class SelfDriving implements LoadSource {
 
   async hold(seconds: number): Promise<void> {
     if (this.items) return this.holdUntilDone(this.items);
-    const began = performance.now();
+    const beganS = this.clock.nowS();
     const intervals = Math.ceil(seconds / SAMPLE_EVERY_S);
     for (let interval = 1; interval <= intervals; interval++) {
-      await sleep(Math.max(1, began + (1000 * seconds * interval) / intervals - performance.now()));
+      await this.clock.sleep(beganS + (seconds * interval) / intervals - this.clock.nowS());
       this.samples.push(await this.sample());
     }
   }
 
   /** Ends early if no item ends in time. The program's check then says what became of the rest. */
   private async holdUntilDone(items: number): Promise<void> {
-    let [done, doneAt] = [0, performance.now()];
-    while (done < items && performance.now() - doneAt < this.timeoutS * 1000) {
-      await sleep(SAMPLE_EVERY_S * 1000);
+    let [done, doneAtS] = [0, this.clock.nowS()];
+    while (done < items && this.clock.nowS() - doneAtS < this.timeoutS) {
+      await this.clock.sleep(SAMPLE_EVERY_S);
       this.samples.push(await this.sample());
       const { ok, failed } = this.last!;
-      if (ok + failed > done) [done, doneAt] = [ok + failed, performance.now()];
+      if (ok + failed > done) [done, doneAtS] = [ok + failed, this.clock.nowS()];
     }
   }
 
   /** The last sample has fixed the counts already. */
   async close(): Promise<void> {}
 
-  async result(): Promise<Outcome> {
+  async result(): Promise<WindowResult> {
     await this.finish();
     return {
-      ...outcomeOf(this.samples, this.cell.timing.timeline && 1 / SAMPLE_EVERY_S),
+      ...resultOf(this.samples, this.cell.timing.timeline && 1 / SAMPLE_EVERY_S),
       problem: this.problem && `Its check failed: ${this.problem}.`,
     };
   }

@@ -8,6 +8,8 @@ export interface Part {
   sum_ms: number;
 }
 
+export const meanS = ({ ok, sum_ms }: Part): number => sum_ms / 1000 / ok;
+
 /** Of one request of a mix. `sum_ms` adds up latencies. */
 export interface RequestCounts extends Part {
   on_time: number;
@@ -61,7 +63,7 @@ type AlwaysKnown =
   'duration_s' | 'offered' | 'ok' | 'failed' | 'unfinished' | 'latency' | 'lower_bounds' | 'histogram';
 
 /** What any source reports. A self-driving program knows less than the generator, and adds findings of its own. */
-export interface Outcome extends Pick<Result, AlwaysKnown>, Partial<Omit<Result, AlwaysKnown>> {
+export interface WindowResult extends Pick<Result, AlwaysKnown>, Partial<Omit<Result, AlwaysKnown>> {
   timeline?: Timeline;
   /** Its own metrics, when the window opened and when it closed. */
   readings?: [before: Record<string, number>, after: Record<string, number>];
@@ -71,12 +73,12 @@ export interface Outcome extends Pick<Result, AlwaysKnown>, Partial<Omit<Result,
   lagged?: boolean;
 }
 
-export interface LoadSource<Seen extends Outcome = Outcome> {
+export interface LoadSource<Seen extends WindowResult = WindowResult> {
   /** Absent where the measured program makes the load itself. */
   readonly process?: Process;
   start(): Promise<void>;
-  /** Starts counting. */
-  open(): Promise<void>;
+  /** Starts counting. Given a length, an open loop sends exactly what falls due within it. */
+  open(lengthS?: number): Promise<void>;
   /** Keeps up the load for a window of that length, or for as long as its trains or items take. */
   hold(seconds: number, trains?: number): Promise<void>;
   /** Fixes the counts. `result` follows once requests in flight have ended, or `drainS` has passed. */

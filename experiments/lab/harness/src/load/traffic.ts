@@ -1,6 +1,5 @@
 /** A variant's requests and client, as the load generator wants them. */
 import path from 'node:path';
-import type { LoadModel } from '#analysis';
 import { type Cell, queueS } from '../study/cell.ts';
 import { readCertificates } from '../study/certificates.ts';
 import type { Launch } from '../study/programs.ts';
@@ -52,21 +51,13 @@ const DEFAULT_POOL = 1024;
 /** The generator stops by itself after this long, should the harness ever hang. */
 const LONGEST_LIFE_S = 24 * 3600;
 
-export interface LoadShape {
-  arrivals: 'even' | 'poisson';
-  burst: { everyMs: number; bursts: number };
-  thinkS?: number;
-}
-
-export function loadOf(
-  model: LoadModel,
-  level: number,
-  { arrivals, burst, thinkS }: LoadShape,
-  seed: number,
-): Load {
-  if (model === 'users') return { model, users: level, think_ms: thinkS && thinkS * 1000 };
-  if (model === 'rate') return { model, rate: level, arrivals, seed };
-  return { model, size: level, every_ms: burst.everyMs, count: burst.bursts };
+function loadOf({ loadModel: model, load, timing, address }: Cell, seed: number): Load {
+  const { arrivals, burst, thinkS } = timing;
+  if (model === 'users') return { model, users: load, think_ms: thinkS && thinkS * 1000 };
+  if (model === 'rate') return { model, rate: load, arrivals, seed };
+  if (!address) return { model, size: load, every_ms: burst.everyMs, count: burst.bursts };
+  // Someone else's server gets bursts for as long as the window lasts, and not in trains.
+  return { model: 'rate', rate: (load * 1000) / burst.everyMs, arrivals: 'even', seed, together: load };
 }
 
 const headerOf = ({ headers = {} }: Weighted, lowerCaseName: string): string | undefined =>
@@ -141,20 +132,14 @@ export function trafficOf(
   };
 }
 
-/** Lets HTTP/2 open more connections where a server's stream limit would hold requests back. */
-export function growing(traffic: Traffic): Traffic {
-  return traffic.protocol === 'http1' ? traffic : { ...traffic, max_connections: DEFAULT_POOL };
-}
-
 /** A cell's real load. `seed` is the repetition, so that paired variants meet the same arrivals. */
 export function cellTraffic(cell: Cell, addresses: string[], seed: number): Traffic {
-  const { settings, loadModel, load, timing, values, dir } = cell;
+  const { settings, values, dir, address } = cell;
   const timeoutS = settings.client?.timeoutS ?? Math.max(DEFAULT_TIMEOUT_S, 2 * queueS(cell));
-  return trafficOf(settings, addresses, loadOf(loadModel, load, timing, seed), timeoutS, {
-    values,
-    seed,
-    dir,
-  });
+  const traffic = trafficOf(settings, addresses, loadOf(cell, seed), timeoutS, { values, seed, dir });
+  // A study fixes its connections. Elsewhere HTTP/2 may open more, where a stream limit would hold requests back.
+  const mayGrow = address && traffic.protocol !== 'http1' && !settings.client?.connections;
+  return mayGrow ? { ...traffic, max_connections: DEFAULT_POOL } : traffic;
 }
 
 /** Its seed is no repetition's, so that it puts none of the measured keys into a cache ahead of time. */

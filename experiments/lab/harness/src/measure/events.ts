@@ -1,20 +1,19 @@
 /** What a scenario makes happen during its window, and how long a server takes to get over it. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { type Timeline, valuesOverTime } from '#analysis';
-import type { Deployment } from '../deploy/deployment.ts';
+import type { Clock } from '../clock.ts';
 import type { Generator } from '../load/generator.ts';
 import { RECOVERED_SHARE } from '../method.ts';
-import type { Cell } from '../study/cell.ts';
+import type { Target } from './target.ts';
 
 /** Their times count from now. */
 export async function playEvents(
-  { timing, load }: Cell,
-  deployment: Deployment,
+  clock: Clock,
+  { cell: { timing, load }, deployment }: Target,
   generator: Generator,
 ): Promise<void> {
-  const began = performance.now();
+  const beganS = clock.nowS();
   for (const { atS, rateFactor, post } of timing.events ?? []) {
-    await sleep(Math.max(0, began + 1000 * atS - performance.now()));
+    await clock.sleep(beganS + atS - clock.nowS());
     if (rateFactor) await generator.setRate(load * rateFactor);
     if (post) await deployment.post(`the path of the event at ${atS} s`, post.path, post.service);
   }

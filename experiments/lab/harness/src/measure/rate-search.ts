@@ -19,7 +19,7 @@ export class RateSearch {
     this.next = Math.min(from, upTo);
   }
 
-  /** Takes the outcome at `next`. */
+  /** Takes whether the step at `next` passed. */
   note(passed: boolean): void {
     if (passed) this.highestPassed = this.next;
     else this.lowestMissed = this.next;

@@ -1,9 +1,11 @@
 /** Whether a window met its requirements, and by how much it missed them. */
 import { sum } from 'simple-statistics';
-import { formatNumber, quantileOf } from '#analysis';
+import { STATUS_WORDS, type Status, formatNumber, quantileOf } from '#analysis';
 import type { Result } from '../load/source.ts';
-import { MAX_QUEUE_GROWTH } from '../method.ts';
 import { MIX_PERCENTILES, type Requirement, parseRequirement } from '../study/requirements.ts';
+import type { Observation } from './observe.ts';
+import { measured } from './row.ts';
+import type { Target } from './target.ts';
 
 export interface Checked extends Requirement {
   /** In the limit's unit. Undefined where no request gave one. */
@@ -43,9 +45,26 @@ function read({ request, figure }: Requirement, result: Result, mix: string[]): 
   return { value: (share * result.ok) / result.duration_s, atLeast: false };
 }
 
-/** `mix` has the names of the result's requests. */
-export function checkRequirements(requirements: Requirement[], result: Result, mix: string[]): Checked[] {
-  return requirements.map((requirement) => checkValue(requirement, read(requirement, result, mix)));
+export interface Assessment {
+  checked: Checked[];
+  /** The row's status but for the server's wrong replies, lost connections and crash. */
+  labStatus: Status;
+  /** Why the figures may be the lab's and not the server's. Such a window never passes. */
+  doubt?: string;
+}
+
+export function assess(target: Target, seen: Observation, requirements: Requirement[]): Assessment {
+  const result = seen.result as Result;
+  const mix = Object.keys(target.cell.settings.mix ?? {});
+  const faultless = { ...seen, crash: undefined, result: { ...result, wrong: 0, broken: 0 } };
+  const labStatus = measured(target, faultless).row.status;
+  const poolDoubt = seen.limitedBy === 'pool' ? 'the pool of connections was the limit' : undefined;
+  return {
+    checked: requirements.map((requirement) => checkValue(requirement, read(requirement, result, mix))),
+    labStatus,
+    doubt:
+      labStatus === 'noisy' || labStatus === 'generator-bound' ? STATUS_WORDS[labStatus].reason : poolDoubt,
+  };
 }
 
 export function checkValue(requirement: Requirement, { value, atLeast }: Reading): Checked {
@@ -71,19 +90,4 @@ export function describeChecked({ text, figure, limit, value, atLeast, met }: Ch
   const share =
     figure === 'errors' ? '' : ` (${formatNumber(Number(((100 * gap) / limit).toPrecision(2)))}%)`;
   return `${seen}, which is ${formatNumber(gap)}${unit === '%' ? ' points' : unit}${share} ${value > limit ? 'over' : 'short'}`;
-}
-
-/** What a step of a search missed, in words. Empty where it passed. */
-export function missesOf(checked: Checked[], fellBehind: boolean): string[] {
-  const missed = checked.filter(({ met }) => !met).map(describeChecked);
-  return missed.length === 0 && fellBehind ? ['its queue kept growing'] : missed;
-}
-
-/**
- * A short window can meet a lax limit on latency at a rate that the server cannot keep up. The requests in flight
- * at its two ends also differ by chance, as two Poisson counts do.
- */
-export function queueGrew({ offered, unfinished, carried_in }: Result): boolean {
-  const byChance = 3 * Math.sqrt(unfinished + carried_in);
-  return unfinished - carried_in > Math.max(MAX_QUEUE_GROWTH * offered, byChance);
 }

@@ -1,16 +1,19 @@
 /** What was observed, as a row of results.csv. */
+import { sum } from 'simple-statistics';
 import type { Histogram, Row, SearchStep, Timeline } from '#analysis';
 import { WrongReply, problemOf } from '../errors.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import { TICK_S } from '../host/procfs.ts';
-import { JIT_QUIET_PCT } from '../method.ts';
+import type { WindowResult } from '../load/source.ts';
 import { type Cell, nameOf } from '../study/cell.ts';
+import type { Settings } from '../study/schema.ts';
+import { mixPrefixes } from '../study/settings.ts';
+import { metricsOfSettings } from '../study/workload-metrics.ts';
 import { recoveryOf } from './events.ts';
-import type { Observation } from './observe.ts';
-import type { Slice, Sliced } from './slices.ts';
+import type { Observation, Slice } from './observe.ts';
+import { isCompiling } from './rounds.ts';
 import { gravest, statusOf } from './status.ts';
-import type { Subject } from './subject.ts';
-import { workloadValues } from './workload-values.ts';
+import type { Target } from './target.ts';
 
 export interface Measurement {
   row: Row;
@@ -27,7 +30,7 @@ const MIN_CPU_S = 10 * TICK_S;
 
 const round = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
-export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets): Row['values'] {
+function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets): Row['values'] {
   const { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened } = result;
   const durationS = round(result.duration_s, 6);
   const share = (seconds: number | undefined, cpus: number[]): number | undefined =>
@@ -57,6 +60,39 @@ export function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: C
   return { ...Object.fromEntries(known), ...counts, duration_s: durationS };
 }
 
+/**
+ * The columns that a mix, a deadline and refusals add. Rates are shares of the row's throughput, which is `counted`'s.
+ * The shares come from the `unfrozen` window.
+ */
+function workloadValues(
+  settings: Settings,
+  unfrozen: WindowResult,
+  counted = unfrozen,
+): Pick<Row, 'values' | 'lowerBounds'> {
+  const { ok, on_time = 0, requests = [], request_latencies = [] } = unfrozen;
+  const rate = (part: number, whole: number): number =>
+    part && (counted.ok / counted.duration_s) * Math.min(1, part / whole);
+  const mixOk = sum(requests.map((each) => each.ok));
+  const all: Row['values'] = { refused: counted.refused, goodput_rps: rate(on_time, ok) };
+  const lowerBounds: string[] = [];
+  for (const [index, prefix] of mixPrefixes(settings).slice(0, requests.length).entries()) {
+    const [counts, { latency, lower_bounds }] = [requests[index]!, request_latencies[index]!];
+    const own = {
+      ...latency,
+      throughput_rps: rate(counts.ok, mixOk),
+      goodput_rps: rate(counts.on_time, mixOk),
+      failed_pct: (100 * counts.failed) / (counts.ok + counts.failed),
+    };
+    for (const [column, value] of Object.entries(own)) all[`${prefix}_${column}`] = value;
+    lowerBounds.push(...lower_bounds.map((column) => `${prefix}_${column}`));
+  }
+  const columns = Object.keys(metricsOfSettings(settings)).filter((name) => Number.isFinite(all[name]));
+  return {
+    values: Object.fromEntries(columns.map((name) => [name, round(all[name]!, 4)])),
+    lowerBounds: lowerBounds.filter((name) => columns.includes(name)),
+  };
+}
+
 function keyOf(cell: Cell, repetition: number): Omit<Row, 'status' | 'values' | 'lowerBounds'> {
   return { experiment: cell.study, ...nameOf(cell), loadModel: cell.loadModel, repetition };
 }
@@ -73,17 +109,17 @@ export function failed(cell: Cell, repetition: number, error: unknown): Measurem
 
 /** Counts and CPU come from the slices, latency from the unfrozen window, and a fault in either marks the row. */
 export function measured(
-  cell: Cell,
-  { deployment: { cpuSets, seed }, warmUp }: Subject,
+  { cell, deployment: { cpuSets, seed }, warmUp }: Target,
   whole: Observation,
-  sliced?: Sliced,
+  sliced?: Observation,
 ): Measurement {
   const { latency, longest_stall_ms, lower_bounds, histogram, timeline, problem, lagged } = whole.result;
   const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
     const { jitS = 0, wallS } = observation.cpu;
-    const warm = cell.timing.cold || (warmUp.warm && (100 * jitS) / wallS < JIT_QUIET_PCT);
+    const warm = cell.timing.cold || (warmUp.warm && !isCompiling(jitS, wallS));
     const values = valuesOf(observation, cpuSets);
-    return { values, status: statusOf(values, { cpuSets, warm, ceilingRps: cell.ceilingRps }) };
+    const { hasFreeCpu } = observation.noise;
+    return { values, status: statusOf(values, { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu }) };
   };
 
   const unfrozen = judged(whole);
@@ -98,7 +134,9 @@ export function measured(
     main.values.window_steal_pct = unfrozen.values.steal_pct;
     main.values.window_foreign_cpu_pct = unfrozen.values.foreign_cpu_pct;
   }
+  const crash = whole.crash ?? sliced?.crash;
   const status = gravest(
+    crash ? 'crashed' : 'ok',
     main.status,
     unfrozen.status,
     problem ? 'wrong-replies' : 'ok',
@@ -121,6 +159,8 @@ export function measured(
     timeline,
     slices: sliced?.slices,
     problem:
-      problem ?? (status === 'wrong-replies' ? `Some replies were wrong, such as: ${fault}.` : undefined),
+      crash ??
+      problem ??
+      (status === 'wrong-replies' ? `Some replies were wrong, such as: ${fault}.` : undefined),
   };
 }

@@ -1,28 +1,19 @@
-/**
- * Measures CPU-bound throughput by interleaving: every variant stays loaded, and one at a time is thawed for a
- * slice. The host's drift then falls on all of them alike.
- */
-import { setTimeout as sleep } from 'node:timers/promises';
-import { shuffle, sum } from 'simple-statistics';
+/** Measures throughput where the CPU limits it: every variant stays loaded, and one at a time is thawed for a slice. */
+import { sum } from 'simple-statistics';
 import type { Lab } from '../deploy/lab.ts';
 import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { problemOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { Generator } from '../load/generator.ts';
 import type { Result } from '../load/source.ts';
-import { cellTraffic } from '../load/traffic.ts';
-import { BUSY_PCT, JIT_QUIET_PCT, LEAD_IN_MS, SPARE_SLICE_SHARE } from '../method.ts';
+import { BUSY_PCT, LEAD_IN_S, SPARE_SLICE_SHARE } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
-import { type Observation, observe, scaled } from './observe.ts';
+import { type Observation, type Slice, observe, scaled } from './observe.ts';
+import { interleave, isCompiling } from './rounds.ts';
 import { costlyStealPct } from './status.ts';
-import type { Subject } from './subject.ts';
+import { type Target, trafficFor } from './target.ts';
 
-/** Its length and right replies, by the generator's own clock. */
-export type Slice = [seconds: number, ok: number];
-
-interface Lane {
-  lab: Lab;
-  subject: Subject;
+interface Lane extends Target {
   generator: Generator;
   /** The time spent thawed, lead-ins included. */
   thawedS: number;
@@ -30,14 +21,14 @@ interface Lane {
   linksS: number[];
   /** Those that count. */
   slices: Slice[];
-  /** The compiler's CPU time in the turns that count, and how many do not. */
+  /** The compiler's CPU time in the slices that count, and how many do not. */
   jitS: number;
   retaken: number;
-  /** Set where the server refused a reset, or was stopped for never running dry. */
-  problem?: string;
+  /** Set where the server refused a reset, or was stopped for never answering its last requests. */
+  crash?: string;
 }
 
-const noTurns = (): Omit<Lane, 'lab' | 'subject' | 'generator'> => ({
+const noSlices = (): Omit<Lane, keyof Target | 'generator'> => ({
   thawedS: 0,
   linksS: [],
   slices: [],
@@ -45,75 +36,87 @@ const noTurns = (): Omit<Lane, 'lab' | 'subject' | 'generator'> => ({
   retaken: 0,
 });
 
-async function timeThawed<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
-  const links = await linkSeconds(lane.lab);
-  const thawedAt = performance.now();
-  const outcome = await lane.subject.deployment.whileThawed(work);
-  lane.thawedS += (performance.now() - thawedAt) / 1000;
-  lane.linksS = carried(links, await linkSeconds(lane.lab), lane.linksS);
-  return outcome;
+async function timeThawed<T>(lab: Lab, lane: Lane, work: () => Promise<T>): Promise<T> {
+  const links = await linkSeconds(lab);
+  const thawedAtS = lab.clock.nowS();
+  const result = await lane.deployment.whileThawed(work);
+  lane.thawedS += lab.clock.nowS() - thawedAtS;
+  lane.linksS = carried(links, await linkSeconds(lab), lane.linksS);
+  return result;
 }
 
 /**
  * Thawing wakes every thread, and so does freezing the server before. That cost follows the number of
  * threads and not the work, so the count starts only after a lead-in.
  */
-async function countSlice({ generator }: Lane, sliceMs: number): Promise<Slice> {
-  await sleep(LEAD_IN_MS);
+async function countSlice({ clock }: Lab, { generator }: Lane, sliceS: number): Promise<Slice> {
+  await clock.sleep(LEAD_IN_S);
   const from = await generator.totals();
-  await sleep(sliceMs);
+  await clock.sleep(sliceS);
   const to = await generator.totals();
   return [Number((to.active_s - from.active_s).toFixed(6)), to.ok - from.ok];
 }
 
-/** A turn that the compiler shared is taken again at once, so that it still meets the same host as its round. */
-async function takeTurn(lane: Lane, sliceMs: number, spare: number): Promise<void> {
-  const { deployment, warmUp } = lane.subject;
-  const compiledS = async (): Promise<number> => (warmUp.hasJit && (await deployment.jitCpuS())) || 0;
+/** A slice that the compiler shared is taken again at once, so that it still meets the same host as its round. */
+async function takeSlice(lab: Lab, lane: Lane, sliceS: number, spare: number): Promise<void> {
+  const compiledS = async (): Promise<number> =>
+    (lane.warmUp.hasJit && (await lane.deployment.jitCpuS())) || 0;
   const before = await compiledS();
-  const slice = await timeThawed(lane, () => countSlice(lane, sliceMs));
+  const slice = await timeThawed(lab, lane, () => countSlice(lab, lane, sliceS));
   const jitS = (await compiledS()) - before;
-  if (lane.retaken < spare && (100_000 * jitS) / (LEAD_IN_MS + sliceMs) >= JIT_QUIET_PCT) {
+  if (lane.retaken < spare && isCompiling(jitS, LEAD_IN_S + sliceS)) {
     lane.retaken++;
-    return takeTurn(lane, sliceMs, spare);
+    return takeSlice(lab, lane, sliceS, spare);
   }
   lane.slices.push(slice);
   lane.jitS += jitS;
 }
 
-/** Sends nothing new, and goes on taking turns until each server has answered all, or has had `limitS`. */
-async function runDry(lanes: Lane[], sliceMs: number, limitS: number): Promise<void> {
-  const busy = new Map<Lane, Promise<unknown>>();
-  for (const lane of lanes)
-    busy.set(
-      lane,
-      lane.generator.pause().then(() => busy.delete(lane)),
+/** Sends nothing new, and goes on with slices until each server has answered all, or has had its requests' timeout. */
+async function drain(lab: Lab, lanes: Lane[], sliceS: number): Promise<void> {
+  const limitS = Math.max(...lanes.map((lane) => trafficFor(lane).timeout_s));
+  const draining = lanes.map((lane) => {
+    const state = { lane, spentS: 0, isIdle: false, idle: lane.generator.pause() };
+    // A failure is thrown where `idle` is awaited.
+    state.idle.then(
+      () => (state.isIdle = true),
+      () => undefined,
     );
-  for (const dry of busy.values()) dry.catch(() => undefined);
-  for (let spentMs = 0; busy.size > 0 && spentMs < limitS * 1000; spentMs += sliceMs) {
-    for (const [lane, dry] of shuffle([...busy]))
-      await timeThawed(lane, () => Promise.race([dry, sleep(sliceMs)]));
-  }
-  for (const [lane, dry] of [...busy]) {
-    lane.problem = `The server still held requests ${limitS} s after the last was sent. If it needs longer, raise "client.timeoutS".`;
-    await lane.subject.deployment.stop();
-    await dry;
+    return state;
+  });
+  await interleave(
+    draining,
+    ({ isIdle, spentS }) => isIdle || spentS >= limitS,
+    (state) => {
+      state.spentS += sliceS;
+      return timeThawed(lab, state.lane, () => Promise.race([state.idle, lab.clock.sleep(sliceS)]));
+    },
+  );
+  for (const { lane, idle } of draining.filter(({ isIdle }) => !isIdle)) {
+    lane.crash = `The server still held requests ${limitS} s after the last was sent. If it needs longer, raise "client.timeoutS".`;
+    await lane.deployment.stop();
+    await idle;
   }
 }
 
-/** Leaves the lead-ins and retaken turns out of a lane's figures. Their failures stay in. */
-function countedPart(
-  { thawedS, linksS, slices, jitS, retaken }: Lane,
-  { result, cpu, noise }: Observation<Result>,
-): Observation<Result> {
+/** Leaves the lead-ins and retaken slices out of a lane's figures. Their failures stay in. */
+function countedPart(lab: Lab, lane: Lane, { result, cpu, noise }: Observation<Result>): Observation {
+  const { thawedS, linksS, slices, jitS, retaken, crash } = lane;
   const countedS = sum(slices.map(([seconds]) => seconds));
   const ok = sum(slices.map(([, replies]) => replies));
   const offered = ok + result.failed + result.unfinished;
+  const used = {
+    ...scaled({ ...cpu, linkS: busiestLinkS(linksS) }, countedS / thawedS),
+    wallS: countedS,
+    jitS,
+  };
   return {
     result: { ...result, duration_s: countedS, ok, offered, bytes: (result.bytes * ok) / result.ok },
-    cpu: { ...scaled({ ...cpu, linkS: busiestLinkS(linksS) }, countedS / thawedS), wallS: countedS, jitS },
-    noise,
+    cpu: used,
+    noise: { ...noise, costlyStealPct: costlyStealPct({ cpu: used, noise }, lab.cpuSets) },
     gauges: { slices_retaken: retaken },
+    slices,
+    crash,
   };
 }
 
@@ -148,58 +151,46 @@ export function slicesMislead({ timing }: Cell, whole: Observation, sliced: Obse
   );
 }
 
-export type Sliced = Observation<Result> & Pick<Lane, 'slices' | 'problem'>;
-
-/** Takes cells of one scenario. Latencies in the results include time spent frozen: ignore them. */
-export async function measureSlices(
-  lab: Lab,
-  entrants: { cell: Cell; subject: Subject }[],
-): Promise<Sliced[]> {
-  const { windowS, settleS, drainS, sliceMs, idleToIdle, warm } = entrants[0]!.cell.timing;
+/** Latencies in the results include time spent frozen: ignore them. */
+export async function measureSlices(lab: Lab, targets: Target[]): Promise<Observation[]> {
+  const { windowS, settleS, sliceMs, idleToIdle, warm } = targets[0]!.cell.timing;
+  const sliceS = sliceMs! / 1000;
   const lanes: Lane[] = [];
-  let longestTimeoutS = 0;
-
-  const takeTurns = async (seconds: number, spareShare = 0): Promise<void> => {
-    const rounds = Math.ceil((seconds * 1000) / sliceMs!);
-    for (const lane of lanes) Object.assign(lane, noTurns());
-    for (let round = 0; round < rounds; round++) {
-      for (const lane of shuffle(lanes)) await takeTurn(lane, sliceMs!, rounds * spareShare);
-    }
+  const takeSlices = (seconds: number, spareShare = 0): Promise<void> => {
+    const count = Math.ceil((seconds * 1000) / sliceMs!);
+    for (const lane of lanes) Object.assign(lane, noSlices());
+    return interleave(
+      lanes,
+      ({ slices }) => slices.length === count,
+      (lane) => takeSlice(lab, lane, sliceS, count * spareShare),
+    );
   };
 
+  lab.enter('settle');
   try {
-    for (const { cell, subject } of entrants) {
-      const { deployment } = subject;
-      const traffic = cellTraffic(cell, deployment.addresses, deployment.seed);
-      longestTimeoutS = Math.max(longestTimeoutS, traffic.timeout_s);
-      await deployment.whileThawed(async () => {
+    for (const target of targets) {
+      await target.deployment.whileThawed(async () => {
         // A request's clock runs on while its server is frozen, so it must not time out.
-        const generator = await Generator.launch(lab, { ...traffic, timeout_s: LIMITS.durationS });
-        const lane: Lane = { lab, subject, generator, ...noTurns() };
+        const generator = await Generator.launch(lab, { ...trafficFor(target), timeout_s: LIMITS.durationS });
+        const lane: Lane = { ...target, generator, ...noSlices() };
         lanes.push(lane);
-        lane.problem = await deployment.reset().then(() => undefined, problemOf);
+        lane.crash = await target.deployment.reset().then(() => undefined, problemOf);
         if (!idleToIdle) await generator.start();
       });
     }
-    if (!idleToIdle) await takeTurns(settleS);
+    if (!idleToIdle) await takeSlices(settleS);
 
-    const parties = lanes.map(({ generator, subject: { deployment, warmUp } }) => ({
-      source: generator,
-      deployment,
-      hasJit: warmUp.hasJit,
-    }));
-    const observations = await observe(lab, parties, drainS, async () => {
+    const parties = lanes.map((lane) => ({ ...lane, source: lane.generator }));
+    const observations = await observe(lab, parties, async () => {
       if (idleToIdle) for (const { generator } of lanes) await generator.start();
-      await takeTurns(windowS, warm && !idleToIdle ? SPARE_SLICE_SHARE : 0);
-      if (idleToIdle) await runDry(lanes, sliceMs!, longestTimeoutS);
+      await takeSlices(windowS, warm && !idleToIdle ? SPARE_SLICE_SHARE : 0);
+      if (idleToIdle) await drain(lab, lanes, sliceS);
     });
     return observations.map((seen, index) => {
       const lane = lanes[index]!;
       // Replies that come in waves could all fall in a lead-in, so there the lead-ins count.
       if (idleToIdle) Object.assign(lane, { slices: [[lane.thawedS, seen.result.ok]], jitS: seen.cpu.jitS });
-      const counted = countedPart(lane, seen);
-      const noise = { ...seen.noise, costlyStealPct: costlyStealPct(counted, lab.cpuSets) };
-      return { ...counted, noise, slices: lane.slices, problem: lane.problem };
+      return countedPart(lab, lane, seen);
     });
   } finally {
     await Promise.all(lanes.map(({ generator }) => generator.stop()));

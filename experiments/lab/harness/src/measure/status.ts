@@ -4,10 +4,11 @@ import { type CpuSets, allCpus, rolesWith } from '../host/cpu-plan.ts';
 import * as method from '../method.ts';
 import type { Noise, Observation } from './observe.ts';
 
-export interface Conditions {
+interface Conditions {
   cpuSets: CpuSets;
   warm: boolean;
   ceilingRps?: number;
+  hasFreeCpu?: boolean;
 }
 
 /** One long stall of the generator leaves its median alone, and can still be most of the mean latency. */
@@ -44,7 +45,7 @@ function bottleneck(values: Row['values'], cpuSets: CpuSets): Status {
  * A CPU that often idles, as the generator's does, counts every slow wake-up as steal time. In a closed loop, that
  * costs throughput only while it keeps the server from running.
  */
-export function costlyStealPct({ cpu, noise }: Observation, cpuSets: CpuSets): number {
+export function costlyStealPct({ cpu, noise }: Pick<Observation, 'cpu' | 'noise'>, cpuSets: CpuSets): number {
   const notRunning = Math.max(noise.stolenFromServer, cpuSets.server.length - (cpu.serverS ?? 0) / cpu.wallS);
   return Math.min(noise.stealPct, (100 * notRunning) / allCpus(cpuSets).length);
 }
@@ -53,14 +54,15 @@ export function isNoisy({
   stealPct,
   costlyStealPct = stealPct,
   foreignPct = 0,
+  hasFreeCpu,
 }: Omit<Noise, 'stolenFromServer'>): boolean {
-  return costlyStealPct > method.MAX_STEAL_PCT || foreignPct > method.MAX_FOREIGN_CPU_PCT;
+  return costlyStealPct > method.MAX_STEAL_PCT || (foreignPct > method.MAX_FOREIGN_CPU_PCT && !hasFreeCpu);
 }
 
 /** The gravest reason wins. A bottleneck comes last, since a "beats" test may overlook it. */
 export function statusOf(
   values: Row['values'],
-  { cpuSets, warm, ceilingRps = Infinity }: Conditions,
+  { cpuSets, warm, ceilingRps = Infinity, hasFreeCpu }: Conditions,
 ): Status {
   const {
     wrong = 0,
@@ -74,7 +76,7 @@ export function statusOf(
   if (wrong > 0 || broken > offered * method.MAX_BROKEN_SHARE) return 'wrong-replies';
   if (throughput_rps > ceilingRps * method.CEILING_TOLERANCE) return 'above-ceiling';
   if (!warm) return 'not-warm';
-  if (isNoisy({ stealPct: costly_steal_pct, foreignPct: foreign_cpu_pct })) return 'noisy';
+  if (isNoisy({ stealPct: costly_steal_pct, foreignPct: foreign_cpu_pct, hasFreeCpu })) return 'noisy';
   return bottleneck(values, cpuSets);
 }
 

@@ -1,12 +1,13 @@
 /** A window, second by second, as the client and the server saw it. */
-import { setTimeout as sleep } from 'node:timers/promises';
 import { sum } from 'simple-statistics';
 import type { Timeline } from '#analysis';
-import type { Deployment } from '../deploy/deployment.ts';
+import type { Clock } from '../clock.ts';
 import type { Generator, Totals } from '../load/generator.ts';
 import type { Cell } from '../study/cell.ts';
 import { mixPrefixes } from '../study/settings.ts';
 import { playEvents } from './events.ts';
+import { totalOf } from './observe.ts';
+import type { Target } from './target.ts';
 
 /** A server that is slower to give its own metrics leaves a gap, and holds up no later sample. */
 const METRICS_PATIENCE_MS = 500;
@@ -31,7 +32,7 @@ function clientSample({ settings }: Cell, totals: Totals): Sample {
   return { ...Object.fromEntries(counts), ...(settings.refusals && { client_refused: totals.refused }) };
 }
 
-async function sampleOnce(cell: Cell, deployment: Deployment, generator: Generator): Promise<Sample> {
+async function sampleOnce({ cell, deployment }: Target, generator: Generator): Promise<Sample> {
   const totals = await generator.totals();
   const servers = await Promise.all(deployment.servers.map((server) => server.sample()));
   const memory = await Promise.all(deployment.servers.map((server) => server.residentMb()));
@@ -39,11 +40,9 @@ async function sampleOnce(cell: Cell, deployment: Deployment, generator: Generat
   const keys = Object.values(cell.metrics).flatMap(({ counter, per, gauge }) =>
     [counter ?? [], per ?? [], gauge ?? []].flat(),
   );
-  const own = keys.filter(
-    (key) => reading.length > 0 && reading.every((server) => typeof server[key] === 'number'),
-  );
+  const own = keys.map((key) => [key, totalOf(reading, key)] as const);
   return {
-    ...Object.fromEntries(own.map((key) => [key, sum(reading.map((server) => server[key] as number))])),
+    ...Object.fromEntries(own.filter(([, total]) => !Number.isNaN(total))),
     ...clientSample(cell, totals),
     active_s: totals.active_s,
     server_cpu_s: sum(servers.map(({ cpuS }) => cpuS)),
@@ -74,19 +73,19 @@ function timelineOf(samples: Sample[]): Timeline {
 
 /** Fills an open window, as `hold` would. */
 export async function holdSampling(
-  cell: Cell,
-  deployment: Deployment,
+  clock: Clock,
+  target: Target,
   generator: Generator,
   windowS: number,
 ): Promise<Timeline> {
-  const began = performance.now();
-  const events = playEvents(cell, deployment, generator);
+  const beganS = clock.nowS();
+  const events = playEvents(clock, target, generator);
   // A failed event is reported once the window is over.
   events.catch(() => undefined);
-  const samples = [await sampleOnce(cell, deployment, generator)];
+  const samples = [await sampleOnce(target, generator)];
   for (let second = 1; second <= Math.ceil(windowS); second++) {
-    await sleep(Math.max(1, began + 1000 * Math.min(second, windowS) - performance.now()));
-    samples.push(await sampleOnce(cell, deployment, generator));
+    await clock.sleep(beganS + Math.min(second, windowS) - clock.nowS());
+    samples.push(await sampleOnce(target, generator));
   }
   await events;
   return timelineOf(samples);

@@ -2,7 +2,7 @@
  * Brings a variant to a steady state, unmeasured: warm once, and settled at each load level.
  * A flat throughput curve proves nothing about a JVM: it is warm when its compiler threads have gone quiet.
  */
-import { setTimeout as sleep } from 'node:timers/promises';
+import type { Clock } from '../clock.ts';
 import type { Deployment } from '../deploy/deployment.ts';
 import { type Lab, cpuCountOf } from '../deploy/lab.ts';
 import { allCpus, asideCpus } from '../host/cpu-plan.ts';
@@ -30,19 +30,20 @@ export interface WarmUp {
  * False if they do not come in time.
  */
 async function untilJitQuiet(
+  clock: Clock,
   deployment: Deployment,
   readings: number,
-  between: () => Promise<unknown> = () => sleep(1000),
+  between: () => Promise<unknown> = () => clock.sleep(1),
 ): Promise<boolean> {
-  const deadline = performance.now() + (deployment.settings.warmup?.maxS ?? DEFAULT_MAX_S) * 1000;
+  const deadlineS = clock.nowS() + (deployment.settings.warmup?.maxS ?? DEFAULT_MAX_S);
   let last = await deployment.jitCpuS();
   for (let quiet = 0; last !== undefined && quiet < readings;) {
-    const began = performance.now();
-    if (began > deadline) return false;
+    const beganS = clock.nowS();
+    if (beganS > deadlineS) return false;
     await between();
     deployment.assertAlive();
     const now = (await deployment.jitCpuS()) ?? last;
-    const elapsedS = (performance.now() - began) / 1000;
+    const elapsedS = clock.nowS() - beganS;
     quiet = Math.round((100 * (now - last)) / elapsedS) < JIT_QUIET_PCT ? quiet + 1 : 0;
     last = now;
   }
@@ -57,6 +58,7 @@ type UnderLoad = (work: () => Promise<boolean>, hasJit: boolean) => Promise<bool
  * it all that measuring will.
  */
 async function warm(
+  { clock }: Lab,
   { settings, timing }: Cell,
   deployment: Deployment,
   underLoad: UnderLoad,
@@ -66,21 +68,21 @@ async function warm(
   const hasJit = (await deployment.jitCpuS()) !== undefined;
   const needed = minimumS > 0 || hasJit;
   if (!needed || !timing.warm) return { hasJit, warm: !needed, seconds: 0 };
-  const began = performance.now();
+  const beganS = clock.nowS();
   const quiet = await underLoad(async () => {
-    await sleep(minimumS * 1000);
-    return untilJitQuiet(deployment, 2, () => sleep(1000).then(rehearse));
+    await clock.sleep(minimumS);
+    return untilJitQuiet(clock, deployment, 2, () => clock.sleep(1).then(rehearse));
   }, hasJit);
-  return { hasJit, warm: quiet, seconds: (performance.now() - began) / 1000 };
+  return { hasJit, warm: quiet, seconds: clock.nowS() - beganS };
 }
 
 export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promise<WarmUp> {
   const withUsers = <T>(users: number, work: () => Promise<T>): Promise<T> =>
     using(Generator.launch(lab, warmUpTraffic(cell, deployment.addresses, users)), async (generator) => {
       await generator.start();
-      const outcome = await work();
+      const result = await work();
       deployment.acknowledge(await generator.pause());
-      return outcome;
+      return result;
     });
   const underLoad: UnderLoad = async (work, hasJit) => {
     // Request threads would starve the compiler, so they leave the server's CPUs to it.
@@ -88,11 +90,11 @@ export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promis
     return withUsers(cell.settings.warmup?.users ?? WARMUP_CONNECTIONS, work);
   };
   // Sockets that open and close, queues, a freeze, and the lab's own requests.
-  return warm(cell, deployment, underLoad, async () => {
+  return warm(lab, cell, deployment, underLoad, async () => {
     await withUsers(WARMUP_CROWD.users, async () => {
-      await sleep(WARMUP_CROWD.stayMs / 2);
+      await lab.clock.sleep(WARMUP_CROWD.stayS / 2);
       await deployment.blink();
-      await sleep(WARMUP_CROWD.stayMs / 2);
+      await lab.clock.sleep(WARMUP_CROWD.stayS / 2);
     });
     await deployment.ownMetrics();
     await deployment.reset();
@@ -100,14 +102,19 @@ export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promis
 }
 
 /** Takes one that has been started at its real load. Its queues are empty afterwards. */
-export async function warmProgram(cell: Cell, deployment: Deployment, program: SelfDriving): Promise<WarmUp> {
+export async function warmProgram(
+  lab: Lab,
+  cell: Cell,
+  deployment: Deployment,
+  program: SelfDriving,
+): Promise<WarmUp> {
   // Finishing and starting take branches that steady work does not.
   const rehearse = async (): Promise<void> => {
     await program.sample();
     await program.finish();
     await program.start();
   };
-  const warmUp = await warm(cell, deployment, (work) => work(), rehearse);
+  const warmUp = await warm(lab, cell, deployment, (work) => work(), rehearse);
   await program.finish();
   return warmUp;
 }
@@ -137,37 +144,45 @@ export async function warmTogether(
  * Users who start together and wait equally long stay in step, and a window then counts whole waves of replies,
  * wrong in the same way every time. Steps that spread their starts over one reply's time prevent that.
  */
-export async function startStaggered(generator: Generator, users: number, replyMs: number): Promise<void> {
+async function startStaggered(
+  clock: Clock,
+  generator: Generator,
+  users: number,
+  replyMs: number,
+): Promise<void> {
   const steps = Math.min(users, MOST_STEPS);
-  const began = performance.now();
+  const beganS = clock.nowS();
   for (let step = 1; step <= steps; step++) {
     await generator.setUsers(Math.ceil((users * step) / steps));
     if (step === 1) await generator.start();
-    await sleep(Math.max(0, began + (replyMs * step) / steps - performance.now()));
+    await clock.sleep(beganS + (replyMs * step) / steps / 1000 - clock.nowS());
   }
 }
 
-/** Brings a server to its real load. The traffic is still running afterwards, except under bursts. `replyMs` spreads the starts of a closed loop's users. */
+/**
+ * Brings a server to its real load. The traffic is still running afterwards, except under bursts. A closed loop's
+ * users start over `replyMs`.
+ */
 export async function settleServer(
   lab: Lab,
-  cell: Cell,
-  { deployment, warmUp }: { deployment: Deployment; warmUp: WarmUp },
+  { cell, deployment, warmUp }: { cell: Cell; deployment: Deployment; warmUp: WarmUp },
   generator: Generator,
   replyMs = 0,
 ): Promise<void> {
+  const { clock } = lab;
   const { loadModel, timing } = cell;
   let fillS = queueS(cell);
   await deployment.reset();
   if (loadModel === 'users') {
     if (timing.idleToIdle) fillS = Math.min(timing.windowS, (cell.load * replyMs) / 1000);
-    await startStaggered(generator, cell.load, replyMs);
+    await startStaggered(clock, generator, cell.load, replyMs);
   } else await generator.start();
-  const loadedAt = performance.now();
+  const loadedAtS = clock.nowS();
 
   // The real load reaches code that the warm-up's few connections did not.
   if (warmUp.hasJit && warmUp.warm) {
     await deployment.pin(lab.cpuSets.server, allCpus(lab.cpuSets));
-    await untilJitQuiet(deployment, 1, loadModel === 'burst' ? () => generator.start() : undefined);
+    await untilJitQuiet(clock, deployment, 1, loadModel === 'burst' ? () => generator.start() : undefined);
     await deployment.pin();
     // That took a varying time, over which an overloaded variant's queue grew. All must start from an empty one.
     if (loadModel === 'rate') await generator.pause().then(() => generator.start());
@@ -178,6 +193,6 @@ export async function settleServer(
   if (timing.cold) fillS = 0;
 
   // The first requests met a shorter queue than all later ones. A queue longer than the window is not waited for.
-  const fillingMs = fillS <= timing.windowS ? loadedAt + fillS * 1000 - performance.now() : 0;
-  await sleep(Math.max(timing.settleS * 1000, fillingMs));
+  const fillingS = fillS <= timing.windowS ? loadedAtS + fillS - clock.nowS() : 0;
+  await clock.sleep(Math.max(timing.settleS, fillingS));
 }

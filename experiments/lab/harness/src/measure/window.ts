@@ -1,73 +1,65 @@
-/** Measures one variant alone and unfrozen: the only sound way where waiting sets the result. */
-import { setTimeout as sleep } from 'node:timers/promises';
-import { sum } from 'simple-statistics';
+/** Measures one target alone and unfrozen: the only sound way where waiting sets the result. */
 import type { Row, Timeline } from '#analysis';
-import type { Deployment, Reading } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
-import { roundTripValues } from '../deploy/relay.ts';
-import { Generator } from '../load/generator.ts';
-import type { LoadSource } from '../load/source.ts';
+import { relayedBetween, roundTripValues } from '../deploy/relay.ts';
+import { Generator, probe } from '../load/generator.ts';
+import { type LoadSource, using } from '../load/source.ts';
 import type { Cell } from '../study/cell.ts';
-import { type CpuUse, type Observation, observe } from './observe.ts';
-import { type Subject, underLoad } from './subject.ts';
+import { type CpuUse, type Observation, footprintOf, observe, ownMetricValues, totalOf } from './observe.ts';
+import { type Target, trafficFor } from './target.ts';
 import { holdSampling } from './timeline.ts';
+import { settleServer } from './warm-up.ts';
 
 const SNAPSHOT = { patienceMs: 30_000, settleS: 2 };
+
+/** Fills an open window, in place of only keeping up the load. */
+type Hold = (generator: Generator, windowS: number) => Promise<void>;
 
 /**
  * Workers that are all held equally long can finish in step. A closed loop's window is therefore lengthened to a
  * whole number of holds: any other length counts a wave too many or too few. The same goes for evenly spaced
  * requests.
  */
-export function wholeWindowS({ loadModel, load, timing, settings, latencyClaimed }: Cell): number {
-  const { ceiling, selfDriving } = settings;
-  if (timing.sliceMs) return latencyClaimed ? timing.windowS : timing.latencyWindowS;
-  if (loadModel === 'rate' && timing.arrivals === 'even' && !selfDriving)
-    return Math.ceil(timing.windowS * load) / load;
-  if (loadModel !== 'users' || !ceiling?.heldMs || selfDriving || timing.thinkS) return timing.windowS;
-  return (Math.ceil((timing.windowS * 1000) / ceiling.heldMs) * ceiling.heldMs) / 1000;
+export function wholeWindowS({ way, loadModel, load, timing, settings, latencyClaimed }: Cell): number {
+  if (way === 'slices') return latencyClaimed ? timing.windowS : timing.latencyWindowS;
+  if (way === 'self-driving') return timing.windowS;
+  if (loadModel === 'rate' && timing.arrivals === 'even') return Math.ceil(timing.windowS * load) / load;
+  const heldMs = settings.ceiling?.heldMs;
+  if (loadModel !== 'users' || !heldMs || timing.thinkS) return timing.windowS;
+  return (Math.ceil((timing.windowS * 1000) / heldMs) * heldMs) / 1000;
 }
 
-function total(reading: Reading, key: string): number {
-  const values = reading.map((server) => server[key]);
-  return values.length && values.every((value) => typeof value === 'number') ? sum(values) : NaN;
-}
-
-/** A counter becomes its rise per second, or `per` another counter's; a gauge is its value at the end. */
-export function ownMetricValues(
-  { metrics }: Cell,
-  before: Reading,
-  after: Reading,
-  seconds: number,
-  atEnd = after,
-): Row['values'] {
-  const rise = (key: string): number => total(after, key) - total(before, key);
-  const values = Object.entries(metrics).map(([name, { counter, per, gauge }]): [string, number] => [
-    name,
-    counter ? rise(counter) / (per ? rise(per) : seconds) : total(atEnd, gauge!),
-  ]);
-  return Object.fromEntries(values.filter(([, value]) => value >= 0));
-}
-
-export async function footprintOf({ deployment, warmUp }: Subject): Promise<Row['values']> {
-  const samples = await Promise.all(deployment.servers.map((server) => server.sample()));
-  return {
-    rss_mb: sum(await Promise.all(deployment.servers.map((server) => server.residentMb()))) || undefined,
-    threads: sum(samples.map(({ threads }) => threads)) || undefined,
-    warmup_s: warmUp.seconds,
-  };
+/** Runs `work` while a target is thawed and has settled at its cell's load, with its services at their distance. */
+export function underLoad<T>(lab: Lab, target: Target, work: (source: LoadSource) => Promise<T>): Promise<T> {
+  const { cell, deployment, program } = target;
+  return deployment.whileThawed(async () => {
+    lab.enter('settle');
+    await deployment.setFar(true);
+    if (program) {
+      const { items, settleS } = cell.timing;
+      await program.start(items);
+      if (!items) await lab.clock.sleep(settleS);
+      return work(program);
+    }
+    const traffic = trafficFor(target);
+    // Before the generator opens its connections, which may be all that the server takes.
+    const probed = cell.loadModel === 'users' ? await probe(lab, traffic) : undefined;
+    deployment.acknowledge(probed ?? {});
+    return using(Generator.launch(lab, traffic), async (generator) => {
+      await settleServer(lab, target, generator, probed?.fault ? 0 : probed?.latency?.mean_ms);
+      return work(generator);
+    });
+  });
 }
 
 /** Read under load and before the window, which must not hold the pause that such a reading may cause. */
-async function takeSnapshot(
-  { settings, metrics, timing }: Cell,
-  deployment: Deployment,
-): Promise<Row['values']> {
+async function takeSnapshot({ clock }: Lab, { cell, deployment }: Target): Promise<Row['values']> {
+  const { settings, metrics, timing } = cell;
   if (!settings.snapshotPath) return {};
   const reading = await deployment.ownMetrics(SNAPSHOT.patienceMs, settings.snapshotPath);
-  await sleep(1000 * Math.min(timing.settleS, SNAPSHOT.settleS));
+  await clock.sleep(Math.min(timing.settleS, SNAPSHOT.settleS));
   const values = Object.entries(metrics).flatMap(([name, { snapshot }]) =>
-    snapshot ? [[name, total(reading, snapshot)] as const] : [],
+    snapshot ? [[name, totalOf(reading, snapshot)] as const] : [],
   );
   return Object.fromEntries(values.filter(([, value]) => value >= 0));
 }
@@ -82,56 +74,48 @@ export function countTrains({ timing: { burst } }: Cell, { result, gauges }: Obs
   result.duration_s = (burst.trains * Math.max(burst.bursts * burst.everyMs, busyMs)) / 1000;
 }
 
-/** Takes a subject that is thawed, and has settled under `source`. */
+/** Takes a target that is thawed, and has settled under `source`. */
 export async function holdWindow(
   lab: Lab,
-  cell: Cell,
-  subject: Subject,
+  target: Target,
   source: LoadSource,
-  windowS = wholeWindowS(cell),
+  hold?: Hold,
 ): Promise<Observation> {
-  const { drainS, burst } = cell.timing;
-  const { deployment, warmUp } = subject;
-  if (source instanceof Generator && cell.loadModel === 'rate' && !cell.timing.cold)
-    await source.untilFirstReply(windowS);
-  const snapshot = await takeSnapshot(cell, deployment);
+  const { cell, deployment } = target;
+  const windowS = wholeWindowS(cell);
+  const generator = source instanceof Generator ? source : undefined;
+  if (generator?.model === 'rate' && !cell.timing.cold) await generator.untilFirstReply(windowS);
+  const snapshot = await takeSnapshot(lab, target);
   const metricsBefore = await deployment.ownMetrics();
   const relayedBefore = await deployment.relayTotals();
   let relayed = relayedBefore;
   let timeline: Timeline | undefined;
   const gauges = async ({ wallS }: CpuUse): Promise<Row['values']> => ({
     ...snapshot,
-    ...(await footprintOf(subject)),
+    ...(await footprintOf(target)),
     ...ownMetricValues(cell, metricsBefore, await deployment.ownMetrics(), wallS),
   });
-  const [seen] = await observe(
-    lab,
-    [{ source, deployment, hasJit: warmUp.hasJit, gauges }],
-    drainS,
-    async () => {
-      if (cell.timing.timeline && source instanceof Generator)
-        timeline = await holdSampling(cell, deployment, source, windowS);
-      else await source.hold(windowS, burst.trains);
-      relayed = await deployment.relayTotals();
-    },
-  );
+  // A step of a search needs its latencies by stretch of time, which show a growing queue.
+  const lengthS = cell.way === 'search' ? windowS : undefined;
+  const [seen] = (await observe(lab, [{ ...target, source, lengthS, gauges }], async () => {
+    if (generator && cell.timing.timeline)
+      timeline = await holdSampling(lab.clock, target, generator, windowS);
+    else if (generator && hold) await hold(generator, windowS);
+    else await source.hold(windowS, cell.timing.burst.trains);
+    relayed = await deployment.relayTotals();
+  })) as [Observation];
 
-  seen!.result.timeline ??= timeline;
-  const { ok, duration_s, readings } = seen!.result;
+  seen.result.timeline ??= timeline;
+  const { ok, duration_s, readings } = seen.result;
   Object.assign(
-    seen!.gauges,
+    seen.gauges,
     readings && ownMetricValues(cell, [readings[0]], [readings[1]], duration_s),
-    relayedBefore && relayed && roundTripValues(relayedBefore, relayed, ok),
+    roundTripValues(relayedBetween(relayedBefore, relayed), ok),
   );
-  if (cell.loadModel === 'burst') countTrains(cell, seen!);
-  return seen!;
+  if (cell.loadModel === 'burst') countTrains(cell, seen);
+  return seen;
 }
 
-export function measureWindow(
-  lab: Lab,
-  cell: Cell,
-  subject: Subject,
-  windowS?: number,
-): Promise<Observation> {
-  return underLoad(lab, cell, subject, (source) => holdWindow(lab, cell, subject, source, windowS));
+export function measureWindow(lab: Lab, target: Target, hold?: Hold): Promise<Observation> {
+  return underLoad(lab, target, (source) => holdWindow(lab, target, source, hold));
 }

@@ -1,18 +1,22 @@
 /** One variant in one scenario at one load level, with all that it takes to measure it and nothing else. */
 import type { CellName, LoadModel, PlanCell } from '#analysis';
-import type { Timing } from './profiles.ts';
+import { type Timing, timingOf } from './profiles.ts';
 import type { Launch } from './programs.ts';
 import type { Manifest } from './schema.ts';
+
+/** site/docs/reference/architecture.md follows a measurement through each. */
+export type Way = 'window' | 'slices' | 'turns' | 'search' | 'self-driving';
 
 export interface Cell extends Omit<PlanCell, 'settings'>, Launch {
   study: string;
   scenario: string;
   loadModel: LoadModel;
   timing: Timing;
+  way: Way;
   /** The level in the plan, where `load` is a rate that was found only during the run. */
   plannedLoad?: number;
-  /** The capacity that an earlier repetition found. */
-  earlierRps?: number;
+  /** Where a search begins, and whether that is near a capacity that was found before. */
+  searchFrom?: { rate: number; isNear?: boolean };
   /** The study's own. */
   metrics: Manifest['metrics'];
   /** Its processes may serve the other scenarios of a repetition too. */
@@ -23,6 +27,34 @@ export interface Cell extends Omit<PlanCell, 'settings'>, Launch {
   profiled?: true;
   /** A claim tests its latency. */
   latencyClaimed?: true;
+}
+
+/** `level` holds the cells that are measured side by side, this one among them. */
+export function wayOf({ settings, timing }: Omit<Cell, 'way'>, level: Omit<Cell, 'way'>[]): Way {
+  if (settings.selfDriving) return 'self-driving';
+  if (timing.search) return 'search';
+  if (timing.sliceMs) return 'slices';
+  const canTakeTurns = ({ loadModel, settings }: Omit<Cell, 'way'>): boolean =>
+    loadModel !== 'users' && !timing.timeline && !settings.selfDriving && !settings.snapshotPath;
+  return level.length > 1 && level.every(canTakeTurns) ? 'turns' : 'window';
+}
+
+export type LoadLevel = [model: LoadModel, load: number];
+
+/** A cell of `load` or `calibrate`, which no manifest declares. Unless `timing` says `warm`, it is measured only once. */
+export function adHocCell(
+  variant: string,
+  launch: Launch,
+  [loadModel, load]: LoadLevel,
+  way: Way,
+  timing: Partial<Timing>,
+): Cell {
+  const usual = timingOf({ about: '', load: { [loadModel]: [load] } }, 'standard');
+  return {
+    ...launch,
+    ...{ study: 'load', scenario: 'load', variant, loadModel, load, way, repetitions: 1, metrics: {} },
+    timing: { ...usual, warm: false, ...timing },
+  };
 }
 
 export const atRate = (cell: Cell, rate: number): Cell => ({
@@ -39,8 +71,7 @@ export const nameOf = ({ scenario, variant, load, plannedLoad }: Cell): CellName
 });
 
 /** False where its unfrozen window gives only latencies that are shown, and slices give all that is judged. */
-export const restsOnWindow = ({ timing, latencyClaimed }: Cell): boolean =>
-  !timing.sliceMs || !!latencyClaimed;
+export const restsOnWindow = ({ way, latencyClaimed }: Cell): boolean => way !== 'slices' || !!latencyClaimed;
 
 /** How long a request takes in a closed loop that sits at its ceiling; 0 where that is unknown. */
 export function queueS({ loadModel, load, ceilingRps, timing }: Cell): number {

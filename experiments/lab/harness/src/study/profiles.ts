@@ -46,6 +46,8 @@ export interface Timing {
   timeline?: true;
   /** Set where throughput comes from interleaved slices. */
   sliceMs?: number;
+  /** The shortest turn, where the caller chooses it. */
+  turnS?: number;
   /** The slices begin with the first request and end with the last reply. */
   idleToIdle?: boolean;
   /** The unfrozen window that gives latency to an interleaved scenario, where no claim rests on it. */
@@ -54,7 +56,7 @@ export interface Timing {
   burst: { everyMs: number; bursts: number; trains: number };
   thinkS?: number;
   /** Set where a row is a search for the highest rate that meets these, up to the cell's load. */
-  search?: { require: string[]; from: number; mostSteps?: number };
+  search?: { require: string[]; from: number; mostSteps?: number; warmUpS?: number };
   /** Set where a cell's load is a multiple of this one's capacity. */
   anchor?: { scenario: string; variant: string };
   events?: Event[];

@@ -13,6 +13,8 @@ export interface Launch {
   services: [name: string, Service][];
   /** For its requests. */
   values?: Values;
+  /** Set where the server is someone else's: it runs at this host:port already, and nothing is started. */
+  address?: string;
 }
 
 /** The most that G1 would choose by itself. */

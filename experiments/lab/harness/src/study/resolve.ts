@@ -10,7 +10,7 @@ import {
   type Test,
 } from '#analysis';
 import { DEFAULT_REPETITIONS } from '../method.ts';
-import type { Cell } from './cell.ts';
+import { type Cell, wayOf } from './cell.ts';
 import { allTests, compileClaims } from './claims.ts';
 import { hashFiles, hashOf } from './hash.ts';
 import { librariesOf } from './libraries.ts';
@@ -30,6 +30,14 @@ export interface Scenario {
   loadModel: LoadModel;
   timing: Timing;
   cells: Cell[];
+}
+
+/** A cell's way depends on which others are chosen. */
+type Draft = Omit<Cell, 'way'>;
+
+function withWays(cells: Draft[]): Cell[] {
+  const levelOf = ({ load }: Draft): Draft[] => cells.filter((each) => each.load === load);
+  return cells.map((cell) => ({ ...cell, way: wayOf(cell, levelOf(cell)) }));
 }
 
 export interface Resolved {
@@ -78,7 +86,7 @@ function resolveScenario(
   selection: Selection,
   claims: Claim[],
   cpuCount: number,
-): Scenario {
+): Omit<Scenario, 'cells'> & { cells: Draft[] } {
   const { manifest } = study;
   const { profile } = selection;
   const spec = manifest.scenarios[name]!;
@@ -116,7 +124,7 @@ function resolveScenario(
       !(spec.load.capacity ?? spec.load.timesCapacityOf) &&
       (settings.flameGraph ?? (isJvm(settings) && spec.bound === 'cpu')) &&
       profiledLevel(selection, levels, tests.length === 0 ? levels : claimed);
-    return levels.map((load): Cell => ({
+    return levels.map((load): Draft => ({
       ...shared,
       ...launchOf(study, settings),
       variant: entry.variant,
@@ -194,7 +202,7 @@ function chosenClaims(claims: Claim[], { claims: names }: Selection): Claim[] {
 export function resolve(study: Study, selection: Selection, cpuCount: number): Resolved {
   const { manifest } = study;
   const claims = chosenClaims(compileClaims(study), selection);
-  const needed = (cell: Cell): boolean =>
+  const needed = (cell: Draft): boolean =>
     !selection.claims || allTests(claims).some((test) => uses(test, cell));
   const all = Object.keys(manifest.scenarios).map((name) =>
     resolveScenario(study, name, selection, claims, cpuCount),
@@ -204,10 +212,13 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     .filter(({ name }) => selection.scenarios?.includes(name) ?? true)
     .filter(({ cells }) => cells.some(({ variant }) => selection.variants?.includes(variant) ?? true))
     .flatMap(({ cells }) => cells.filter((cell) => needed(cell) && (wanted?.includes(cell.variant) ?? true)));
-  const isAnchor = ({ scenario, variant }: Cell): boolean =>
+  const isAnchor = ({ scenario, variant }: Draft): boolean =>
     chosen.some(({ timing: { anchor } }) => anchor?.scenario === scenario && anchor.variant === variant);
   const scenarios = all
-    .map((each) => ({ ...each, cells: each.cells.filter((cell) => chosen.includes(cell) || isAnchor(cell)) }))
+    .map((each) => ({
+      ...each,
+      cells: withWays(each.cells.filter((cell) => chosen.includes(cell) || isAnchor(cell))),
+    }))
     .filter(({ cells }) => cells.length > 0);
   const cells = scenarios.flatMap((each) => each.cells);
   const inspections = inspectionsOf(study, cells, selection);

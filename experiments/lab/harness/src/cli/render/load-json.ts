@@ -1,8 +1,7 @@
 /** The results of `load`, for a program. site/docs/reference/load.md documents the shape, which only grows. */
 import type { PlanMetric } from '#analysis';
+import type { Found, Judged } from '../../campaign/urls.ts';
 import type { Checked } from '../../measure/requirements.ts';
-import type { Judged } from '../load-judge.ts';
-import type { Found } from '../load-search.ts';
 
 const requirementJson = ({ text, limit, value, atLeast, met }: Checked): object => ({
   requirement: text,
@@ -12,7 +11,7 @@ const requirementJson = ({ text, limit, value, atLeast, met }: Checked): object 
   met,
 });
 
-export function windowJson({ row, checked, doubt, outcome }: Judged, metrics: PlanMetric[]): object {
+export function windowJson({ row, checked, doubt, judgement }: Judged, metrics: PlanMetric[]): object {
   const requests: Record<string, Record<string, number | undefined>> = {};
   const figures = { ...row.values };
   for (const { name, request, of } of metrics.filter((each) => each.request)) {
@@ -21,18 +20,18 @@ export function windowJson({ row, checked, doubt, outcome }: Judged, metrics: Pl
   }
   return {
     ...{ url: row.variant, loadModel: row.loadModel, load: row.load },
-    ...{ outcome, doubt: doubt ?? null, status: row.status },
+    ...{ outcome: judgement, doubt: doubt ?? null, status: row.status },
     ...{ figures, lowerBounds: row.lowerBounds, requests },
     requirements: checked.map(requirementJson),
   };
 }
 
 export function foundJson(
-  { url, outcome, problem, best, atLeast, checked, steps }: Found,
+  { url, judgement, problem, best, atLeast, checked, steps }: Found,
   metrics: PlanMetric[],
 ): object {
   return {
-    ...{ url, outcome, problem: problem ?? null, rate: best?.rate ?? null, atLeast },
+    ...{ url, outcome: judgement, problem: problem ?? null, rate: best?.rate ?? null, atLeast },
     requirements: checked.map(requirementJson),
     steps: steps.map((step) => ({ ...windowJson(step, metrics), missed: step.missed })),
   };

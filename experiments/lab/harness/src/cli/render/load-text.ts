@@ -1,8 +1,9 @@
 /** The results of `load`, for a person. */
 import { type PlanMetric, type Row, formatNumber, summarizeRows } from '#analysis';
+import type { Comparison } from '../../campaign/url-ratios.ts';
+import type { Found, Judged } from '../../campaign/urls.ts';
 import { type Checked, describeChecked } from '../../measure/requirements.ts';
-import type { Judged } from '../load-judge.ts';
-import type { Found, Step } from '../load-search.ts';
+import type { Cell } from '../../study/cell.ts';
 import { left, paragraphs, right, table } from './blocks.ts';
 import { renderRequests } from './cells.ts';
 
@@ -43,7 +44,7 @@ const renderChecked = (checked: Checked[], isSound: boolean): string[] =>
     (each) => `  ${!isSound ? 'unsure' : each.met ? 'met   ' : 'MISSED'}  ${describeChecked(each)}`,
   );
 
-export function renderRequirements({ row, checked, doubt, outcome }: Judged): string {
+export function renderRequirements({ row, checked, doubt, judgement }: Judged): string {
   if (checked.length === 0) return '';
   const failure =
     row.status === 'crashed'
@@ -55,13 +56,45 @@ export function renderRequirements({ row, checked, doubt, outcome }: Judged): st
     untrusted: `cannot be judged: ${doubt}.`,
     failed: `cannot be judged: ${failure}`,
   };
-  const isSound = outcome === 'passed' || outcome === 'missed';
-  return [`${row.variant} ${verdicts[outcome]}`, ...renderChecked(checked, isSound)].join('\n');
+  const isSound = judgement === 'passed' || judgement === 'missed';
+  return [`${row.variant} ${verdicts[judgement]}`, ...renderChecked(checked, isSound)].join('\n');
+}
+
+function describeComparison(comparison: Comparison): string {
+  if ('whyNoRatio' in comparison) return `no ratio, since ${comparison.whyNoRatio}.`;
+  const { value, low, high } = comparison.ratio;
+  const shown = (ratio: number): string => (ratio < 0.1 ? ratio.toPrecision(3) : ratio.toFixed(3));
+  const interval =
+    low === undefined ? 'too few requests for an interval' : `95% interval ${shown(low)} to ${shown(high!)}`;
+  return `ratio ${shown(value)} (${interval})${comparison.flag ? `, but a row is ${comparison.flag}` : ''}`;
+}
+
+function describeTurns(judged: Judged[], shortestS: number): string {
+  const turns = judged.map(({ seen }) => seen.turns!);
+  const why = turns.find(({ wholeBecause }) => wholeBecause)?.wholeBecause;
+  if (why)
+    return `Turns gave way to whole windows, since ${why}, which turns would misstate. The machine's drift from one window to the next is not in the interval.`;
+  const longestS = Math.max(...turns.map(({ soundS }) => soundS));
+  return longestS > shortestS
+    ? `Turns were lengthened to ${Math.round(1000 * longestS)} ms, to suit the slowest replies.`
+    : '';
+}
+
+export function renderRatios(baseline: Cell, judged: Judged[], comparisons: Comparison[]): string {
+  if (comparisons.length === 0) return '';
+  return [
+    `${comparisons[0]!.metric === 'mean_ms' ? 'Mean latency' : 'Throughput'}, turned so that above 1 is better:`,
+    ...comparisons.map((each) => `  ${each.url} against ${baseline.variant}: ${describeComparison(each)}`),
+    'The interval covers noise while these very processes ran. It does not cover restarts: a fresh process may differ.',
+    describeTurns(judged, baseline.timing.turnS!),
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** The first requirement on latency, or else the first, on a scale whose middle is its limit. */
-function renderCurve(steps: Step[]): string {
-  const drawn = ({ checked }: Step): Checked =>
+function renderCurve(steps: Found['steps']): string {
+  const drawn = ({ checked }: Judged): Checked =>
     checked.find((each) => each.figure !== 'errors') ?? checked[0]!;
   const bar = ({ value = 0, limit }: Checked): string => {
     const half = BAR_WIDTH / 2;
@@ -93,6 +126,8 @@ export function describeFound({ url, steps, best, atLeast, checked, problem }: F
 }
 
 export function renderFound(found: Found, metrics: PlanMetric[]): string {
-  const rows = found.best ? renderRequests(summarizeRows([found.best.row]), metrics, 'text', 'URL') : '';
+  const rows = found.best
+    ? renderRequests(summarizeRows([found.best.measurement.row]), metrics, 'text', 'URL')
+    : '';
   return paragraphs([renderCurve(found.steps), rows, describeFound(found)]);
 }

@@ -1,13 +1,16 @@
 /** What `load` says of one URL, beside its figures. */
 import { formatNumber } from '#analysis';
-import type { Driven, Target } from '../measure/turns.ts';
-import { maskOutput } from '../secrets.ts';
-import { connectionWarnings } from './connection-warnings.ts';
+import type { Result } from '../../load/source.ts';
+import type { Traffic } from '../../load/traffic.ts';
+import type { Noise, Observation } from '../../measure/observe.ts';
+import type { Step } from '../../measure/search.ts';
+import { isNoisy } from '../../measure/status.ts';
+import { maskOutput } from '../../secrets.ts';
 
 const FEW_REPLIES = 20;
 
 /** The generator names the protocol that it met, and knows nothing of our options. */
-export function hintOn(failure: string, { protocol, tls }: Target['traffic']): string {
+export function hintOn(failure: string, { protocol, tls }: Traffic): string {
   if (/speaks TLS/.test(failure)) return ' Use https://.';
   if (/not speak TLS/.test(failure)) return ' Use http://.';
   if (/is self-signed|is not trusted/.test(failure))
@@ -27,7 +30,24 @@ export function hintOn(failure: string, { protocol, tls }: Target['traffic']): s
   return /status 415/.test(failure) ? ' If it is a gRPC server, try --protocol grpc.' : '';
 }
 
-export function notesOn({ traffic }: Target, { observation: { result }, heldBackBy }: Driven): string[] {
+/** Where the server's connections, and not its work, may have set the figures. */
+function connectionWarnings({ stream_limit, refusals, last_refusal, ok_ever, timeouts }: Result): string[] {
+  const warnings: string[] = [];
+  if (stream_limit !== null) {
+    warnings.push(
+      `requests waited for the server's limit of ${stream_limit} concurrent streams on each connection, so fewer were in flight than asked for. Raise --connections.`,
+    );
+  }
+  // Some refusals are routine: nginx ends a connection after 1,000 requests.
+  if (refusals > ok_ever || (refusals > 0 && timeouts > 0))
+    warnings.push(
+      `requests were turned away unprocessed ${refusals} times, and sent again: ${last_refusal}.`,
+    );
+  return warnings;
+}
+
+export function notesOn(traffic: Traffic, seen: Observation): string[] {
+  const result = seen.result as Result;
   const { ok, refused, first_failure, duration_s } = result;
   const failed = result.failed - refused;
   const { load, connections } = traffic;
@@ -42,12 +62,10 @@ export function notesOn({ traffic }: Target, { observation: { result }, heldBack
       result.offered ? 'no request was answered in time.' : 'no request fell due. Raise --duration.',
     );
 
-  if (ok > 0 && heldBackBy && load.model === 'rate') {
+  if (ok > 0 && seen.limitedBy && load.model === 'rate') {
     const served = `${formatNumber(ok / duration_s)} of the ${formatNumber(load.rate)} requests a second offered`;
-    if (heldBackBy === 'pool')
-      notes.push(
-        `${connections} connections carried only ${served}. The pool is the limit: raise --connections.`,
-      );
+    if (seen.limitedBy === 'pool')
+      notes.push(`${connections} connections carried ${served}. The pool is the limit: raise --connections.`);
     else if (result.stream_limit === null) {
       notes.push(
         `the server is overloaded: it served ${served}. Its latencies measure the backlog, and grow with --duration.`,
@@ -56,4 +74,15 @@ export function notesOn({ traffic }: Target, { observation: { result }, heldBack
   } else if (ok > 0 && ok < FEW_REPLIES)
     notes.push(`the window is too short for firm figures: it held only ${ok} replies. Raise --duration.`);
   return notes;
+}
+
+export function describeNoise(noise: Noise): string | undefined {
+  if (!isNoisy({ ...noise, stealPct: 0 })) return undefined;
+  return `The CPUs were full, and other programs used ${Math.round(noise.foreignPct!)}% of one. A database on this machine counts as another program.`;
+}
+
+export function describeStep(url: string, { rate, missed, seen, cutShort }: Step): string {
+  const { first_failure } = seen.result;
+  const cause = missed.length > 0 && first_failure ? ` (${maskOutput(first_failure)})` : '';
+  return `${url} at ${formatNumber(rate)}/s: ${missed.join('; ') || 'met'}${cause}${cutShort ? '. Backing off' : ''}.`;
 }
