@@ -6,7 +6,7 @@ import zlib from 'node:zlib';
 import * as grpc from '@grpc/grpc-js';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { parseResults } from '#analysis';
-import { connectionWarnings } from '../src/cli/connection-warnings.ts';
+import { connectionWarnings } from '../src/cli/render/load-notes.ts';
 import type { Result } from '../src/load/source.ts';
 import { buildGenerator, burst, listen, nginx, send, users } from './protocol-servers.ts';
 import { cli } from './support.ts';

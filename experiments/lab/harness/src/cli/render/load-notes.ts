@@ -31,7 +31,13 @@ export function hintOn(failure: string, { protocol, tls }: Traffic): string {
 }
 
 /** Where the server's connections, and not its work, may have set the figures. */
-function connectionWarnings({ stream_limit, refusals, last_refusal, ok_ever, timeouts }: Result): string[] {
+export function connectionWarnings({
+  stream_limit,
+  refusals,
+  last_refusal,
+  ok_ever,
+  timeouts,
+}: Result): string[] {
   const warnings: string[] = [];
   if (stream_limit !== null) {
     warnings.push(
