@@ -7,7 +7,7 @@ import type { Lab } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
 import { measureLevel } from '../measure/level.ts';
 import type { Observation } from '../measure/observe.ts';
-import { Targets } from '../measure/target.ts';
+import { Targets, leftBacklog } from '../measure/target.ts';
 import type { Progress } from '../progress.ts';
 import { type Cell, type LoadLevel, adHocCell } from '../study/cell.ts';
 import type { Timing } from '../study/profiles.ts';
@@ -65,6 +65,8 @@ export async function measureCells(
   return (await measureLevel(lab, cells, targets)).map(({ measurement, seen }, index) => {
     if (!seen || measurement.problem) throw new Failure(`A specimen failed. ${measurement.problem}`);
     assertAllRight(seen);
+    // The engine would restart it, and a check may be about this very process.
+    if (leftBacklog(seen.result)) throw new Failure('A specimen left requests unanswered.');
     progress.advance(cells[index]!.timing.windowS);
     return { values: measurement.row.values as Reading['values'], seen };
   });

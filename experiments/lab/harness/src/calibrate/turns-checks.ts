@@ -32,7 +32,7 @@ export async function byLoad(
   const cells = urls.map((url, index) =>
     adHocCell(`${index}`, { ...specimen({}), ...url }, load, 'turns', timing),
   );
-  return (await measureUrls(await unpinnedFor(lab, cells), cells)).map(({ row, seen }) => {
+  return (await measureUrls(unpinnedFor(lab, cells), cells)).map(({ row, seen }) => {
     assertAllRight(seen);
     progress.advance(settleS + windowS);
     return row.values as Reading['values'];

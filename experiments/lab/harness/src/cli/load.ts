@@ -124,7 +124,7 @@ export async function load(urls: string[], options: LoadOptions): Promise<number
   const { way, settings } = call.cells[0]!;
   const venue = surveyVenue('local');
   await requireReachable(call.cells, venue);
-  const lab = await unpinnedFor(await openLab(venue, 'load'), call.cells);
+  const lab = unpinnedFor(await openLab(venue, 'load'), call.cells);
   await lab.builder.build(GENERATOR, ROOT);
   await requireHandshakes(lab, call.cells);
 

@@ -48,8 +48,8 @@ export interface Lab extends Venue {
   home: Equipped;
   builder: Builder;
   clock: Clock;
-  /** Set where it drives someone else's servers. `knownCpuS` is what they and the whole lab have used on `cpus`. */
-  unpinned?: { cpus: number[]; knownCpuS(): number };
+  /** Set where it drives someone else's servers. `findServers` gives a meter of the CPU time that they and the lab use. */
+  unpinned?: { cpus: number[]; findServers(): Promise<() => number> };
   /** Between its stations, once they have been joined. */
   links: Link[];
   /** Tells the person who is waiting. */
@@ -104,10 +104,12 @@ export async function openLab(venue: Venue, purpose: string): Promise<Lab> {
 }
 
 /** Which CPUs someone else's servers run on is unknown, so the scheduler is left to keep the generator away from them. */
-export async function unpinnedFor(lab: Lab, urls: Pick<Launch, 'address'>[]): Promise<Lab> {
-  const servers = (await Promise.all(urls.map(({ address }) => listenersAt(address!)))).flat();
-  const knownCpuS = (): number => treeCpuS([...servers, process.pid]);
-  return { ...lab, unpinned: { cpus: lab.machine.cores.flat(), knownCpuS } };
+export function unpinnedFor(lab: Lab, urls: Pick<Launch, 'address'>[]): Lab {
+  const findServers = async (): Promise<() => number> => {
+    const servers = await Promise.all(urls.map(({ address }) => listenersAt(address!)));
+    return () => treeCpuS([...servers.flat(), process.pid]);
+  };
+  return { ...lab, unpinned: { cpus: lab.machine.cores.flat(), findServers } };
 }
 
 /** Lets go of the other hosts, which would keep the harness from ending. */

@@ -34,16 +34,11 @@ function risesSteadily(stretches: Part[]): boolean {
 }
 
 /** Of a window that opened and closed under load. */
-export function queueUnderLoad({
-  offered,
-  unfinished,
-  carried_in,
-  stretches = [],
-}: Pick<Result, 'offered' | 'unfinished' | 'carried_in'> & { stretches?: Part[] }): Queue {
+export function queueUnderLoad({ offered, unfinished, carried_in, stretches }: Result): Queue {
   const growth = unfinished - carried_in;
   // The requests in flight at the two ends differ by chance, as two Poisson counts do, and by one from timing alone.
   const byChance = 3 * Math.sqrt(unfinished + carried_in);
-  const rises = growth > 1 && stretches.length > 0 && risesSteadily(stretches);
+  const rises = growth > 1 && risesSteadily(stretches);
   return { offered, growth, isTrend: growth > byChance || rises };
 }
 

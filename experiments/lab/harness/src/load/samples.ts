@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { sum } from 'simple-statistics';
 import { type Histogram, QUANTILES, type Timeline, quantileOf } from '#analysis';
 import { MAX_UNSENT_SHARE } from '../method.ts';
-import { fellBehind, queueUnderLoad } from './fell-behind.ts';
+import { fellBehind } from './fell-behind.ts';
 import type { WindowResult } from './source.ts';
 
 const count = z.number().int().nonnegative();
@@ -58,7 +58,7 @@ export function resultOf(samples: Sample[], mostStep = Infinity): WindowResult {
   const latency = latencies.length > 0 ? latencyOf(latencies) : null;
   const offered = last.offered - first.ok - first.failed;
   // Behind a growing queue, the items that are left would have taken longer than those that were seen.
-  const queue = queueUnderLoad({ offered, carried_in: waitingOf(first), unfinished: waitingOf(last) });
+  const queue = { offered, growth: waitingOf(last) - waitingOf(first), isTrend: true };
   return {
     duration_s: last.time_s - first.time_s,
     offered,

@@ -77,7 +77,7 @@ export interface LoadSource<Seen extends WindowResult = WindowResult> {
   /** Absent where the measured program makes the load itself. */
   readonly process?: Process;
   start(): Promise<void>;
-  /** Starts counting. Given a length, an open loop sends exactly what falls due within it. */
+  /** Starts counting. Given a length, latencies are kept by stretch, and a paused open loop sends only what is due in it. */
   open(lengthS?: number): Promise<void>;
   /** Keeps up the load for a window of that length, or for as long as its trains or items take. */
   hold(seconds: number, trains?: number): Promise<void>;

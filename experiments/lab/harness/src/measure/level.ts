@@ -13,6 +13,7 @@ import { type Attempt, retakeIfDisturbed } from './rounds.ts';
 import { type Measurement, failed, measured } from './row.ts';
 import { type Search, type SearchObserver, measurementOf, searchCapacities } from './search.ts';
 import { measureSlices, slicesMislead } from './slices.ts';
+import { isNoisy } from './status.ts';
 import { type Target, type Targets, leftBacklog, shedsBacklog } from './target.ts';
 import { measureTurns } from './turns.ts';
 import { warmTogether } from './warm-up.ts';
@@ -39,18 +40,17 @@ interface Taken extends Attempt {
   seen: Observation | Failure;
 }
 
-const isFaultless = ({ result, crash }: Observation): boolean =>
-  !crash && !result.problem && !result.wrong && !result.broken;
-
 function attemptOf(target: Target, seen: Observation | Failure): Taken {
   if (seen instanceof Failure) return { target, seen, canRetake: false };
   const { status } = measured(target, seen).row;
+  const { wrong, broken, problem } = seen.result;
+  const hasFault = status === 'above-ceiling' || seen.crash || problem || wrong || broken;
   const { warm, items } = target.cell.timing;
   return {
     target,
     seen,
-    disturbance: status === 'noisy' ? 'noise' : isDisturbed(status) ? 'other' : undefined,
-    canRetake: warm && target.warmUp.warm && !items && isFaultless(seen) && !leftBacklog(seen.result),
+    disturbance: !isDisturbed(status) ? undefined : isNoisy(seen.noise) ? 'noise' : 'other',
+    canRetake: warm && target.warmUp.warm && !items && !hasFault && !leftBacklog(seen.result),
     isInterleaved: !!seen.slices || (seen.gauges.turns_taken ?? 0) > 1,
   };
 }

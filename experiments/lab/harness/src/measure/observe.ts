@@ -133,11 +133,11 @@ async function sampleCpu(
 const cpusOf = ({ unpinned, cpuSets }: Lab, { roles }: Station): number[] =>
   unpinned?.cpus ?? allCpus(cpuSets, roles[0]);
 
-async function sampleHost(lab: Lab, station: Station): Promise<HostUse> {
+async function sampleHost(lab: Lab, station: Station, knownCpuS?: () => number): Promise<HostUse> {
   const { host, roles } = station;
   return {
     wallS: lab.clock.nowS(),
-    knownS: lab.unpinned?.knownCpuS() ?? (await harnessCpuS(station)),
+    knownS: knownCpuS?.() ?? (await harnessCpuS(station)),
     ...(await host.cpuTimes(cpusOf(lab, station))),
     serverStealS: roles.includes('server') ? (await host.cpuTimes(lab.cpuSets.server)).stealS : 0,
   };
@@ -186,9 +186,11 @@ export async function observe<Seen extends WindowResult>(
   parties: Party<Seen>[],
   during: () => Promise<unknown>,
 ): Promise<Observation<Seen>[]> {
+  // For each window anew, since someone else's server may have been restarted.
+  const knownCpuS = await lab.unpinned?.findServers();
   const sampleAll = async () => ({
     parties: await Promise.all(parties.map((party) => sampleCpu(lab, party))),
-    hosts: await Promise.all(lab.stations.map((station) => sampleHost(lab, station))),
+    hosts: await Promise.all(lab.stations.map((station) => sampleHost(lab, station, knownCpuS))),
     links: await linkSeconds(lab),
   });
   lab.enter('measure');

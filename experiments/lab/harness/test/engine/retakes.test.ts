@@ -40,6 +40,14 @@ describe.each(Object.entries(WAYS))('in %s', (_, scenario) => {
   });
 });
 
+test('a variant above its ceiling is not measured again with a disturbed one', async () => {
+  const settings = { ceiling: { workers: 1, heldMs: 100 } };
+  const slow: Model = { ms: 100, workers: 1 };
+  const lab = new SimulatedLab({ skips: WORKING, slow }, ALWAYS);
+  const { first } = await lab.run({ ...WAYS.turns, load: { rate: [12] } }, undefined, { settings });
+  expect(first.skips).toMatchObject({ status: 'above-ceiling', windows_taken: 1 });
+});
+
 test('a window that left a backlog is not taken again', async () => {
   const { first } = await new SimulatedLab({ a: WORKING }, ALWAYS).run({ load: { rate: [800] }, windowS: 2 });
   expect(first.a).toMatchObject({ status: 'noisy', windows_taken: 1 });

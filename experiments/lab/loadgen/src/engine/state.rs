@@ -175,7 +175,9 @@ impl State {
     pub fn open(&mut self, length: Option<Nanos>, now: Nanos) {
         self.offer_scheduled(now);
         self.tally.open_window(length);
-        if length.is_some() && !self.pace.is_running() {
+        // A running schedule goes on until the close, or a queue would drain unseen before it.
+        let length = length.filter(|_| !self.pace.is_running());
+        if length.is_some() {
             // So that paired variants meet the same arrivals, however long each took to settle.
             self.pace = Pace::new(self.load);
         }

@@ -126,8 +126,7 @@ export function describeFound({ url, steps, best, atLeast, checked, problem }: F
 }
 
 export function renderFound(found: Found, metrics: PlanMetric[]): string {
-  const rows = found.best
-    ? renderRequests(summarizeRows([found.best.measurement.row]), metrics, 'text', 'URL')
-    : '';
+  const best = found.steps.find(({ rate }) => rate === found.best?.rate);
+  const rows = best ? renderRequests(summarizeRows([best.row]), metrics, 'text', 'URL') : '';
   return paragraphs([renderCurve(found.steps), rows, describeFound(found)]);
 }

@@ -33,6 +33,8 @@ const newBooks = (lengthS = Infinity) => ({
   fastestMs: Infinity,
   slowestMs: 0,
   lengthS,
+  /** Where the schedule ends, in sending time. */
+  endS: lengthS,
   sendingS: 0,
   activeS: 0,
   /** In sending time. */
@@ -120,7 +122,7 @@ export class SimulatedGenerator extends SimulatedProcess {
 
   private open(lengthS?: number) {
     const nextDueS = this.isSending ? this.books.nextDueS - this.books.sendingS : 0;
-    this.books = { ...newBooks(lengthS), nextDueS };
+    this.books = { ...newBooks(lengthS), nextDueS, ...(this.isSending && { endS: Infinity }) };
     this.books.counts.offered = this.books.counts.carried_in = this.pending.size;
     for (const request of this.pending) request.sentS = 0;
   }
@@ -143,7 +145,7 @@ export class SimulatedGenerator extends SimulatedProcess {
 
   private planArrival() {
     const plan = ++this.plan;
-    if (this.books.nextDueS > this.books.lengthS - SLACK_S) return;
+    if (this.books.nextDueS > this.books.endS - SLACK_S) return;
     this.clock.after(this.books.nextDueS - this.books.sendingS, () => plan === this.plan && this.arrive());
   }
 

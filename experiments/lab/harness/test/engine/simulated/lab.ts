@@ -151,7 +151,7 @@ export class SimulatedLab {
     const names = Object.keys(this.models);
     for (const name of names) this.serve(name, `${name}.test:80`);
     const urls = names.map((name) => `http://${name}.test/`);
-    const lab = { ...this.lab, unpinned: { cpus: [0, 1], knownCpuS: () => this.usedS() } };
+    const lab = { ...this.lab, unpinned: { cpus: [0, 1], findServers: async () => () => this.usedS() } };
     return { lab, ...planCall(urls, { ...defaults, ...options }) };
   }
 
