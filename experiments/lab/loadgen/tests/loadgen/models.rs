@@ -168,6 +168,14 @@ fn a_window_of_known_length_sends_the_same_again_after_a_rewind() {
 }
 
 #[test]
+fn a_running_schedule_outlasts_the_length_of_its_window() {
+    let mut loadgen = Loadgen::started(&spec("http1", "/ok", rate(100), json!({})));
+    loadgen.ask(json!({"do": "open", "length_s": 0.1}), "opened");
+    sleep_ms(300);
+    assert!(count(&loadgen.close(1.0), "offered") >= 29);
+}
+
+#[test]
 fn a_lull_never_comes_while_an_old_reply_is_owed() {
     for (path, found) in [("/ok", true), ("/never", false)] {
         let mut loadgen = Loadgen::started(&spec("http1", path, rate(10), json!({})));
