@@ -1,8 +1,8 @@
-/** Figures as a page carries them. */
+/** Figures as they are stored in a page's data file. */
 import type { MetricSummary, TestResult } from '#analysis';
 import type { Amount } from '../src/data/types.ts';
 
-/** Twice the digits that a page shows, and a third of the bytes. */
+/** Rounds to twice the digits that a page shows, which takes a third of the bytes of a full number. */
 export function trim(value: number): number {
   return Number(value.toPrecision(6));
 }

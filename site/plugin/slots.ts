@@ -1,7 +1,7 @@
 import type { Plan } from '#analysis';
 import { COLOURS, SHAPES } from '../src/data/palette.ts';
 
-/** A look for each variant, kept in every chart. Variants that meet in a scenario share a colour, and then a shape, as seldom as can be. */
+/** A colour and a shape for each variant, kept in every chart. Variants in the same scenario get different ones where possible. */
 export function assignSlots(plan: Plan): Map<string, number> {
   const slots = new Map<string, number>();
   for (const [index, { name }] of plan.variants.entries()) {

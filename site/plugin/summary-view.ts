@@ -1,6 +1,6 @@
 import type { RunView, StudyData, StudySummary } from '../src/data/types.ts';
 
-/** The little of a study that the home page and the guide need. */
+/** The part of a study that the home page and the guide need. */
 export function summaryView(
   study: StudyData,
   views: RunView[],

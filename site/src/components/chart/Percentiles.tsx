@@ -8,7 +8,7 @@ import { linesAcross } from './lines.ts';
 import { linesOf } from './study-lines.ts';
 import { StudyChart } from './StudyChart.tsx';
 
-/** By place: one request in that many is slower. On a log axis, that stretches the tail. */
+/** A percentile is placed at n, where one request in n is slower. On a log axis, that stretches the tail. */
 const PERCENTILES = [
   { place: 2, name: 'p50', metric: 'p50_ms' },
   { place: 4, name: 'p75', metric: 'p75_ms' },

@@ -11,7 +11,7 @@ export function Said({
   children = claim.statement,
 }: {
   claim: ClaimView;
-  /** A user's own claims are nobody's belief. */
+  /** A user's own claims are not presented as a common belief. */
   isExternal?: boolean;
   children?: ReactNode;
 }): ReactNode {

@@ -13,7 +13,7 @@ interface HighestLoadProps {
   under: number;
 }
 
-/** The highest load level up to which a metric stayed under a limit, inside a sentence. */
+/** The highest load level up to which a metric stayed under a threshold, inside a sentence. */
 export function HighestLoad({ scenario, variant, metric, under }: HighestLoadProps): ReactNode {
   const { study, run } = useStudy();
   requireVariantIn(scenarioOf(study, scenario), variant);

@@ -77,7 +77,7 @@ function checkLastCell(table: Table, rows: readonly Row[], metrics: readonly str
   }
 }
 
-/** The little of a plan that reading its rows needs. */
+/** The part of a plan that is needed to read its rows. */
 type PlanNames = { experiment: string } & Record<
   'scenarios' | 'variants' | 'metrics',
   readonly { name: string }[]

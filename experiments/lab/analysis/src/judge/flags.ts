@@ -12,11 +12,12 @@ const GROWS_WITH_LOAD = ['rss_mb', 'threads', 'sockets_opened'];
 /** The size of a request and its reply does not depend on who sets the pace. */
 const SAME_AT_ANY_PACE = ['bytes_per_op'];
 
-/** The machine or the compiler got in the way, whatever the result was. */
+/** Noise or an unfinished warm-up spoiled it. Neither depends on the result, so dropping the row adds no bias. */
 export const isDisturbed = (status: Status): boolean => status === 'noisy' || status === 'not-warm';
+/** Its pace was limited by something other than the server. */
 export const isHeldBack = (status: Status): boolean =>
   status === 'generator-bound' || status === 'service-bound' || status === 'link-bound';
-/** Its figures say nothing of the variant, not even from one side. */
+/** Its figures say nothing of the variant, not even as a lower or an upper bound. */
 export const isUnusable = (status: Status): boolean => isDisturbed(status) || isFailed(status);
 
 /** A disturbance or a bottleneck belongs to the window that it was seen in. A variant's own fault marks both. */

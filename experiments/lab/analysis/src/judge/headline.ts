@@ -1,4 +1,4 @@
-/** Which run speaks for a study on a runner class. */
+/** The headline: the run that is shown by default for a study on a runner class. */
 import { cellKey } from '../format/cell.ts';
 import { RUNNERS } from '../format/plan.ts';
 import { isLost } from '../format/row.ts';
@@ -14,7 +14,7 @@ interface Supplement<R extends Run = Run> {
 
 export interface Headline<R extends Run = Run> {
   run: R;
-  /** Empty for a true headline. */
+  /** Such as "partial". Empty for a whole, standard run of committed code. */
   caveats: string[];
   supplements: Supplement<R>[];
 }
@@ -42,7 +42,7 @@ const CAVEATS: [label: string, applies: (run: Run) => boolean][] = [
   ['uncommitted changes', ({ info }) => info.source.dirty],
 ];
 
-/** What keeps a run from being a true headline. */
+/** The reasons to prefer another run as the headline. */
 export function caveatsOf(run: Run): string[] {
   return CAVEATS.filter(([, applies]) => applies(run)).map(([label]) => label);
 }

@@ -1,4 +1,4 @@
-/** One test: the interval of a product of cells, against its thresholds. */
+/** Judges one test: the confidence interval of its ratio or value, against its thresholds. */
 import { cellKey, describeCell } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
 import { isLost } from '../format/row.ts';
@@ -25,7 +25,7 @@ export interface TestResult extends Test {
   low: number | null;
   high: number | null;
   pairs: number;
-  /** Those that the pairs came from. */
+  /** The repetitions that the pairs came from. */
   repetitions: number[];
   dropped: number;
   bound: Bound;
@@ -35,7 +35,7 @@ export interface TestResult extends Test {
   reason?: string;
   /** In a ratio of latencies, the variants that fell behind. Its size then says nothing, though its direction does. */
   overloaded?: string[];
-  /** Set where the rule would look again once it has this many pairs. */
+  /** Set where the test is still open: the number of pairs at which it will be judged again. */
   nextLook?: number;
 }
 
@@ -60,7 +60,7 @@ function zonesOf({ min = -Infinity, max = Infinity }: Test): Zone[] {
   return zones.filter(([above, below]) => above < below);
 }
 
-/** A figure that is known from one side proves nothing about the other. */
+/** A lower bound cannot prove that a figure is below a threshold, nor an upper bound that it is above one. */
 function withinReach(zones: Zone[], bound: Bound): Zone[] {
   return zones.filter(
     ([above, below]) =>

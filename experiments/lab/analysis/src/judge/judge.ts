@@ -54,7 +54,10 @@ function provenHigh(test: TestResult): number {
   return test.pairs >= MIN_PAIRS && provesBelow(test.bound) ? (test.high ?? Infinity) : Infinity;
 }
 
-/** Where a gap is gone, and where it remains. A test that has yet to pass will prove at least its own threshold. */
+/**
+ * The ranges of a control's ratio in which the gap is gone, and in which it remains. For a test that has not
+ * passed yet, its threshold stands in for the gap that it will have proved.
+ */
 function gapZones(own: TestResult | undefined): Zone[] {
   const proven = own?.outcome === 'pass' ? provenLow(own) : (own?.min ?? 1);
   return [

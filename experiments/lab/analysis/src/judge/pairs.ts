@@ -1,4 +1,4 @@
-/** A test's product, once for each repetition that all its cells share. */
+/** A test's ratio or value, once for each repetition that all its cells share. Each of those is a "pair". */
 import { cellKey, metricsOf, rowsByCell } from '../format/cell.ts';
 import type { Plan, PlanScenario, Rule, Term, Test } from '../format/plan.ts';
 import type { Metric, Row, Status } from '../format/row.ts';
@@ -34,7 +34,7 @@ export interface LostPair {
   repetition: number;
   /** Such as "mvc noisy". */
   cause: string;
-  /** By the machine or the compiler, whatever the result was. Otherwise the variant failed. */
+  /** True where noise or an unfinished warm-up cost the pair. False where the variant failed. */
   disturbed: boolean;
 }
 

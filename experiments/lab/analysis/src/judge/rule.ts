@@ -1,4 +1,4 @@
-/** The sequential rule: when to look at a test, and whether more pairs are worth measuring. */
+/** Sequential testing: at how many pairs a test is judged (a "look"), and whether more are worth measuring. */
 import tQuantile from '@stdlib/stats-base-dists-t-quantile';
 import { cumulativeStdNormalProbability, mean, sampleStandardDeviation, sum } from 'simple-statistics';
 import type { Rule } from '../format/plan.ts';
@@ -10,13 +10,13 @@ export const RULE: Rule = { looks: [3, 5, 8, 12, 20], confidence: 0.9875 };
 /** Fewer pairs say too little of their own spread to give up on. */
 const PAIRS_TO_GIVE_UP = 5;
 const LEAST_CHANCE = 0.05;
-/** Disturbed pairs are replaced until so many times the pairs needed have been tried. */
+/** Disturbed pairs are replaced until this many times the needed number have been tried. */
 const MOST_TRIES = 2;
 
 /** An interval that lies wholly between these decides a test. */
 export type Zone = [above: number, below: number];
 
-/** That the last look finds its interval inside a zone, if the pairs to come are like those so far. */
+/** The probability that the last look's interval lies in a zone, if later pairs are like those so far. */
 function chanceOfDeciding(values: number[], zones: Zone[], { looks, confidence }: Rule): number {
   const scale = values.every((value) => value > 0)
     ? (x: number) => Math.log(Math.max(0, x))

@@ -17,7 +17,8 @@ import { ALPHA, geometricInterval, welchRatio } from '../judge/statistics.ts';
 import { environmentDifferences, type Difference } from './environment.ts';
 
 const MAIN_METRICS = ['throughput_rps', 'mean_ms', 'p99_ms', 'cpu_us_per_op', 'rss_mb'] as const;
-const MATERIAL = 1.05;
+/** The smallest ratio that counts as a change. */
+export const MATERIAL_RATIO = 1.05;
 
 const UNPAIRED_NOTE =
   'The runs are not paired, so every ratio includes whatever the host did between them. No verdict rests on this comparison.';
@@ -57,8 +58,9 @@ interface Samples extends CellName {
 const isOk = ({ status }: Row): boolean => !isUnusable(status);
 const isRepeated = ({ a, b }: Samples): boolean => a.length > 1 && b.length > 1;
 const statuses = (rows: Row[]): string => [...new Set(rows.map(({ status }) => status))].join(', ');
-const nameOf = (rows: Row[]): CellName[] =>
-  rows.slice(0, 1).map(({ scenario, variant, load }) => ({ scenario, variant, load }));
+const nameOf = ({ scenario, variant, load }: Row): CellName => ({ scenario, variant, load });
+const onlyIn = (cells: Map<string, Row[]>, others: Map<string, Row[]>): CellName[] =>
+  [...cells].flatMap(([key, rows]) => (others.has(key) ? [] : nameOf(rows[0]!)));
 
 function readings(rows: Row[], metric: MetricChange['metric']): Reading[] {
   return rows.flatMap((row) => {
@@ -84,8 +86,8 @@ function measureChange(samples: Samples, alpha: number): MetricChange {
     bound,
   };
   if (low === null || high === null) return { ...figures, change: 'too-few' };
-  const rose = provesAbove(bound) && low > 1 && ratio >= MATERIAL;
-  const fell = provesBelow(bound) && high < 1 && ratio <= 1 / MATERIAL;
+  const rose = provesAbove(bound) && low > 1 && ratio >= MATERIAL_RATIO;
+  const fell = provesBelow(bound) && high < 1 && ratio <= 1 / MATERIAL_RATIO;
   if (!rose && !fell) return { ...figures, change: 'within-noise' };
   return {
     ...figures,
@@ -104,7 +106,7 @@ export function compareRuns(a: Run, b: Run): Comparison {
   const [cellsA, cellsB] = [rowsByCell(a.rows), rowsByCell(b.rows)];
   const shared = [...cellsA].flatMap(([key, rowsA]) => {
     const rowsB = cellsB.get(key);
-    return rowsB ? nameOf(rowsA).map((cell) => ({ cell, rowsA, rowsB })) : [];
+    return rowsB ? { cell: nameOf(rowsA[0]!), rowsA, rowsB } : [];
   });
   const samples = shared
     .flatMap(({ cell, rowsA, rowsB }) =>
@@ -131,8 +133,8 @@ export function compareRuns(a: Run, b: Run): Comparison {
     flagged: shared
       .filter(({ rowsA, rowsB }) => !rowsA.some(isOk) || !rowsB.some(isOk))
       .map(({ cell, rowsA, rowsB }) => ({ cell, a: statuses(rowsA), b: statuses(rowsB) })),
-    onlyInA: [...cellsA].flatMap(([key, rows]) => (cellsB.has(key) ? [] : nameOf(rows))),
-    onlyInB: [...cellsB].flatMap(([key, rows]) => (cellsA.has(key) ? [] : nameOf(rows))),
+    onlyInA: onlyIn(cellsA, cellsB),
+    onlyInB: onlyIn(cellsB, cellsA),
     flips: verdictFlips(a, b),
     environment: environmentDifferences(a.info, b.info),
     notes,

@@ -38,7 +38,7 @@ export function testKey({ metric, terms, min, max }: Claim['tests'][number]): st
   return JSON.stringify([metric, cells, min, max]);
 }
 
-/** Such a run does not take a sound one's place as the headline, so readers never saw its verdicts there. */
+/** A trial never replaces a standard run as the headline, so readers did not see its verdicts there. */
 const isTrial = ({ info }: Run): boolean =>
   !info.plan.whole || info.source.dirty || info.profile !== 'standard';
 

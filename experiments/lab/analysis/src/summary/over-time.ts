@@ -1,4 +1,4 @@
-/** Reads one metric out of a timeline. Free of the schema, so that a page can carry it. */
+/** Reads one metric out of a timeline. It imports no schema, which keeps zod out of a page's bundle. */
 import type { Timeline } from '../format/timeline.ts';
 
 export type Timed = [timeS: number, value: number];

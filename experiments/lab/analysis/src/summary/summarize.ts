@@ -1,5 +1,5 @@
 /** One summary for each cell of a run, across its repetitions. */
-import { cellKey, rowsByCell } from '../format/cell.ts';
+import { type CellName, cellKey, rowsByCell } from '../format/cell.ts';
 import { QUANTILES, type Histogram } from '../format/histogram.ts';
 import type { LoadModel } from '../format/plan.ts';
 import { STATUSES, type Row, type Status, isFailed } from '../format/row.ts';
@@ -13,11 +13,8 @@ export interface MetricSummary extends Interval {
   lowerBound: boolean;
 }
 
-export interface CellSummary {
-  scenario: string;
-  variant: string;
+export interface CellSummary extends CellName {
   loadModel: LoadModel;
-  load: number;
   ceilingRps?: number;
   orderedWindowRps?: number;
   /** How many rows its throughput comes from. */
@@ -60,7 +57,7 @@ function rowsFor(metric: string, rows: readonly Row[], level: readonly Row[][]):
   const lost = (row: Row): boolean => isUnusable(statusFor(row, metric));
   // A cell that lost every repetition is shown flagged, and costs the others nothing.
   const spoilt = level.flatMap((cell) => (cell.every(lost) ? [] : cell.filter(lost)));
-  // The rule repeats some cells more often than others. A point that is measured once sets no limit.
+  // The rule repeats some cells more often than others. A cell with one repetition does not cut the others to one.
   const last = Math.min(...level.map(({ length }) => (length > 1 ? length : Infinity)));
   const shared = rows.filter(
     (row) => row.repetition <= last && !spoilt.some(({ repetition }) => repetition === row.repetition),

@@ -66,7 +66,7 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
   return [...remarks, `The claim needs ${needOf(test)}, and the interval is too wide to tell.`];
 }
 
-/** `plan` lends its labels and its units. Undefined where the test has no figures. */
+/** `plan` supplies the labels and units. Undefined where the test has no figures. */
 export function describeFound(
   test: TestResult,
   rows: readonly Row[],

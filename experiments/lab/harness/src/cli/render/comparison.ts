@@ -1,6 +1,7 @@
 import {
   CORE_METRICS,
   type CellName,
+  MATERIAL_RATIO,
   type MetricChange,
   type Run,
   VERDICT_LABELS,
@@ -11,7 +12,7 @@ import {
 import { left, paragraph, paragraphs, right, table, type Column } from './blocks.ts';
 import { describeRun } from './run.ts';
 
-/** Unrepeated figures are listed only as leads, so a few are enough. */
+/** Figures with one repetition are only hints of a change, so a few are enough. */
 const MAX_LEADS = 10;
 const CELL = [left('scenario'), left('variant'), right('load')];
 const SIDES = [left('A'), left('B')];
@@ -41,7 +42,9 @@ export function renderComparison(a: Run, b: Run): string {
   const { metrics, flagged, onlyInA, onlyInB, flips, environment, notes } = compareRuns(a, b);
   const changed = metrics.filter(({ change }) => change === 'better' || change === 'worse');
   const leads = metrics
-    .filter((each) => each.change === 'too-few' && each.bound !== 'both' && size(each) >= Math.log(1.05))
+    .filter(
+      (each) => each.change === 'too-few' && each.bound !== 'both' && size(each) >= Math.log(MATERIAL_RATIO),
+    )
     .sort((x, y) => size(y) - size(x))
     .slice(0, MAX_LEADS);
   return paragraphs([
