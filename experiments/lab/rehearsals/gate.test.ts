@@ -70,6 +70,7 @@ test('the workflow passes an unchanged build, fails a slower one, and leaves its
     'Does not hold',
   );
   expect(await page.locator('main').innerText()).not.toContain('common belief');
+  await page.getByText('the data and earlier runs').click();
   const [download] = await Promise.all([
     page.waitForEvent('download'),
     page.getByText('Download results.csv').click(),
