@@ -70,7 +70,7 @@ export function ClaimHistory({ claim, runs }: { claim: HistoryClaim; runs: Histo
             id={position === 0 ? claim.name : `${claim.name}-${position + 1}`}
             fileName={`history-${claim.name}${position === 0 ? '' : `-${position + 1}`}`}
             title={`${valueTitle} in each run`}
-            about="Dashed rules are the tests’ bounds."
+            about="Dashed rules are the tests’ thresholds."
             axes={{ unit, valueTitle, loadTitle: 'Runs, oldest first', loadNames, rules }}
             lines={tests.map(lineOf)}
             log={unit === '×' || undefined}
