@@ -72,16 +72,15 @@ describe('a test', () => {
     expect(tested([200, 200, 200], ['wrong-replies', 'crashed']).nextLook).toBeUndefined();
   });
 
-  it('gives up where 20 pairs could hardly decide it, and says why', () => {
-    for (const result of [tested(cycle([100, 110], 8)), tested(cycle([60, 160], 8), [], equals('a', 'b'))]) {
-      expect(result).toMatchObject({
-        outcome: 'undecided',
-        reasonKind: 'too-close',
-        reason: 'too close to the bound to tell',
-      });
-      expect(result.nextLook).toBeUndefined();
-    }
-    expect(tested(cycle([105, 115], 8)).nextLook).toBe(12);
+  it('gives up early only where it is too close, and never for noise', () => {
+    const close = tested(cycle([103, 107], 8));
+    expect([close.reasonKind, close.nextLook]).toEqual(['too-close', undefined]);
+    for (const noisy of [tested(cycle([95, 116], 8)), tested(cycle([60, 160], 8), [], equals('a', 'b'))])
+      expect(noisy).toMatchObject({ reasonKind: 'too-noisy', reason: 'too noisy to tell', nextLook: 12 });
+  });
+
+  it('is not too close where every pair is far behind, however they scatter', () => {
+    expect(tested([20, 2.5, 8])).toMatchObject({ outcome: 'undecided', reasonKind: 'too-noisy' });
   });
 
   it('loses only the figures of the window that was flagged', () => {

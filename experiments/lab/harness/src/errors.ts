@@ -1,5 +1,3 @@
-import { maskOutput } from './secrets.ts';
-
 /** A wrong call or input, found before anything was started. Exit status 2. */
 export class UsageError extends Error {}
 
@@ -32,7 +30,7 @@ export function asLabFault(error: unknown): never {
 
 /** What a variant did wrong. Any other error is the lab's own, and is thrown on. */
 export function problemOf(error: unknown): string {
-  if (error instanceof Failure && !(error instanceof LabFault)) return maskOutput(error.message);
+  if (error instanceof Failure && !(error instanceof LabFault)) return error.message;
   throw error;
 }
 

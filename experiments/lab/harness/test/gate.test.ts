@@ -34,6 +34,7 @@ test.each([
 test.each([
   ['too-close', ['does-not-hold'], 0],
   ['too-close', ['does-not-hold', 'inconclusive'], 3],
+  ['too-noisy', ['does-not-hold'], 1],
   ['pairs-lost', ['does-not-hold'], 1],
   ['only-a-bound', ['does-not-hold', 'inconclusive'], 1],
 ] as const)('inconclusive as %s, failing on %j, exits with %i', (reasonKind, failOn, status) => {

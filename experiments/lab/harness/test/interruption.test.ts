@@ -61,6 +61,27 @@ test('--resume repeats only the repetition in progress, even after an edit to pr
   expect((await study.run('--resume')).status).toBe(2);
 });
 
+test('--resume refuses after a change to any setting or variable, whatever its name', async () => {
+  const study = await interrupted({ variants: { plain: { about: 'x', env: { PASSWORD_HASH_COST: 'low' } } } });
+  const elsewhere = await startCli(['run', study.file, '--out', study.out, '--resume'], { PIDS: 'other' }).done;
+  expect(elsewhere).toMatchObject({ status: 2, stderr: expect.stringContaining('the variable PIDS changed') });
+  study.edit('COST: low', 'COST: high');
+  expect(await study.run('--resume')).toMatchObject({ status: 2, stderr: expect.stringContaining('variant "plain"') });
+});
+
+test('of two calls that resume one run, the second says that it has finished', async () => {
+  const study = await interrupted();
+  const [journal] = readJournals(study.out, 'demo');
+  const both = await Promise.all([study.run('--resume'), study.run('--resume')]);
+  const finished = { status: 2, stderr: expect.stringContaining('has finished already') };
+  expect(both.toSorted((a, b) => a.status - b.status)).toMatchObject([{ status: 0 }, finished]);
+
+  // As a harness leaves it that is killed just after it has written the run.
+  saveJournal(study.out, journal!);
+  expect(await study.run('--resume')).toMatchObject(finished);
+  expect([study.runs().length, readJournals(study.out, 'demo')]).toEqual([1, []]);
+});
+
 test('--resume names what changed, and keeps what it has', async () => {
   const study = await interrupted();
   const refusal = (what: string) => ({ status: 2, stderr: expect.stringContaining(`${what} changed since`) });
@@ -74,7 +95,7 @@ test('--resume names what changed, and keeps what it has', async () => {
   study.edit('node ./server.mjs', 'node server.mjs');
 
   const elsewhere = { XDG_STATE_HOME: path.join(study.home, 'another-machine') };
-  const moved = await startCli(['run', study.file, '--out', study.out, '--resume'], elsewhere).done;
+  const moved = await startCli(['run', study.file, '--out', study.out, '--resume'], { ...elsewhere, PIDS: study.pidFile }).done;
   expect(moved).toMatchObject(refusal('the machine'));
 
   const [journal] = readJournals(study.out, 'demo');

@@ -32,6 +32,8 @@ claims:
 `;
 
 const planOf = (text: string) => standardPlan(loadStudy(makeStudy(text).file));
+const cellsOf = (text: string) =>
+  resolve(loadStudy(makeStudy(text).file), { profile: 'standard' }, 2).scenarios[0]!.cells;
 
 describe('a broken manifest is refused with its line and cause', () => {
   test.each([
@@ -167,30 +169,15 @@ test('a BOM and CRLF change nothing', () => {
 });
 
 test('environment values reach the program as typed', () => {
-  const [cell] = planOf(MANIFEST).scenarios[0]!.cells;
+  const [cell] = cellsOf(MANIFEST);
   expect(cell!.settings).toMatchObject({ env: { VERSION: '3.10', ZIP: '007' } });
-});
-
-test('the stored plan holds no absolute path and no secret', () => {
-  const revealing = MANIFEST.replace(
-    'node server.mjs',
-    '/home/ada/bin/node --log=/home/ada/x.log http://db/a/b',
-  )
-    .replace('ZIP: 007', 'DB_PASSWORD: hunter2')
-    .replace('path: /,', 'path: /a/b, headers: { Authorization: hunter2 },');
-  const [cell] = planOf(revealing).scenarios[0]!.cells;
-  expect(cell!.settings).toMatchObject({
-    start: '…/node --log=…/x.log http://db/a/b',
-    env: { VERSION: '3.10', DB_PASSWORD: '…' },
-    request: { path: '/a/b', headers: { Authorization: '…' } },
-  });
 });
 
 test("naming a service in a scenario keeps a variant's settings for it", () => {
   const text = MANIFEST.replace('variants:', 'services: { db: { start: db } }\nvariants:')
     .replace('about: Counts.', 'about: Counts.\n    services: { db: { env: { LIMIT: 4 } } }')
     .replace('about: Steady.', 'about: Steady.\n    services:\n      db:');
-  expect(planOf(text).scenarios[0]!.cells[0]!.settings).toMatchObject({
+  expect(cellsOf(text)[0]!.settings).toMatchObject({
     services: { db: { env: { LIMIT: '4' } } },
   });
 });
@@ -236,8 +223,8 @@ test('a variant made from another runs where that one does, and brings it as its
     'scenarios:',
     '  tuned: { about: Tuned., from: count, env: { ZIP: 1 } }\nscenarios:',
   );
-  const { plan } = resolve(loadStudy(makeStudy(added).file), { profile: 'smoke', variants: ['tuned'] }, 2);
-  expect(plan.scenarios[0]!.cells).toMatchObject([
+  const { scenarios } = resolve(loadStudy(makeStudy(added).file), { profile: 'smoke', variants: ['tuned'] }, 2);
+  expect(scenarios[0]!.cells).toMatchObject([
     { variant: 'count' },
     { variant: 'tuned', settings: { env: { VERSION: '3.10', ZIP: '1' } } },
   ]);
@@ -251,7 +238,7 @@ test("what a variant sets itself wins over its baseline's entry, but not over th
     'variants: [count, health]',
     'env: { B: all }\n    variants: { health: null, count: { env: { A: entry, C: entry }, ceiling: { workersPerCpu: 1, heldMs: 20 } } }',
   );
-  expect(planOf(text).scenarios[0]!.cells.filter(({ load }) => load === 10)).toMatchObject([
+  expect(cellsOf(text).filter(({ load }) => load === 10)).toMatchObject([
     { variant: 'count', ceilingRps: 100, settings: { env: { A: 'entry', B: 'all', C: 'entry' } } },
     { variant: 'health' },
     { variant: 'tuned', ceilingRps: 900, settings: { env: { A: 'own', B: 'all', C: 'entry' } } },

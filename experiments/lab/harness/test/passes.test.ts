@@ -10,15 +10,16 @@ const studyThatFinds = (FINDINGS: string, pass = {}) =>
     passes: { look: { about: 'Looks.', env: { FINDINGS }, variants: ['plain'], ...pass } },
   });
 
-test('a pass runs its variants in a process of their own, and keeps what they found', async () => {
+test('a pass runs its variants in a process of their own, and shows what they found', async () => {
   const study = studyThatFinds('[{"what":"a read of /home/someone/notes.txt","count":SERVED}]');
   const { status, stdout, stderr } = await study.run('--profile', 'smoke', '--passes');
 
   expect(status, stderr).toBe(0);
   const { passes, dir } = study.runs()[0]!;
-  const findings = [{ what: 'a read of …/notes.txt', count: 300, stack: [] }];
+  const findings = [{ what: 'Finding 1', count: 300, stack: [] }];
   expect(passes).toEqual([{ pass: 'look', variant: 'plain', requests: 300, findings }]);
-  expect(stdout).toMatch(/Pass look: Looks\.[^]*plain +300 +300 +a read of/);
+  expect(stdout).toMatch(/Pass look: Looks\.[^]*plain +300 +300 +Finding 1/);
+  expect(stderr).toContain('Finding 1 of "plain" in pass "look", 300 times: a read of /home/someone/notes.txt');
   expect(study.pids().map(isGone)).toEqual([true, true, true]);
 
   const file = path.join(dir, 'passes.json');

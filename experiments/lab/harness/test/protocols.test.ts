@@ -145,26 +145,16 @@ describe('refusals and resets', () => {
     expect(result.refusals + result.sockets_opened).toBeLessThan(20 + 40 * result.duration_s);
   });
 
-  test.each([
-    ['POST', 2, 1],
-    ['GET', 3, 0],
-  ] as const)(
-    'a %s on a connection that breaks is repeated only if idempotent',
-    async (method, requests, broken) => {
-      let seen = 0;
-      let socket: net.Socket;
-      const server = h2Server((stream) => (++seen === 2 ? socket.destroy() : answer(stream)), {
-        maxConcurrentStreams: 1,
-      });
-      server.on('connection', (each) => (socket = each));
-      const result = await send(await listen(server), {
-        protocol: 'h2c',
-        request: { method },
-        load: burst(2),
-      });
-      expect([seen, result.broken, result.failed]).toEqual([requests, broken, broken]);
-    },
-  );
+  test.each(['POST', 'GET'] as const)('a %s on a connection that breaks has failed', async (method) => {
+    let seen = 0;
+    let socket: net.Socket;
+    const server = h2Server((stream) => (++seen === 2 ? socket.destroy() : answer(stream)), {
+      maxConcurrentStreams: 1,
+    });
+    server.on('connection', (each) => (socket = each));
+    const result = await send(await listen(server), { protocol: 'h2c', request: { method }, load: burst(2) });
+    expect([seen, result.broken, result.failed, result.resent]).toEqual([2, 1, 1, 0]);
+  });
 
   test('requests that still waited for a stream survive the connection', async () => {
     let seen = 0;

@@ -121,7 +121,7 @@ describe.concurrent('--find-rate', () => {
     );
     const { status, stdout, stderr } = await load(
       url,
-      '--find-rate --rate 100 --require p50<5s --duration 60',
+      '--find-rate --rate 100 --require p50<5s --duration 60 --warmup 0',
     );
     expect([status, requests < 1000]).toEqual([1, true]);
     expect(stderr).toContain('Backing off');

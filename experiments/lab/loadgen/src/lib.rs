@@ -10,5 +10,6 @@ pub mod process;
 mod random;
 pub mod relay;
 pub mod schedule;
+mod silence;
 pub mod spec;
 mod tally;

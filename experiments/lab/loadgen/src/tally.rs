@@ -5,6 +5,7 @@ use serde::Serialize;
 use crate::client::{Failure, TrafficReport};
 use crate::clock::{MILLISECOND, Nanos, to_ms, to_seconds};
 use crate::latency::{Sample, Summary};
+use crate::silence::{Silence, SilenceReport};
 
 /// A window of known length is cut into this many stretches.
 const STRETCHES: usize = 40;
@@ -40,6 +41,9 @@ pub struct Tally {
     pub latency: Sample,
     pub lag: Sample,
     pub abandoned: u64,
+    overdue: u64,
+    slowest_right: Nanos,
+    pub silence: Silence,
     /// The longest time for which requests were outstanding and none of them ended.
     pub longest_stall: Nanos,
     pub parts: Parts,
@@ -99,6 +103,8 @@ struct RequestCounts {
     right: Part,
     on_time: u64,
     failed: u64,
+    abandoned: u64,
+    overdue: u64,
 }
 
 #[derive(Serialize)]
@@ -130,7 +136,11 @@ pub struct Window {
 pub struct Report {
     #[serde(flatten)]
     window: Window,
+    drained: Counts,
     abandoned: u64,
+    overdue: u64,
+    #[serde(flatten)]
+    silence: SilenceReport,
     #[serde(flatten)]
     ever: Ever,
     #[serde(flatten)]
@@ -190,6 +200,7 @@ impl Tally {
         self.counts.ok += 1;
         self.counts.on_time += on_time;
         self.ok_latency_sum += u128::from(latency);
+        self.slowest_right = self.slowest_right.max(latency);
         self.latency.record(latency);
     }
 
@@ -237,9 +248,17 @@ impl Tally {
         self.censor(request, age);
     }
 
-    pub fn abandon(&mut self, request: Option<usize>, age: Nanos) {
+    /// Returns whether it was overdue, as opposed to merely not waited for.
+    pub fn abandon(&mut self, request: Option<usize>, age: Nanos) -> bool {
+        let is_overdue = age > 2 * self.slowest_right;
         self.abandoned += 1;
+        self.overdue += u64::from(is_overdue);
+        if let Some(index) = request {
+            self.counts.requests[index].abandoned += 1;
+            self.counts.requests[index].overdue += u64::from(is_overdue);
+        }
         self.censor(request, age);
+        is_overdue
     }
 
     fn count_failure(&mut self, request: Option<usize>) {
@@ -256,8 +275,14 @@ impl Tally {
         }
     }
 
-    pub fn report(&self, mut window: Window, traffic: TrafficReport) -> Report {
+    pub fn report(
+        &self,
+        mut window: Window,
+        silence: SilenceReport,
+        traffic: TrafficReport,
+    ) -> Report {
         let counts = &mut window.counts;
+        counts.first_failure.clone_from(&self.counts.first_failure);
         if counts.ok == 0
             && counts.failed == counts.timeouts
             && let (Some(cause), Some(refusal)) = (&mut counts.first_failure, &traffic.last_refusal)
@@ -266,7 +291,10 @@ impl Tally {
         }
         Report {
             window,
+            drained: self.counts.clone(),
             abandoned: self.abandoned,
+            overdue: self.overdue,
+            silence,
             ever: self.ever.clone(),
             traffic,
             lag_mean_ms: self.lag.mean_ms(),

@@ -72,6 +72,8 @@ export const EXTRA_METRICS = {
   window_foreign_cpu_pct: lower('Foreign CPU in the latency window', '%'),
   costly_steal_pct: lower('Steal time that can have held the server up', '%'),
   link_pct: lower('Busiest network link', '%'),
+  unanswered_pct: lower('Never answered', '%'),
+  resent: lower('Requests sent again', ''),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

@@ -4,7 +4,7 @@ import { invert, type Bound } from './bound.ts';
 
 /** In an interleaved row, these come from the slices, and all others from the unfrozen window. */
 const FROM_SLICES =
-  /^(duration_s|offered|ok|failed|unfinished|throughput_rps|cpu_us_per_op|wrong|timeouts|broken|sockets_opened|bytes_per_op|(server|services|generator|foreign)_cpu_pct|link_pct|(costly_)?steal_pct|slices_retaken)$/;
+  /^(duration_s|offered|ok|failed|unfinished|throughput_rps|cpu_us_per_op|wrong|timeouts|broken|sockets_opened|bytes_per_op|(server|services|generator|foreign)_cpu_pct|link_pct|(costly_)?steal_pct|slices_retaken|resent)$/;
 
 /** More load, had the variant been given it, could only have raised these. */
 const GROWS_WITH_LOAD = ['rss_mb', 'threads', 'sockets_opened'];

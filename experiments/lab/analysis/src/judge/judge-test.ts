@@ -6,7 +6,7 @@ import { combine, provesAbove, provesBelow, type Bound } from './bound.ts';
 import { isHeldBack } from './flags.ts';
 import { isOverloaded } from './overload.ts';
 import { nameFlag, pairUp, type Evidence, type LostPair, type Pair } from './pairs.ts';
-import { nextLook, type Zone } from './rule.ts';
+import { isTooClose, nextLook, type Zone } from './rule.ts';
 import { ALPHA, typicalInterval } from './statistics.ts';
 
 export const MIN_PAIRS = 3;
@@ -15,7 +15,7 @@ export type Outcome = 'pass' | 'fail' | 'undecided' | 'not-measured';
 
 /** Why a test is undecided, unmeasured, or known only from one side. */
 export type ReasonKind =
-  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close';
+  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close' | 'too-noisy';
 
 export interface TestResult extends Test {
   /** Empty for a ratio. */
@@ -35,6 +35,8 @@ export interface TestResult extends Test {
   reason?: string;
   /** In a ratio of latencies, the variants that fell behind. Its size then says nothing, though its direction does. */
   overloaded?: string[];
+  /** The variants that failed more requests than those they are compared with, and so cannot win. */
+  failing?: string[];
   /** Set where the test is still open: the number of pairs at which it will be judged again. */
   nextLook?: number;
 }
@@ -75,8 +77,10 @@ function zoneOf({ low, high, pairs, bound }: TestResult, zones: Zone[]): Zone | 
 
 function look(test: Test, evidence: Evidence, pairs: Pair[], alpha: number): TestResult {
   const bound = pairs.reduce<Bound>((all, pair) => combine(all, pair.bound), null);
+  const failing = [...new Set(pairs.flatMap((pair) => pair.failing))];
   const result: TestResult = {
     ...unmeasured(test, evidence),
+    ...(failing.length > 0 && { failing }),
     pairs: pairs.length,
     repetitions: pairs.map(({ repetition }) => repetition),
     bound,
@@ -108,13 +112,15 @@ function reasonOf(result: TestResult, pairs: Pair[], lost: LostPair[], cutShort:
     const words = ranOut ? 'the machine ran out first' : 'only a bound';
     return because('only-a-bound', `${words} (${listed(flags.map(nameFlag))})`);
   }
+  if (result.failing && isOpen) return because('only-a-bound', `${listed(result.failing)} failed more requests`);
   if (result.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
   if (!isOpen) return {};
   if (zoneOf({ ...result, bound: null }, zonesOf(result)))
     return because('only-a-bound', `the ${result.bound} bound cannot decide this test`);
+  if (isTooClose(result, zonesOf(result))) return because('too-close', `too close to the bound to tell${dropped}`);
   return cutShort
     ? because('pairs-lost', `too many pairs were lost to tell${dropped}`)
-    : because('too-close', `too close to the bound to tell${dropped}`);
+    : because('too-noisy', `too noisy to tell${dropped}`);
 }
 
 function whyAbsent(test: Test, { cells }: Evidence): string | undefined {
@@ -154,9 +160,10 @@ function judgePairs(
   const dropped =
     rule && deciding ? lost.filter(({ repetition }) => repetition < used.at(-1)!.repetition) : lost;
   const looked = used.map(({ value }) => value);
+  const mayGiveUp = result.bound !== null || isTooClose(result, zones);
   const next =
     rule && !deciding
-      ? nextLook({ looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost }, rule)
+      ? nextLook({ looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost, mayGiveUp }, rule)
       : undefined;
   const overloaded = overloadedIn(test, evidence);
   return {

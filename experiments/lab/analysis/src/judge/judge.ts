@@ -80,7 +80,7 @@ function judgeControl(
   });
   // A control is judged by its gap, and not by the thresholds that it has from its test.
   const tests = repeated.map(({ result }) =>
-    result.reasonKind === 'too-close' ? { ...result, reasonKind: undefined, reason: undefined } : result,
+    result.reasonKind === 'too-close' || result.reasonKind === 'too-noisy' ? { ...result, reasonKind: undefined, reason: undefined } : result,
   );
   if (role === 'context') return { role, about, gap: null, tests };
   if (repeated.every(({ result, of }) => provenHigh(result) < Math.min(GAP, provenLow(of)))) {
@@ -148,7 +148,7 @@ export function openTests({ tests, controls }: ClaimResult): TestResult[] {
   return [...tests, ...undecided.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);
 }
 
-/** It has no verdict because the measurement failed, and not because the truth lies close to a threshold. */
+/** It has no verdict because the measurement failed, was noisy or was cut short, and not because the truth lies close to a threshold. */
 export function isUnsound({ verdict, tests }: ClaimResult): boolean {
   const isClose = ({ outcome, reasonKind }: TestResult): boolean =>
     outcome === 'pass' || reasonKind === 'too-close';

@@ -3,6 +3,7 @@ import { cellKey, metricsOf, rowsByCell } from '../format/cell.ts';
 import type { Plan, PlanScenario, Rule, Term, Test } from '../format/plan.ts';
 import type { Metric, Row, Status } from '../format/row.ts';
 import { combine, invert, positiveReading, reading, type Reading } from './bound.ts';
+import { failsMore } from './failing.ts';
 import { boundOf, isDisturbed, isUnusable, statusFor } from './flags.ts';
 
 export interface Evidence {
@@ -28,6 +29,8 @@ export interface Pair extends Reading {
   repetition: number;
   /** The flags that make its value only a lower or an upper bound. */
   flags: Flag[];
+  /** The variants that failed more requests than another, and so did at most as well as their figures say. */
+  failing: string[];
 }
 
 export interface LostPair {
@@ -61,21 +64,27 @@ function readTerm(row: Row, test: Test, unit: string): Reading | undefined {
 export function pairUp(test: Test, { cells, metrics }: Evidence): { pairs: Pair[]; lost: LostPair[] } {
   const { unit = '', better = 'higher' } = metrics[test.metric] ?? {};
   const terms = netTerms(test.terms).map((term) => ({ ...term, rows: cells.get(cellKey(term)) ?? [] }));
+  const usable = terms.map(({ rows }) => rows.filter((row) => !isUnusable(statusFor(row, test.metric))));
+  const failing = usable.map((cell) => failsMore(cell, usable, test.metric, metrics[test.metric]));
 
   function multiply(repetition: number, rows: Row[]): Pair | LostPair {
-    const pair: Pair = { repetition, value: 1, bound: null, flags: [] };
+    const pair: Pair = { repetition, value: 1, bound: null, flags: [], failing: [] };
+    // No failure against no failure is a tie. No throughput against none is not.
+    const isTie = rows.length > 1 && better === 'lower' && rows.every(({ values }) => values[test.metric] === 0);
     const losses: LostPair[] = [];
     for (const [index, row] of rows.entries()) {
       const { power } = terms[index]!;
       const status = statusFor(row, test.metric);
-      const read = readTerm(row, test, unit);
+      const read = isTie ? { ...reading(row, test.metric)!, value: 1 } : readTerm(row, test, unit);
       if (isUnusable(status) || !read) {
         const cause = `${row.variant} ${isUnusable(status) ? status : `has no ${test.metric}`}`;
         losses.push({ repetition, cause, disturbed: isDisturbed(status) });
         continue;
       }
       const flagBound = boundOf(row, test.metric, better);
-      const bound = combine(read.bound, flagBound);
+      const atMostAsGood = better === 'higher' ? 'upper' : 'lower';
+      const bound = combine(combine(read.bound, flagBound), failing[index] ? atMostAsGood : null);
+      if (failing[index]) pair.failing.push(row.variant);
       pair.value = power > 0 ? pair.value * read.value ** power : pair.value / read.value ** -power;
       pair.bound = combine(pair.bound, power > 0 ? bound : invert(bound));
       if (flagBound) pair.flags.push({ variant: row.variant, status });

@@ -16,6 +16,14 @@ const MOST_TRIES = 2;
 /** An interval that lies wholly between these decides a test. */
 export type Zone = [above: number, below: number];
 
+/** An undecided test is too close to tell, and not merely noisy, if its whole interval lies this near a threshold. */
+const CLOSE = 1.05;
+
+export function isTooClose({ low, high }: { low: number | null; high: number | null }, zones: Zone[]): boolean {
+  if (low === null || high === null) return false;
+  return zones.flat().some((threshold) => threshold / CLOSE <= low && high <= threshold * CLOSE);
+}
+
 /** The probability that the last look's interval lies in a zone, if later pairs are like those so far. */
 function chanceOfDeciding(values: number[], zones: Zone[], { looks, confidence }: Rule): number {
   const scale = values.every((value) => value > 0)
@@ -41,16 +49,18 @@ interface Undecided {
   zones: Zone[];
   pairs: number;
   lost: LostPair[];
+  /** False where only noise keeps it undecided, which more pairs reduce. */
+  mayGiveUp: boolean;
 }
 
 /** The pairs of the next look, or why there will be none. Giving up can only lose a verdict, never make a false one. */
 export function nextLook(
-  { looked, zones, pairs, lost }: Undecided,
+  { looked, zones, pairs, lost, mayGiveUp }: Undecided,
   rule: Rule,
 ): number | 'lost' | 'hopeless' {
   const next = rule.looks.find((look) => look > pairs);
   if (next === undefined || zones.length === 0) return 'hopeless';
-  if (looked.length >= PAIRS_TO_GIVE_UP && chanceOfDeciding(looked, zones, rule) < LEAST_CHANCE)
+  if (mayGiveUp && looked.length >= PAIRS_TO_GIVE_UP && chanceOfDeciding(looked, zones, rule) < LEAST_CHANCE)
     return 'hopeless';
   const failed = lost.filter(({ disturbed }) => !disturbed).length;
   const triedEnough = pairs + lost.length >= rule.looks[0]!;

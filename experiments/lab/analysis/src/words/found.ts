@@ -43,16 +43,18 @@ function needOf(test: TestResult): string {
 
 /** The judge puts a small number in place of a zero, so its ratio is not that of the figures shown. */
 const zeroIn = (sides: Side[]): Side | undefined =>
-  sides.length > 1 ? sides.find(({ hasZero }) => hasZero) : undefined;
+  sides.length > 1 && sides.some(({ value }) => value > 0) ? sides.find(({ hasZero }) => hasZero) : undefined;
 
 function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
-  const { outcome, overloaded = [], pairs, bound } = test;
+  const { outcome, overloaded = [], failing = [], pairs, bound } = test;
   const label = (variant: string): string => variantLabel(plan, sides[0]!.scenario, variant);
   const held = sides.find(({ flag }) => flag);
   const zero = zeroIn(sides);
   const remarks = [
     overloaded.length > 0 &&
       `For ${overloaded.map(label).join(' and for ')}, requests came faster than they were served, so the latency only measures a backlog and gives no ratio.`,
+    failing.length > 0 &&
+      `For ${failing.map(label).join(' and for ')}, more requests failed, which flatters the figure.`,
     held?.flag && `For ${label(held.variant)}, ${STATUS_WORDS[held.flag].reason}.`,
     zero && `For ${label(zero.variant)}, a repetition measured zero, which makes any ratio arbitrary.`,
   ].filter((remark) => typeof remark === 'string');
@@ -61,7 +63,7 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
   if (outcome !== 'undecided') return remarks;
   if (pairs < MIN_PAIRS) return [...remarks, 'Too few repetitions were sound to decide it.'];
   if (held) return [...remarks, 'So this machine could not decide it.'];
-  if (zero) return [...remarks, 'So the test could not decide it.'];
+  if (zero || failing.length > 0) return [...remarks, 'So the test could not decide it.'];
   if (bound) return [...remarks, 'Some requests never finished, so the figure cannot decide it.'];
   return [...remarks, `The claim needs ${needOf(test)}, and the interval is too wide to tell.`];
 }

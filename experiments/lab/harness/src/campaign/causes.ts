@@ -9,8 +9,8 @@ const STACK_FRAME = /^[\s|]*at \S/;
 const clipped = (line: string, most: number): string =>
   line.length > most ? `${line.slice(0, most - 1)}…` : line;
 
-/** Masked before it is cut, since half a secret is not recognized. A long log loses stack frames, then its start. */
-export function storableCause(problem: string): string {
+/** Of a public study. A long log loses stack frames, then its start. */
+export function publicCause(problem: string): string {
   const [first = '', ...rest] = anonymous(problem).split('\n');
   const log = rest.map((line) => clipped(line, MOST_CHARS.logLine));
   const whole = (): string => [clipped(first, MOST_CHARS.sentence), ...log].join('\n');
@@ -21,6 +21,20 @@ export function storableCause(problem: string): string {
   return whole();
 }
 
+/** How the lab's own sentences begin. Each ends before anything that a manifest or a program may have put in it. */
+const OWN_WORDS = [
+  /^(The server|The program|Service "[a-z\d-]+") (ended with (status \d+|signal SIG\w+)|has not answered on the port in \$PORT after [\d.]+ s|did not answer "[a-z]+" within [\d.]+ s|still held requests|listens on loopback|went away|stopped answering)/,
+  /^(The server did not answer (requests?( "[a-z\d-]+",?)+ )?rightly|Some replies were wrong)((, such as)?: ((grpc-)?status \d+|no reply( within [\d.]+ s)?|it refused a request while idle|the server closed the connection before a whole reply))?/,
+  /^(The build|The check)(?= .* failed with)|^Its check failed|^Its rate is a multiple of the capacity of "[a-z\d-]+", which was not found/,
+];
+
+/** Of any other study. What is not known to be the lab's own words is left out. */
+export function privateCause(problem: string): string {
+  const said = OWN_WORDS.map((words) => words.exec(problem)?.[0]).find(Boolean) ?? 'It failed';
+  const sentence = said.replace(/^The (build|check)$/, '$& failed');
+  return `${sentence}. Only the terminal showed more, since a program's output may hold secrets.`;
+}
+
 /** If there are too many, those of later repetitions go. */
 export function causesOf(measurements: Measurement[]): RowCause[] {
   return measurements
@@ -29,6 +43,6 @@ export function causesOf(measurements: Measurement[]): RowCause[] {
     .slice(0, MAX_CAUSES)
     .map(({ row: { scenario, variant, load, repetition }, problem }) => ({
       ...{ scenario, variant, load, repetition },
-      cause: storableCause(problem!),
+      cause: problem!,
     }));
 }

@@ -3,7 +3,7 @@ import { METHOD_VERSION, type Provenance, type Test } from '#analysis';
 import type { Venue } from '../deploy/lab.ts';
 import { UsageError } from '../errors.ts';
 import { hashOf } from '../study/hash.ts';
-import { secretsIn } from '../study/redact.ts';
+import { passedVariables } from '../study/passed.ts';
 import type { Resolved } from '../study/resolve.ts';
 import type { Fingerprint, Journal } from './journal.ts';
 
@@ -59,9 +59,9 @@ export function fingerprintOf(resolved: Resolved, { machine, cpuSets, spread }: 
     ['"metrics"', metrics],
     ...(study.manifest.values ? [['"values"', study.manifest.values] as [string, unknown]] : []),
     ...studyParts(resolved),
+    ...Object.entries(passedVariables(resolved)).map(([name, value]): [string, unknown] => [`the variable ${name}`, value]),
   ];
-  const secrets = secretsIn(study.manifest);
-  return Object.fromEntries(parts.map(([name, value]) => [name, hashOf(value, secrets)]));
+  return Object.fromEntries(parts.map(([name, value]) => [name, hashOf(value)]));
 }
 
 export function refuseIfAny({ study }: Journal, changed: string[]): void {

@@ -7,12 +7,13 @@ import { type Venue, cpuCountOf, surveySpread, surveyVenue } from '../deploy/lab
 import { UsageError } from '../errors.ts';
 import { defaultHostsFile } from '../remote/hosts-file.ts';
 import { findStudies } from '../study/catalog.ts';
-import { loadValues } from '../study/check-values.ts';
+import { takeInputs } from '../study/passed.ts';
 import type { Selection } from '../study/profiles.ts';
 import type { Study } from '../study/read.ts';
 import { type Resolved, resolve } from '../study/resolve.ts';
 import { fingerprintOf, refuseIfChanged } from './fingerprint.ts';
-import { type Journal, readJournals } from './journal.ts';
+import { type Journal, readJournals, removeJournal } from './journal.ts';
+import { runDirOf } from './write-run.ts';
 
 export interface RunOptions {
   variant?: string[];
@@ -141,6 +142,26 @@ async function resumedJobs(studies: Study[], options: RunOptions): Promise<{ ven
   return { venue, jobs };
 }
 
+/**
+ * Call it with the machine's lock held. Another call may have gone on with these runs, or finished them, while this one
+ * waited for it.
+ */
+export function stillToResume(jobs: Job[], dataDir: string, options: RunOptions): Job[] {
+  const aside = journalDir(options.out);
+  const open = jobs.flatMap((job) => {
+    const { study, provenance } = job.journal!;
+    const journal = readJournals(aside, study).find((each) => each.provenance.id === provenance.id);
+    // A harness that is killed just as it ends leaves both the run and its journal.
+    if (journal && !existsSync(runDirOf(dataDir, job.resolved.plan, provenance)))
+      return { ...job, journal: { ...journal, selection: job.selection } };
+    if (journal) removeJournal(aside, journal);
+    console.error(`The run ${provenance.id} of ${study} has finished already.`);
+    return [];
+  });
+  if (open.length === 0) throw new UsageError('There is nothing left to resume. "report" shows the results.');
+  return open;
+}
+
 /** A gate that could never fail is refused. */
 function checkGate(jobs: Job[], { variant, scenario }: RunOptions): void {
   const other = jobs.find(({ selection }) => selection.profile !== 'standard')?.selection.profile;
@@ -175,12 +196,6 @@ export async function planJobs(
     );
   const planned = await (options.resume ? resumedJobs : freshJobs)(studies, options);
   if (options.failOn) checkGate(planned.jobs, options);
-  for (const { study, scenarios, inspections } of planned.jobs.map(({ resolved }) => resolved)) {
-    const launches = [...scenarios.flatMap(({ cells }) => cells), ...inspections];
-    loadValues(
-      study,
-      launches.map(({ settings }) => settings),
-    );
-  }
+  for (const { resolved } of planned.jobs) takeInputs(resolved);
   return planned;
 }

@@ -1,12 +1,11 @@
 /** The finished measurements of a run that is still going, or was interrupted. */
 import path from 'node:path';
-import { existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, readdirSync, rmSync } from 'node:fs';
 import type { PassResult, Phases, Provenance } from '#analysis';
 import { shown, writeFileWhole } from '#store';
 import { UsageError } from '../errors.ts';
 import type { Measurement } from '../measure/row.ts';
 import type { Selection } from '../study/profiles.ts';
-import { storableCause } from './causes.ts';
 
 /** A hash of each thing that must not change between the parts of one run, by the words that name it. */
 export type Fingerprint = Record<string, string>;
@@ -33,12 +32,11 @@ const dirOf = (dataDir: string): string => path.join(dataDir, '.interrupted');
 const fileOf = (dataDir: string, { study, provenance }: Journal): string =>
   path.join(dirOf(dataDir), `${study}.${provenance.id}.json`);
 
-/** Workflows upload journals, so they hold no more than a run does. */
-const publishable = (key: string, value: unknown): unknown =>
-  key === 'problem' && typeof value === 'string' ? storableCause(value) : value;
-
 export function saveJournal(dataDir: string, journal: Journal): void {
-  writeFileWhole(fileOf(dataDir, journal), JSON.stringify(journal, publishable));
+  mkdirSync(dataDir, { recursive: true });
+  // Its fingerprint covers the values of variables.
+  mkdirSync(dirOf(dataDir), { recursive: true, mode: 0o700 });
+  writeFileWhole(fileOf(dataDir, journal), JSON.stringify(journal));
 }
 
 export function removeJournal(dataDir: string, journal: Journal): void {

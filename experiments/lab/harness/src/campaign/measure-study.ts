@@ -8,9 +8,10 @@ import { type Measurement, failed } from '../measure/row.ts';
 import { type Hung, Targets } from '../measure/target.ts';
 import { LAB_ATTEMPTS, QUIET_WAIT_S } from '../method.ts';
 import { Progress } from '../progress.ts';
-import { maskOutput } from '../secrets.ts';
 import { type Cell, nameOf, restsOnWindow } from '../study/cell.ts';
 import type { Resolved } from '../study/resolve.ts';
+import { isPublic } from '../study/sharing.ts';
+import { privateCause, publicCause } from './causes.ts';
 import { type Journal, measurementsOf } from './journal.ts';
 import { referenceSpeed, untilQuiet } from './machine-speed.ts';
 import { Stopwatch } from './phases.ts';
@@ -103,7 +104,7 @@ class Campaign {
         if (this.wasNoisy) await this.awaitQuiet();
         this.wasNoisy = false;
         const measured = await this.measureOrFail(level, targets, observer);
-        (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(...measured);
+        (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(...measured.map((each) => this.storable(each)));
         this.save();
       }
       for (const cell of toProfile)
@@ -111,6 +112,11 @@ class Campaign {
     } finally {
       await targets.stop();
     }
+  }
+
+  private storable({ problem, ...measurement }: Measurement): Measurement {
+    const causeOf = isPublic(this.resolved.study) ? publicCause : privateCause;
+    return { ...measurement, problem: problem && causeOf(problem) };
   }
 
   private async measureOrFail(level: Cell[], targets: Targets, observer: Observer): Promise<Measurement[]> {
@@ -146,7 +152,7 @@ class Campaign {
   /** A fault of the lab is no variant's. The work is done again, on fresh processes. */
   private retrying<T>(work: () => Promise<T>, targets?: Targets): Promise<T> {
     return retryOn(LabFault, LAB_ATTEMPTS, work, async ({ message }) => {
-      this.progress.note(`The lab failed, and tries again. ${maskOutput(message)}`);
+      this.progress.note(`The lab failed, and tries again. ${message}`);
       await targets?.stop();
     });
   }
@@ -177,9 +183,11 @@ class Campaign {
   }
 
   private tellProblem({ variant, scenario }: Cell, { problem }: Measurement): void {
-    if (problem === undefined || this.told.has(`variant ${variant}`)) return;
-    this.told.set(`variant ${variant}`, problem);
-    this.progress.note(`Variant "${variant}" failed in scenario "${scenario}". ${maskOutput(problem)}`);
+    // A private study's log is shown nowhere else, so each scenario gets its own.
+    const key = `variant ${variant} ${scenario}`;
+    if (problem === undefined || this.told.has(key) || this.told.get(`variant ${variant}`) === problem) return;
+    this.told.set(key, problem).set(`variant ${variant}`, problem);
+    this.progress.note(`Variant "${variant}" failed in scenario "${scenario}". ${problem}`);
   }
 }
 

@@ -9,7 +9,7 @@ export const INSPECTING_S = 10;
 const JVM_FIRST_S = 25;
 const JVM_AGAIN_S = 4;
 const OTHER_START_S = 0.4;
-const SEARCH = { steps: 6, betweenS: 2 };
+const SEARCH = { steps: 7, betweenS: 2 };
 
 export interface Planned {
   readyS: number;

@@ -10,8 +10,8 @@ import { problemOf } from '../errors.ts';
 import type { Role } from '../host/host.ts';
 import { GENERATOR } from '../load/generator.ts';
 import { distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
-import { redact, secretsIn } from '../study/redact.ts';
 import type { Resolved } from '../study/resolve.ts';
+import { isPublic } from '../study/sharing.ts';
 import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
@@ -142,7 +142,7 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
   const tools = await setUp(lab, job);
   const variantVersions = await variantVersionsOf(lab, resolved);
   const commands = await Promise.all(programs.map((each) => lab.builder.build(...each).catch(() => [])));
-  const inputs = new Inputs(study, commands);
+  const inputs = new Inputs(study, [...commands, Object.values(study.manifest.values ?? {}).flatMap(({ csv }) => csv ?? [])]);
   if (journal) {
     const { provenance } = journal;
     refuseIfAny(journal, [
@@ -165,8 +165,10 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
       // Where a scenario sets its own, the first scenario's stand for the variant. The plan has them all.
       .toReversed()
       .flatMap(({ variant, settings }) => {
-        const flags = jvmFlagsOf(settings, cpuCountOf(lab));
-        return flags ? [[variant, redact({ flags }, secretsIn(study.manifest)).flags] as const] : [];
+        // A private study's own flags are settings, which its run does not store.
+        const jvm = isPublic(study) ? settings.jvm : settings.jvm && { ...settings.jvm, flags: [] };
+        const flags = jvmFlagsOf({ ...settings, jvm }, cpuCountOf(lab));
+        return flags ? [[variant, flags] as const] : [];
       }),
   );
   const provenance = {

@@ -1,5 +1,7 @@
 /** The work of a run that gives no rows: flame graphs and passes. A failure loses only its own part. */
+import { type Finding, type PassResult, printable } from '#analysis';
 import { stacksFile } from '#store';
+import { anonymous } from '../anonymous.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { recordStacks } from '../diagnose/flame-graph.ts';
 import { inspect } from '../diagnose/inspect.ts';
@@ -9,6 +11,7 @@ import type { Progress } from '../progress.ts';
 import type { Cell } from '../study/cell.ts';
 import type { Inspection } from '../study/passes.ts';
 import type { Resolved } from '../study/resolve.ts';
+import { isPublic } from '../study/sharing.ts';
 import type { Journal } from './journal.ts';
 import { INSPECTING_S, PROFILING_S } from './planned-time.ts';
 
@@ -23,6 +26,10 @@ export function openInspections({ inspections }: Resolved, { passes = [] }: Jour
   return inspections.filter(
     ({ pass, variant }) => !passes.some((done) => done.pass === pass && done.variant === variant),
   );
+}
+
+function anonymousFinding({ what, count, stack }: Finding): Finding {
+  return { what: anonymous(what), count, stack: stack.map(anonymous) };
 }
 
 export class Unmeasured {
@@ -50,11 +57,23 @@ export class Unmeasured {
     this.progress.advance(PROFILING_S);
   }
 
+  /** Findings are a program's output, so a private study's go to the terminal, and the run keeps their counts. */
+  private shownOnce({ pass, variant, findings }: PassResult): Finding[] {
+    return findings.map(({ what, count, stack }, index) => {
+      const name = `Finding ${index + 1}`;
+      const said = [`${name} of "${variant}" in pass "${pass}", ${count} times: ${what}`, ...stack];
+      this.progress.note(printable(said.join('\n  ')));
+      return { what: name, count, stack: [] };
+    });
+  }
+
   async inspect(inspection: Inspection): Promise<void> {
     const { pass, variant } = inspection;
     this.progress.begin(`${variant} in pass "${pass}"`);
     try {
-      (this.journal.passes ??= []).push(await inspect(this.lab, inspection));
+      const found = await inspect(this.lab, inspection);
+      const findings = isPublic(inspection) ? found.findings.map(anonymousFinding) : this.shownOnce(found);
+      (this.journal.passes ??= []).push({ ...found, findings });
     } catch (error) {
       this.progress.note(`Variant "${variant}" failed in pass "${pass}". ${problemOf(error)}`);
       this.failed.add(`${variant} (${this.journal.study}, pass ${pass})`);

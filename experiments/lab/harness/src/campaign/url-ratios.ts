@@ -46,10 +46,12 @@ function whyNoRatio(
 ): string | undefined {
   if (values.failed) return 'requests failed';
   if (!values.ok) return `${variant} answered nothing`;
+  if (seen.crash) return `${variant} stopped answering`;
   if (seen.limitedBy === 'pool') return `the pool of connections to ${variant} was the limit`;
   if (seen.limitedBy)
     return `${variant} fell behind, and served ${formatNumber(values.throughput_rps!)} req/s`;
-  return byLatency && lowerBounds.includes('mean_ms') ? `${variant} left requests unanswered` : undefined;
+  const isCensored = values.unanswered_pct || (byLatency && lowerBounds.includes('mean_ms'));
+  return isCensored ? `${variant} left requests unanswered` : undefined;
 }
 
 function compared(side: Judged, baseline: Judged, byLatency: boolean): Comparison {

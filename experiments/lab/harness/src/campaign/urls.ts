@@ -41,15 +41,13 @@ export interface Found {
 }
 
 function judged(row: Row, seen: Observation, assessment: Assessment): Judged {
-  const { checked, doubt, labStatus } = assessment;
-  const { ok, failed, abandoned = 0 } = seen.result;
-  const budgets = checked.filter(({ figure, request }) => figure === 'errors' && !request);
-  const isInBudget = budgets.length > 0 && budgets.every(({ met }) => met);
+  const { checked, implied, doubt, labStatus } = assessment;
+  const budgets = checked.filter(({ figure }) => figure === 'errors');
+  const isInBudget = budgets.length > 0 && [...budgets, ...implied].every(({ met }) => met);
   const status = isInBudget && !seen.crash ? labStatus : row.status;
-  // Without a budget, a server could meet any limit on latency by failing quickly.
-  const hasErrors = checked.length > 0 ? failed + abandoned > 0 : status === 'wrong-replies';
+  const hasErrors = checked.length > 0 ? implied.some(({ met }) => !met) : status === 'wrong-replies';
   const judgement = worstOf([
-    seen.crash || (budgets.length === 0 && (hasErrors || !ok)) ? 'failed' : 'passed',
+    seen.crash || hasErrors || (budgets.length === 0 && !seen.result.ok) ? 'failed' : 'passed',
     doubt && checked.length > 0 ? 'untrusted' : 'passed',
     checked.every(({ met }) => met) ? 'passed' : 'missed',
   ]);
@@ -88,7 +86,10 @@ function foundBy(search: Search, requirements: Requirement[]): Found {
   const doubt = limit?.doubt && `at ${formatNumber(limit.rate)}/s ${limit.doubt}`;
   const steps = search.steps
     .toSorted((a, b) => a.rate - b.rate)
-    .map((step) => ({ ...step, ...judged({ ...step.measurement.row, load: step.rate }, step.seen, step) }));
+    .map((step) => {
+      const own = judged({ ...step.measurement.row, load: step.rate }, step.seen, step);
+      return { ...step, ...own, judgement: worstOf([own.judgement, step.missed.length > 0 ? 'missed' : 'passed']) };
+    });
   return {
     ...{ url: search.cell.variant, steps, best, atLeast, checked },
     problem: search.problem ?? doubt,

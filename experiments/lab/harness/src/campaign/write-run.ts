@@ -1,6 +1,6 @@
 /** A finished journal -> a run's folder. */
 import path from 'node:path';
-import { type Plan, type Row, type Run, cellKey, formatResults } from '#analysis';
+import { type Plan, type Provenance, type Row, type Run, cellKey, formatResults } from '#analysis';
 import {
   CAUSES_FILE,
   HISTOGRAMS_FILE,
@@ -40,6 +40,10 @@ function asMeasured(plan: Plan, rows: Row[]): Plan {
   return { ...plan, scenarios };
 }
 
+export function runDirOf(dataDir: string, plan: Plan, { runner, id }: Provenance): string {
+  return path.join(dataDir, 'runs', plan.experiment, runner, id);
+}
+
 export function writeRun(
   dataDir: string,
   plan: Plan,
@@ -71,7 +75,7 @@ export function writeRun(
     outOfTime: journal.outOfTime,
     plan: asMeasured(plan, rows),
   };
-  const dir = path.join(dataDir, 'runs', plan.experiment, info.runner, info.id);
+  const dir = runDirOf(dataDir, plan, info);
   const ownMetrics = plan.metrics.map(({ name }) => name);
   writeFolderWhole(dir, {
     [RESULTS_FILE]: formatResults(rows, ownMetrics),

@@ -25,14 +25,14 @@ export function verdicts(text: string, earlier: Verdict[] = []): Verdict[] {
   return [...earlier, ...given];
 }
 
-function explain({ claim, verdict, tests }: ClaimResult): string {
+function explain({ claim, verdict, tests, ranOutOfTime }: ClaimResult): string {
   const details = tests
     .filter(({ outcome }) => outcome !== 'pass')
     .map(
       (test) =>
         `\n  ${test.label}: ${describeEffect(test)}; needs ${describeThreshold(test)}${test.reason ? `; ${test.reason}` : ''}`,
     );
-  return `${claim}: ${VERDICT_LABELS[verdict]}.${details.join('')}`;
+  return `${claim}: ${VERDICT_LABELS[verdict]}${ranOutOfTime ? ', since --time-limit was reached' : ''}.${details.join('')}`;
 }
 
 /** Says why, where it is not 0. */

@@ -1,14 +1,13 @@
 /** Turns a call of `load` into a cell for each URL, refusing a wrong one before anything is built or sent. */
 import { readFileSync, statSync } from 'node:fs';
-import { LOAD_MODELS, type LoadModel } from '#analysis';
+import { LOAD_MODELS, type LoadModel, oneLine } from '#analysis';
 import { fromCaller } from '#store';
 import { UsageError } from '../errors.ts';
 import { LIMITS, levelProblem } from '../limits.ts';
-import { handledSecrets, maskUrl } from '../secrets.ts';
+import { MASK, addSecrets } from '../secrets.ts';
 import { type Cell, type LoadLevel, adHocCell } from '../study/cell.ts';
 import { readCertificates } from '../study/certificates.ts';
 import type { Timing } from '../study/profiles.ts';
-import { secretsIn } from '../study/redact.ts';
 import { type Requirement, parseRequirement } from '../study/requirements.ts';
 import type { Request, Settings } from '../study/schema.ts';
 import { type HeaderOptions, headersOf } from './load-headers.ts';
@@ -27,7 +26,7 @@ export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderO
   cacert?: string;
   insecure?: boolean;
   timeout?: number;
-  warmup: number;
+  warmup?: number;
   method?: Request['method'];
   body?: string;
   dataRaw?: string;
@@ -53,6 +52,15 @@ export const DEFAULT_MAX_RATE = 10_000;
 const STEP_S = 5;
 /** The wait for last replies is as long as the window, but no longer than this. */
 const LONGEST_DRAIN_S = 30;
+
+/** The query parameters that carry a credential by convention. */
+const CREDENTIAL = /(?<=[?&](?:access_token|token|api_?key|key|password|secret|signature|sig)=)[^&#]+/gi;
+
+/** A URL names its row, in CSV and JSON too. */
+function maskUrl(url: string): string {
+  addSecrets(url.match(CREDENTIAL) ?? []);
+  return oneLine(url.replace(CREDENTIAL, MASK));
+}
 
 function parseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
@@ -126,10 +134,10 @@ function timingOf(
   if (findRate) {
     // Those on throughput are about the rate found, and not about a step.
     const require = requirements.filter(({ figure }) => figure !== 'throughput').map(({ text }) => text);
-    return { windowS, arrivals, warm: true, search: { require, from: level, warmUpS: warmup } };
+    return { windowS, arrivals, warm: true, search: { require, from: level, warmUpS: warmup ?? windowS } };
   }
   return {
-    ...{ windowS, arrivals, thinkS: think, settleS: warmup, turnS: slice / 1000 },
+    ...{ windowS, arrivals, thinkS: think, settleS: warmup ?? 0, turnS: slice / 1000 },
     drainS: Math.min(windowS, LONGEST_DRAIN_S),
     burst: { everyMs: every, bursts: Infinity, trains: 1 },
   };
@@ -179,7 +187,6 @@ export function planCall(texts: string[], options: LoadOptions): LoadCall {
     throw new UsageError(`${texts.length} URLs are past the limit of ${LIMITS.urls}.`);
   const request = requestOf(options);
   const mix = mixOf(options.mix);
-  handledSecrets.include(secretsIn([texts, request, mix]));
   const requirements = (options.require ?? []).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
   const timing = timingOf(level, requirements, options);
   const urls = texts.map(parseUrl);

@@ -45,7 +45,7 @@ export function addLoadOptions(command: Command): Command {
       seconds(0.1),
     )
     .option('--timeout <time>', 'for each request (default: 30s)', seconds(0.001))
-    .option('--warmup <time>', 'of unmeasured traffic first', seconds(0), 0)
+    .option('--warmup <time>', 'of unmeasured traffic first (default: 0, or a step of --find-rate)', seconds(0))
     .addOption(choice('-X, --method <method>', 'default: GET, or POST with a body', METHODS))
     .option('-H, --header <line>', '"Name: value"; may be repeated', repeated)
     .option('--body <text>', "the request's body")

@@ -5,7 +5,6 @@ import { CHECK_NAMES } from '../calibrate/checks.ts';
 import { Failure, UsageError, describeSystemError } from '../errors.ts';
 import { isReaderGone, surviveHangUp } from '../host/hang-up.ts';
 import { LIMITS } from '../limits.ts';
-import { maskOutput } from '../secrets.ts';
 import { studyNames } from '../study/catalog.ts';
 import { calibrate } from './calibrate.ts';
 import { compare } from './compare.ts';
@@ -166,10 +165,8 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else {
-    const explained = error instanceof UsageError || error instanceof DataError;
-    // A failure may quote a program's log.
-    if (error instanceof Failure) console.error(maskOutput(error.message));
-    else console.error(explained ? error.message : (describeSystemError(error) ?? error));
+    const explained = error instanceof UsageError || error instanceof DataError || error instanceof Failure;
+    console.error(explained ? error.message : (describeSystemError(error) ?? error));
     process.exitCode = error instanceof UsageError ? 2 : 1;
   }
 }

@@ -1,7 +1,7 @@
 import { sum } from 'simple-statistics';
 import { type ClaimResult, PHASES, type RunInfo, describeLink, judge, machineWarnings } from '#analysis';
 import { DATA_DIR, readOriginal, shown } from '#store';
-import { type Job, type RunOptions, journalDir, outputDir, planJobs } from '../campaign/jobs.ts';
+import { type Job, type RunOptions, journalDir, outputDir, planJobs, stillToResume } from '../campaign/jobs.ts';
 import { removeJournal, saveJournal } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
 import { buildJobs, joinHosts, openJournal } from '../campaign/prepare.ts';
@@ -70,10 +70,11 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   const purpose = `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`;
   const lab = await openLab(venue, purpose);
   try {
-    await buildJobs(lab, jobs);
-    await joinHosts(lab, jobs, purpose);
+    const due = options.resume ? stillToResume(jobs, dataDir, options) : jobs;
+    await buildJobs(lab, due);
+    await joinHosts(lab, due, purpose);
     for (const link of lab.links) console.error(describeLink(link));
-    return await measureJobs(lab, jobs, dataDir, options);
+    return await measureJobs(lab, due, dataDir, options);
   } finally {
     closeLab(lab);
   }

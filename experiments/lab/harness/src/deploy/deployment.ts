@@ -10,7 +10,7 @@ import { execute, withLiveLog, withLog } from '../host/execute.ts';
 import { type Command, type Host, KEEPER_LOST, type Process } from '../host/host.ts';
 import { LOOPBACK } from '../host/local.ts';
 import { JVM_START_NOTE_S, START_NOTE_S } from '../method.ts';
-import { handledSecrets } from '../secrets.ts';
+import { addSecrets } from '../secrets.ts';
 import { type Launch, distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
 import type { Service, Settings } from '../study/schema.ts';
 import { mixPrefixes } from '../study/settings.ts';
@@ -125,7 +125,7 @@ export class Deployment {
     const laidOut = await database
       ?.layOut(lab, await this.newFolder(lab.hosts.services), address)
       .catch(asLabFault);
-    if (laidOut) handledSecrets.add(laidOut.password);
+    if (laidOut) addSecrets([laidOut.password]);
     const command = laidOut
       ? {
           argv: [...laidOut.argv, ...(service.args ?? [])],

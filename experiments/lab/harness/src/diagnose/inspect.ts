@@ -1,12 +1,12 @@
 /** One variant's unmeasured pass: a fresh process answers some requests, and then says what it has found. */
 import { type Finding, type PassResult, findingsSchema } from '#analysis';
-import { anonymous } from '../anonymous.ts';
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
 import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
 import { DEFAULT_TIMEOUT_S, trafficOf } from '../load/traffic.ts';
+import { maskOutput } from '../secrets.ts';
 import type { Inspection } from '../study/passes.ts';
 import { requestsOf } from '../study/settings.ts';
 
@@ -20,7 +20,7 @@ async function fetchFindings(deployment: Deployment, path: string): Promise<Find
     if (!reply.ok) throw new Error(`status ${reply.status}`);
     json = JSON.parse(reply.text);
   } catch (error) {
-    throw new Failure(`The server gave no JSON at ${path}: ${(error as Error).message}.`);
+    throw new Failure(`The server gave no JSON at ${path}: ${error instanceof SyntaxError ? 'it does not parse' : (error as Error).message}.`);
   }
   const { data, error } = findingsSchema.safeParse(json);
   if (data) return data;
@@ -51,7 +51,7 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
       requests: ok,
       findings: findings
         .sort((a, b) => b.count - a.count)
-        .map(({ what, count, stack }) => ({ what: anonymous(what), count, stack: stack.map(anonymous) })),
+        .map(({ what, count, stack }) => ({ what: maskOutput(what), count, stack: stack.map(maskOutput) })),
     };
   } finally {
     await deployment.stop();

@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Failure, LabFault } from '../errors.ts';
+import { maskOutput } from '../secrets.ts';
 import { withLog } from './execute.ts';
 import type { Process } from './host.ts';
 
@@ -22,7 +23,7 @@ export class Conversation {
     if (answer.event === 'error') {
       // The spec is a variant's own requests.
       const Fault = answer.message?.startsWith('bad spec') ? Failure : LabFault;
-      throw new Fault(`${this.name} refused: ${answer.message}`);
+      throw new Fault(`${this.name} refused: ${maskOutput(answer.message ?? '')}`);
     }
     return answer;
   }

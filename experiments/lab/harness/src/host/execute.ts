@@ -1,11 +1,12 @@
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
 import { Failure, LabFault } from '../errors.ts';
+import { maskOutput } from '../secrets.ts';
 import { type Command, type Host, KEEPER_LOST, type Process } from './host.ts';
 
 export function quotingLog(message: string, tail: string): string {
   return tail
-    ? `${message} The end of its log:\n${tail.replace(/^/gm, '  | ')}`
+    ? `${message} The end of its log:\n${maskOutput(tail).replace(/^/gm, '  | ')}`
     : `${message} Its log is empty.`;
 }
 

@@ -6,9 +6,11 @@ import type { Lab } from '../deploy/lab.ts';
 import { commandFor } from '../deploy/place.ts';
 import { Conversation } from '../host/conversation.ts';
 import type { Process } from '../host/host.ts';
+import { maskOutput } from '../secrets.ts';
 import type { Program } from '../study/schema.ts';
 import { type LoadSource, type Part, type Result, using } from './source.ts';
 import type { Traffic } from './traffic.ts';
+import { withStuckUsers } from './unanswered.ts';
 
 export const GENERATOR: Program = { cargo: 'loadgen' };
 
@@ -134,8 +136,10 @@ export class Generator implements LoadSource<Result> {
     return this.talk.ask({ do: 'close', drain_s: drainS });
   }
 
-  result(): Promise<Result> {
-    return this.talk.next();
+  async result(): Promise<Result> {
+    const result = await this.talk.next<Result>();
+    // What follows a quote may be the server's own words.
+    return withStuckUsers({ ...result, first_failure: result.first_failure?.replace(/".*/s, maskOutput) ?? null });
   }
 
   stop(): Promise<void> {

@@ -5,6 +5,7 @@ import type { Clock } from '../clock.ts';
 import { Failure, Hang } from '../errors.ts';
 import { withLog } from '../host/execute.ts';
 import type { Process } from '../host/host.ts';
+import { maskOutput } from '../secrets.ts';
 import type { Cell } from '../study/cell.ts';
 import { type Sample, resultOf, sampleSchema } from './samples.ts';
 import type { LoadSource, WindowResult } from './source.ts';
@@ -85,7 +86,7 @@ export class SelfDriving implements LoadSource {
     await this.finish();
     return {
       ...resultOf(this.samples, this.cell.timing.timeline && 1 / SAMPLE_EVERY_S),
-      problem: this.problem && `Its check failed: ${this.problem}.`,
+      problem: this.problem && `Its check failed: ${maskOutput(this.problem)}.`,
     };
   }
 
@@ -117,7 +118,7 @@ export class SelfDriving implements LoadSource {
     try {
       json = JSON.parse(line);
     } catch {
-      throw this.failure(`answered "${command.do}" with a line that is not JSON: ${line.slice(0, 80)}`);
+      throw this.failure(`answered "${command.do}" with a line that is not JSON: ${maskOutput(line).slice(0, 80)}`);
     }
     const { data, error } = schema.safeParse(json);
     if (!error) return data;

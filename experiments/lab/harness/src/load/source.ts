@@ -14,6 +14,8 @@ export const meanS = ({ ok, sum_ms }: Part): number => sum_ms / 1000 / ok;
 export interface RequestCounts extends Part {
   on_time: number;
   failed: number;
+  abandoned: number;
+  overdue: number;
 }
 
 /** What the generator reports of a window. Its README explains each field. */
@@ -39,6 +41,16 @@ export interface Result {
   first_failure: string | null;
   /** Still unanswered after the drain, so the server may hold a backlog. */
   abandoned: number;
+  /** The part of `abandoned` that waited far longer than any right reply took. */
+  overdue: number;
+  /** The counts after the drain. With `abandoned`, they cover every request that was due. */
+  drained: Pick<Result, 'ok' | 'failed' | 'wrong' | 'timeouts' | 'requests'>;
+  /** In a closed loop, the share of the users' time that went to waiting for replies that never came. */
+  stuck_share: number;
+  /** Requests went unanswered, and no reply came in the last second of the drain. */
+  went_silent: boolean;
+  /** Requests that were sent again, since the server may lawfully have missed them. */
+  resent: number;
   /** Right replies in the generator's whole life. */
   ok_ever: number;
   sockets_opened: number;

@@ -3,7 +3,7 @@
  * level, and each names the way in which it is measured.
  */
 import { shuffle } from 'simple-statistics';
-import { isDisturbed } from '#analysis';
+import { isDisturbed, isFailed } from '#analysis';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure, asFailure, problemOf } from '../errors.ts';
 import { MOST_WINDOWS } from '../method.ts';
@@ -43,8 +43,7 @@ interface Taken extends Attempt {
 function attemptOf(target: Target, seen: Observation | Failure): Taken {
   if (seen instanceof Failure) return { target, seen, canRetake: false };
   const { status } = measured(target, seen).row;
-  const { wrong, broken, problem } = seen.result;
-  const hasFault = status === 'above-ceiling' || seen.crash || problem || wrong || broken;
+  const hasFault = status === 'above-ceiling' || isFailed(status) || seen.result.broken;
   const { warm, items } = target.cell.timing;
   return {
     target,

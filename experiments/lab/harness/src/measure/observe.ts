@@ -9,6 +9,7 @@ import type { Process, Role } from '../host/host.ts';
 import type { LoadSource, WindowResult } from '../load/source.ts';
 import { BUSY_PCT } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
+import { whyStopped } from './stopped.ts';
 import type { Target } from './target.ts';
 
 /** Running totals, in seconds. Server, services, JIT and generator are absent where there is none to sample. */
@@ -212,7 +213,7 @@ export async function observe<Seen extends WindowResult>(
     const read = (await gauges?.(cpu)) ?? {};
     const result = await deployment.whileThawed(() => source.result());
     deployment.acknowledge(result);
-    const crash = result.broken && (await deployment.wentAway()) ? 'The server went away.' : undefined;
+    const crash = await whyStopped(lab, parties[index]!, result);
     observations.push({ result, cpu, noise, gauges: read, generatorPeakMb, crash });
   }
   return observations;

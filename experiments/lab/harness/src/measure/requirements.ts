@@ -2,6 +2,7 @@
 import { sum } from 'simple-statistics';
 import { STATUS_WORDS, type Status, formatNumber, quantileOf } from '#analysis';
 import type { Result } from '../load/source.ts';
+import { errorsPct } from '../load/unanswered.ts';
 import { MIX_PERCENTILES, type Requirement, parseRequirement } from '../study/requirements.ts';
 import type { Observation } from './observe.ts';
 import { measured } from './row.ts';
@@ -33,20 +34,24 @@ function latencyOf(result: Result, figure: 'mean' | 'max' | number, index: numbe
 function read({ request, figure }: Requirement, result: Result, mix: string[]): Reading {
   const index = mix.indexOf(request ?? '');
   const own = result.requests[index];
-  if (figure === 'errors') {
-    // A request that was never answered has failed its user too.
-    const [failed, all] = own
-      ? [own.failed, own.failed + own.ok]
-      : [result.failed + result.abandoned, result.offered];
-    return { value: all > 0 ? (100 * failed) / all : undefined, atLeast: false };
-  }
+  if (figure === 'errors') return { value: errorsPct(result, own && index), atLeast: false };
   if (figure !== 'throughput') return latencyOf(result, figure, index);
   const share = own ? own.ok / (sum(result.requests.map(({ ok }) => ok)) || 1) : 1;
   return { value: (share * result.ok) / result.duration_s, atLeast: false };
 }
 
+/** Without a budget for errors there may be none, or a server could pass by failing quickly. */
+function impliedBudgets(requirements: Requirement[], mix: string[]): Requirement[] {
+  const budgeted = requirements.filter(({ figure }) => figure === 'errors').map(({ request }) => request);
+  if (budgeted.includes(undefined)) return [];
+  const prefixes = budgeted.length === 0 ? [''] : mix.filter((name) => !budgeted.includes(name)).map((name) => `${name}:`);
+  return prefixes.map((prefix) => parseRequirement(`${prefix}errors<=0%`, mix));
+}
+
 export interface Assessment {
   checked: Checked[];
+  /** That no request fails which has no budget for errors. */
+  implied: Checked[];
   /** The row's status but for the server's wrong replies, lost connections and crash. */
   labStatus: Status;
   /** Why the figures may be the lab's and not the server's. Such a window never passes. */
@@ -56,11 +61,19 @@ export interface Assessment {
 export function assess(target: Target, seen: Observation, requirements: Requirement[]): Assessment {
   const result = seen.result as Result;
   const mix = Object.keys(target.cell.settings.mix ?? {});
-  const faultless = { ...seen, crash: undefined, result: { ...result, wrong: 0, broken: 0 } };
+  const faultless = {
+    ...seen,
+    crash: undefined,
+    result: { ...result, broken: 0, drained: { ...result.drained, wrong: 0 } },
+  };
   const labStatus = measured(target, faultless).row.status;
+  const check = (requirement: Requirement): Checked => checkValue(requirement, read(requirement, result, mix));
   const poolDoubt = seen.limitedBy === 'pool' ? 'the pool of connections was the limit' : undefined;
   return {
-    checked: requirements.map((requirement) => checkValue(requirement, read(requirement, result, mix))),
+    checked: requirements.map(check),
+    implied: impliedBudgets(requirements, mix)
+      .map(check)
+      .filter(({ value }) => value !== undefined),
     labStatus,
     doubt:
       labStatus === 'noisy' || labStatus === 'generator-bound' ? STATUS_WORDS[labStatus].reason : poolDoubt,
@@ -71,12 +84,6 @@ export function checkValue(requirement: Requirement, { value, atLeast }: Reading
   const { figure, limit, orEqual } = requirement;
   const within = value !== undefined && (figure === 'throughput' ? value > limit : value < limit);
   return { ...requirement, value, atLeast, met: (within || (orEqual && value === limit)) && !atLeast };
-}
-
-/** Without a budget for errors there may be none, or a server could pass by failing quickly. */
-export function withErrorBudget(requirements: Requirement[]): Requirement[] {
-  const hasOne = requirements.some(({ figure, request }) => figure === 'errors' && !request);
-  return hasOne ? requirements : [...requirements, parseRequirement('errors<=0%', [])];
 }
 
 /** Such as "p99<200ms: 245 ms, 23% over". */

@@ -5,6 +5,7 @@ import { WrongReply, problemOf } from '../errors.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import { TICK_S } from '../host/procfs.ts';
 import type { WindowResult } from '../load/source.ts';
+import { unansweredPct } from '../load/unanswered.ts';
 import { type Cell, nameOf } from '../study/cell.ts';
 import type { Settings } from '../study/schema.ts';
 import { mixPrefixes } from '../study/settings.ts';
@@ -21,7 +22,7 @@ export interface Measurement {
   timeline?: Timeline;
   slices?: Slice[];
   steps?: SearchStep[];
-  /** Why the variant failed, for the person running it. It may hold paths, so it is stored only as `storableCause`. */
+  /** Why the variant failed, for the person running it. It may quote the program, so `campaign/causes.ts` decides what is stored. */
   problem?: string;
 }
 
@@ -31,7 +32,7 @@ const MIN_CPU_S = 10 * TICK_S;
 const round = (value: number, decimals: number): number => Number(value.toFixed(decimals));
 
 function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets): Row['values'] {
-  const { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened } = result;
+  const { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened, resent } = result;
   const durationS = round(result.duration_s, 6);
   const share = (seconds: number | undefined, cpus: number[]): number | undefined =>
     seconds === undefined ? undefined : (100 * seconds) / cpu.wallS / cpus.length;
@@ -39,6 +40,7 @@ function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets)
     ...result.latency,
     ...gauges,
     longest_stall_ms: result.longest_stall_ms,
+    unanswered_pct: unansweredPct(result),
     throughput_rps: ok / durationS,
     cpu_us_per_op: (cpu.serverS ?? 0) >= MIN_CPU_S ? (cpu.serverS! * 1e6) / ok : undefined,
     bytes_per_op: (result.bytes ?? NaN) / ok,
@@ -56,7 +58,7 @@ function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets)
   const known = Object.entries(measured).flatMap(([name, value]): [string, number][] =>
     Number.isFinite(value) ? [[name, round(value!, 4)]] : [],
   );
-  const counts = { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened };
+  const counts = { offered, ok, failed, unfinished, wrong, timeouts, broken, sockets_opened, resent };
   return { ...Object.fromEntries(known), ...counts, duration_s: durationS };
 }
 
@@ -77,14 +79,16 @@ function workloadValues(
   const lowerBounds: string[] = [];
   for (const [index, prefix] of mixPrefixes(settings).slice(0, requests.length).entries()) {
     const [counts, { latency, lower_bounds }] = [requests[index]!, request_latencies[index]!];
+    const { ok: right, failed, abandoned, overdue } = unfrozen.drained!.requests[index]!;
     const own = {
       ...latency,
       throughput_rps: rate(counts.ok, mixOk),
       goodput_rps: rate(counts.on_time, mixOk),
-      failed_pct: (100 * counts.failed) / (counts.ok + counts.failed),
+      failed_pct: (100 * (failed + overdue)) / (right + failed + abandoned),
     };
     for (const [column, value] of Object.entries(own)) all[`${prefix}_${column}`] = value;
     lowerBounds.push(...lower_bounds.map((column) => `${prefix}_${column}`));
+    if (abandoned > overdue) lowerBounds.push(`${prefix}_failed_pct`);
   }
   const columns = Object.keys(metricsOfSettings(settings)).filter((name) => Number.isFinite(all[name]));
   return {
@@ -119,7 +123,9 @@ export function measured(
     const warm = cell.timing.cold || (warmUp.warm && !isCompiling(jitS, wallS));
     const values = valuesOf(observation, cpuSets);
     const { hasFreeCpu } = observation.noise;
-    return { values, status: statusOf(values, { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu }) };
+    const wrong = observation.result.drained?.wrong;
+    const conditions = { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu };
+    return { values, status: statusOf({ ...values, wrong }, conditions) };
   };
 
   const unfrozen = judged(whole);
@@ -131,6 +137,7 @@ export function measured(
       })
     : unfrozen;
   if (sliced) {
+    main.values.unanswered_pct = Math.max(main.values.unanswered_pct ?? 0, unfrozen.values.unanswered_pct ?? 0);
     main.values.window_steal_pct = unfrozen.values.steal_pct;
     main.values.window_foreign_cpu_pct = unfrozen.values.foreign_cpu_pct;
   }
@@ -147,6 +154,8 @@ export function measured(
   const workload = workloadValues(cell.settings, whole.result, sliced?.result);
   const values = { ...main.values, ...workload.values };
   const lowerBounds = [...lower_bounds, ...workload.lowerBounds];
+  // Requests that are still unanswered have failed their users too, and are not in the count.
+  if (values.unanswered_pct && values.unfinished) lowerBounds.push('failed');
   if (cell.plannedLoad !== undefined) values.rate_rps = cell.load;
   if (timeline && cell.timing.events && cell.settings.deadlineMs) {
     const { seconds, atLeast } = recoveryOf(timeline, cell.timing.events.at(-1)!.atS);

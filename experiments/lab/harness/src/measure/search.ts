@@ -10,7 +10,7 @@ import { type Cell, atRate } from '../study/cell.ts';
 import { type Requirement, parseRequirement } from '../study/requirements.ts';
 import type { Observation } from './observe.ts';
 import { RateSearch } from './rate-search.ts';
-import { type Assessment, assess, describeChecked, withErrorBudget } from './requirements.ts';
+import { type Assessment, assess, describeChecked } from './requirements.ts';
 import { type Attempt, interleave, retakeIfDisturbed } from './rounds.ts';
 import { type Measurement, measured } from './row.ts';
 import { gravest } from './status.ts';
@@ -41,7 +41,7 @@ export interface Step extends Assessment {
 
 export interface Search {
   cell: Cell;
-  /** In the order of measuring. */
+  /** In the order of measuring. Where a rate was tried twice, the second counts. */
   steps: Step[];
   /** The variant's own, which leaves it no figures. */
   failure?: Failure;
@@ -72,9 +72,7 @@ function isFailing(totals: Totals, rate: number, requirements: Requirement[]): b
 async function takeStep(lab: Lab, target: Target): Promise<Step> {
   const { cell, deployment } = target;
   const mix = Object.keys(cell.settings.mix ?? {});
-  const requirements = withErrorBudget(
-    cell.timing.search!.require.map((text) => parseRequirement(text, mix)),
-  );
+  const requirements = cell.timing.search!.require.map((text) => parseRequirement(text, mix));
   let cutShort = false;
   // Someone else's server must not be driven into the ground.
   const holdUntilFailing = async (generator: Generator, windowS: number): Promise<void> => {
@@ -90,12 +88,17 @@ async function takeStep(lab: Lab, target: Target): Promise<Step> {
     seen.limitedBy = 'pool';
 
   const assessment = assess(target, seen, requirements);
-  const missed = assessment.checked.filter(({ met }) => !met).map(describeChecked);
+  const checked = [...assessment.checked, ...assessment.implied];
+  const missed = checked.filter(({ met }) => !met).map(describeChecked);
   if (missed.length === 0 && (cutShort || fellBehind(queueUnderLoad(result))))
     missed.push('its queue kept growing');
+  if (missed.length === 0 && seen.crash) missed.push('it stopped answering');
+  if (result.offered === 0) missed.push('no request fell due');
   const passed = missed.length === 0 && !assessment.doubt;
   return {
     ...assessment,
+    checked,
+    implied: [],
     rate: cell.load,
     measurement: measured(target, seen),
     seen,
@@ -149,7 +152,7 @@ export async function searchCapacities(
     observer.measuring?.(cell);
     const take = async () => [await attempt(search, cell)];
     const [taken] = await retakeIfDisturbed([cell], take, observer.awaitQuiet);
-    search.steps.push(taken!.step);
+    search.steps = [...search.steps.filter(({ rate }) => rate !== cell.load), taken!.step];
     rates.note(taken!.step.passed);
   };
 
@@ -167,11 +170,12 @@ export async function searchCapacities(
   return lanes.map(({ search }) => search);
 }
 
-/** The highest step that passed, and the lowest that did not, which set the capacity. */
+/** The highest step that passed, and the lowest above it, which set the capacity. */
 export function endsOf({ steps }: Search): { best?: Step; limit?: Step; atLeast: boolean } {
   const rising = steps.toSorted((a, b) => a.rate - b.rate);
-  const limit = rising.find(({ passed }) => !passed);
-  return { best: rising.findLast(({ passed }) => passed), limit, atLeast: !limit || !!limit.doubt };
+  const best = rising.findLast(({ passed }) => passed);
+  const limit = rising.find(({ rate }) => rate > (best?.rate ?? 0));
+  return { best, limit, atLeast: !limit || !!limit.doubt };
 }
 
 /** Past its capacity a server may fail in any way. What matters of such a step is whether the lab set the limit. */

@@ -100,8 +100,9 @@ async function drain(lab: Lab, lanes: Lane[], sliceS: number): Promise<void> {
 }
 
 /** Leaves the lead-ins and retaken slices out of a lane's figures. Their failures stay in. */
-function countedPart(lab: Lab, lane: Lane, { result, cpu, noise }: Observation<Result>): Observation {
-  const { thawedS, linksS, slices, jitS, retaken, crash } = lane;
+function countedPart(lab: Lab, lane: Lane, seen: Observation<Result>): Observation {
+  const { result, cpu, noise } = seen;
+  const { thawedS, linksS, slices, jitS, retaken, crash = seen.crash } = lane;
   const countedS = sum(slices.map(([seconds]) => seconds));
   const ok = sum(slices.map(([, replies]) => replies));
   const offered = ok + result.failed + result.unfinished;

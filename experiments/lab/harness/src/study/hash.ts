@@ -3,19 +3,11 @@ import path from 'node:path';
 import { createHash } from 'node:crypto';
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { git } from '#store';
-import type { Secrets } from '../secrets.ts';
-import { withoutSecrets } from './redact.ts';
 
 const NOT_INPUT_DIR = /^(\..*|target|node_modules|tests?)$/;
 const NOT_INPUT_FILE = /^\.|\.(mdx?|log(\.\d+)?|pid)$|^nohup\.out$/;
 
-/** For a hash that is stored. Secrets are left out, or a short one could be found by trying. */
-export function hashOf(value: unknown, secrets?: Secrets): string {
-  return exactHashOf(withoutSecrets(value, secrets));
-}
-
-/** Never to be stored. */
-export function exactHashOf(value: unknown): string {
+export function hashOf(value: unknown): string {
   // Keys are sorted, so that reordering a manifest's lines changes nothing.
   const sorted = (_: string, item: unknown): unknown =>
     item && typeof item === 'object' && !Array.isArray(item)

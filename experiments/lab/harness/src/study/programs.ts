@@ -1,5 +1,5 @@
 /** What a variant's settings mean for the programs that it starts. */
-import { exactHashOf } from './hash.ts';
+import { hashOf } from './hash.ts';
 import type { Study } from './read.ts';
 import type { Program, Service, Settings } from './schema.ts';
 import type { Values } from './values.ts';
@@ -72,7 +72,7 @@ export function distancesOf({ services = {} }: Settings): Map<string, number> {
 export function launchKey({ settings, services }: Launch): string {
   const { cargo, maven, build, start, args, env, passEnv, jvm, instances } = settings;
   const relayed = [...distancesOf(settings).keys()];
-  return exactHashOf([{ cargo, maven, build, start, args, env, passEnv, jvm, instances }, services, relayed]);
+  return hashOf([{ cargo, maven, build, start, args, env, passEnv, jvm, instances }, services, relayed]);
 }
 
 /** Whatever in some commands might be a path. */

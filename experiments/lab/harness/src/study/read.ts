@@ -1,9 +1,7 @@
 /** experiment.yaml -> a typed manifest that can say on which line any of its values stands. */
 import path from 'node:path';
 import { type Document, isMap, isScalar, isSeq, visit } from 'yaml';
-import { handledSecrets } from '../secrets.ts';
 import type { Place, Problem, Problems } from './problems.ts';
-import { passedValues, secretsIn } from './redact.ts';
 import { type Manifest, NAME, manifestSchema } from './schema.ts';
 import { faultsOf } from './schema-faults.ts';
 import type { Values } from './values.ts';
@@ -89,10 +87,6 @@ export function readManifest(file: string): Study {
   const yaml = new YamlFile(file, 'manifest');
   const { problems, error } = yaml;
   const manifest = manifestIn(yaml);
-  if (!problems.any) {
-    handledSecrets.include(secretsIn(manifest));
-    for (const value of passedValues(manifest)) handledSecrets.add(value);
-  }
 
   const dir = path.dirname(file);
   const name = manifest.name ?? path.basename(dir);

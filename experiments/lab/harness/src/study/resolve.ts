@@ -19,10 +19,10 @@ import { type Inspection, inspectionsOf } from './passes.ts';
 import { type Selection, type Timing, levelsOf, timingOf } from './profiles.ts';
 import { distancesOf, isJvm, launchOf, quickToStart } from './programs.ts';
 import type { Study } from './read.ts';
-import { redactPlan, secretsIn } from './redact.ts';
 import { decidingTests, leastRepetitions, uses } from './repetitions.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
 import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from './settings.ts';
+import { isPublic, withoutSettings } from './sharing.ts';
 import { workloadMetrics } from './workload-metrics.ts';
 
 export interface Scenario {
@@ -172,7 +172,7 @@ function describeVariants({ manifest, dir, file }: Study): PlanVariant[] {
       .filter(([each]) => inherited.flat().includes(each) || !shownSomewhere.includes(each));
     const settings = variantSettings(manifest, name);
     const services = Object.keys(settings.services ?? {}).map((service) => manifest.services[service]);
-    const hash = hashOf([settings, services, Object.fromEntries(inputs)], secretsIn(manifest));
+    const hash = hashOf([settings, services, Object.fromEntries(inputs)]);
     const libraries = Object.assign(
       {},
       ...[...services, settings].map((program) => librariesOf(program!, dir)),
@@ -240,7 +240,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
         manifest.services,
         ...(manifest.values ? [manifest.values] : []),
       ];
-      const hash = hashOf(parts, secretsIn(manifest));
+      const hash = hashOf(parts);
       return {
         name,
         label: spec.label,
@@ -278,5 +278,5 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     claims,
     rule: RULE,
   };
-  return { study, scenarios, inspections, plan: redactPlan(plan, secretsIn(manifest)) };
+  return { study, scenarios, inspections, plan: isPublic(study) ? plan : withoutSettings(plan) };
 }

@@ -6,7 +6,7 @@ import { DataError, parseColumn } from '#analysis';
 import { parseFile, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { handledSecrets, maskOutput } from '../secrets.ts';
+import { addSecrets, maskOutput } from '../secrets.ts';
 import type { ValueSpec } from './schema.ts';
 
 export type Pool =
@@ -48,7 +48,7 @@ function linesOf(command: string, cwd: string): string[] {
   if (error) throw error;
   const lines = stdout.split('\n').flatMap((line) => line.trim() || []);
   if (status !== 0) {
-    for (const line of lines) handledSecrets.add(line);
+    addSecrets(lines);
     const said = maskOutput(stderr).trim().split('\n').slice(-3).join(' ');
     const ending = signal ? `signal ${signal}` : `status ${status}`;
     throw new UsageError(`its command failed with ${ending}${said ? `: ${said}` : '.'}`);
@@ -69,6 +69,6 @@ export function readPool(name: string, spec: ValueSpec, dir: string): Pool {
   const cells = file ? cellsOf(file, column) : env ? [variable(env)] : linesOf(command!, dir);
   if (cells.length > LIMITS.valueRows)
     throw new UsageError(`its ${cells.length} rows are past the limit of ${LIMITS.valueRows}.`);
-  if (!file) for (const cell of cells) handledSecrets.add(cell);
+  addSecrets(cells);
   return { kind: 'column', table: file ?? name, cells };
 }

@@ -45,6 +45,13 @@ describe.each(Object.entries(SEARCHES))('in %s', (_, search) => {
     },
   );
 
+  test('one miss by chance does not end the search', async () => {
+    for (const atS of [1.5, 10]) {
+      const pausing: Model = { ms: (_, nowS) => (nowS > atS && nowS < atS + 0.3 ? 1500 : 1) };
+      expect((await search(pausing, { upTo: 1000 })).rate).toBe(1000);
+    }
+  });
+
   test('the upper limit is a lower bound', async () => {
     expect(await search({ ms: 5 }, { upTo: 60 })).toEqual({ rate: 60, atLeast: true, status: 'ok' });
   });
@@ -88,7 +95,7 @@ test('our own server is restarted when a step leaves it a backlog that it cannot
 
 test("someone else's server that fails has its load taken off at once, and 30 s to recover", async () => {
   const lab = new SimulatedLab({ breaks: { ms: 1, fault: (count) => (count > 150 ? 'wrong' : undefined) } });
-  const [found] = await lab.findRate({ rate: 100, require: ['p50<5s'], duration: 60 });
+  const [found] = await lab.findRate({ rate: 100, require: ['p50<5s'], duration: 60, warmup: 0 });
   expect(found).toMatchObject({
     judgement: 'failed',
     steps: [{ cutShort: true }],
@@ -111,12 +118,11 @@ test('a pool of connections that is the limit leaves the search untrusted', asyn
   });
 });
 
-test("a warm-up takes a cold server's first slow requests", async () => {
+test("a warm-up by default takes a cold server's first slow requests", async () => {
   const cold: Model = { ms: (count) => (count < 100 ? 500 : 1) };
   const [found] = await new SimulatedLab({ cold }).findRate({
     require: ['p99<100ms'],
     maxRate: 50,
-    warmup: 5,
   });
   expect(found!.steps.map(({ rate, passed }) => [rate, passed])).toEqual([
     [25, true],
@@ -130,7 +136,7 @@ test('the rates end within 5% under any sharp limit, and never pass the most tha
     fc.property(rate, rate, rate, fc.constantFrom(1.1, 2), (limit, from, upTo, stride) => {
       const search = new RateSearch(from, upTo, stride);
       for (let steps = 0; search.next !== undefined; steps++) {
-        expect([steps < 30, search.next <= upTo]).toEqual([true, true]);
+        expect([steps < 31, search.next <= upTo]).toEqual([true, true]);
         search.note(search.next <= limit);
       }
       expect(search.highestPassed).toBeLessThanOrEqual(limit);

@@ -21,13 +21,17 @@ const SEGMENT_BYTES: usize = 1200;
 
 /// Why one attempt at a request failed.
 pub enum Setback {
-    /// The server closed a kept connection, and sending the request again is safe.
+    /// The server had closed the connection before the request reached it.
     Stale(Failure),
+    /// These two came before any reply. The server may or may not have read the request.
+    Closed(Failure),
+    Reset(Failure),
     Final(Failure),
 }
 
 impl From<Setback> for Failure {
-    fn from((Setback::Stale(failure) | Setback::Final(failure)): Setback) -> Self {
+    fn from(setback: Setback) -> Self {
+        let (Setback::Stale(failure) | Setback::Closed(failure) | Setback::Reset(failure) | Setback::Final(failure)) = setback;
         failure
     }
 }
@@ -40,6 +44,7 @@ pub async fn exchange(slot: &mut Option<Socket>, template: &Template) -> Result<
     let mut exchange = Exchange {
         unsent: &template.http1_bytes,
         heard: false,
+        was_closed: false,
         reply: Reply::new(&template.expectation, template.head.method()),
     };
     if let Err(failure) = poll_fn(|cx| exchange.poll(Pin::new(&mut socket), cx)).await {
@@ -47,18 +52,20 @@ pub async fn exchange(slot: &mut Option<Socket>, template: &Template) -> Result<
             return Err(Setback::Final(failure));
         }
         let length = template.http1_bytes.len();
-        let may_resend = template.head.method().is_idempotent()
-            || exchange.unsent.len() == length
-            || (length <= SEGMENT_BYTES && socket.was_closed_before_write());
+        let is_harmless = length <= SEGMENT_BYTES || template.head.method().is_idempotent();
+        let was_missed = exchange.unsent.len() == length
+            || (is_harmless
+                && exchange.was_closed
+                && Box::pin(socket.was_closed_before_write()).await);
         let failure = if socket.has_ever_heard() {
             failure
         } else {
             Failure::Broken(mismatch::NO_WORD_OF_HTTP1.into())
         };
-        return Err(if may_resend {
-            Setback::Stale(failure)
-        } else {
-            Setback::Final(failure)
+        return Err(match (was_missed, exchange.was_closed) {
+            (true, _) => Setback::Stale(failure),
+            (false, true) => Setback::Closed(failure),
+            (false, false) => Setback::Reset(failure),
         });
     }
     if exchange.unsent.is_empty() && exchange.reply.keeps_alive() && !template.asks_to_close {
@@ -70,6 +77,8 @@ pub async fn exchange(slot: &mut Option<Socket>, template: &Template) -> Result<
 struct Exchange<'a> {
     unsent: &'a [u8],
     heard: bool,
+    /// In good order, and not by a reset.
+    was_closed: bool,
     reply: Reply<'a>,
 }
 
@@ -94,6 +103,7 @@ impl Exchange<'_> {
             let mut buffer = ReadBuf::uninit(&mut storage);
             ready!(socket.as_mut().poll_read(cx, &mut buffer)).map_err(lost)?;
             if buffer.filled().is_empty() {
+                self.was_closed = true;
                 return Poll::Ready(
                     self.reply
                         .may_end_at_close()

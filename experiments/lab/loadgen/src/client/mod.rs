@@ -6,6 +6,7 @@ mod decode;
 mod grpc;
 mod http1;
 mod http2;
+mod keep_alive;
 mod mismatch;
 mod quote;
 mod reply;
@@ -19,9 +20,11 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::clock::{Nanos, now};
 use crate::spec::{Load, Protocol, Request, Spec};
 use http1::Setback;
 use http2::Channel;
+use keep_alive::KeepAlive;
 use socket::{Endpoint, Socket};
 use template::{Origin, Template};
 use tls::Handshaker;
@@ -47,6 +50,7 @@ pub enum Failure {
 pub struct Link {
     socket: Option<Socket>,
     target: usize,
+    idle_since: Nanos,
 }
 
 /// An address, with the requests made out to it.
@@ -83,6 +87,7 @@ pub struct Client {
     channels: Vec<Rc<Channel>>,
     timeout: Duration,
     connection_turns: Turns,
+    keep_alive: KeepAlive,
     traffic: Rc<Traffic>,
 }
 
@@ -127,6 +132,7 @@ impl Client {
             values,
             timeout,
             connection_turns: Turns::default(),
+            keep_alive: KeepAlive::default(),
             traffic,
         })
     }
@@ -155,6 +161,7 @@ impl Client {
         Some(Link {
             socket: Some(socket),
             target,
+            idle_since: now(),
         })
     }
 
@@ -166,7 +173,11 @@ impl Client {
         request: Option<usize>,
     ) -> Result<(), Failure> {
         match self.protocol {
-            Protocol::Http1 => self.exchange_http1(link, request).await,
+            Protocol::Http1 => {
+                let outcome = self.exchange_http1(link, request).await;
+                link.idle_since = now();
+                outcome
+            }
             Protocol::H2c | Protocol::Grpc => self.exchange_http2(lane, request).await,
         }
     }
@@ -195,10 +206,24 @@ impl Client {
             .as_mut()
             .is_some_and(|kept| !kept.is_disturbed())
         {
+            let idle = now() - link.idle_since;
+            let is_excused = |was_reset| {
+                template.head.method().is_idempotent()
+                    && self.keep_alive.may_have_ended(idle, was_reset)
+            };
             match http1::exchange(&mut link.socket, template).await {
-                Err(Setback::Stale(_)) => {}
-                outcome => return Ok(outcome?),
+                Ok(()) => {
+                    self.keep_alive.note_survived(idle);
+                    return Ok(());
+                }
+                Err(Setback::Stale(_)) => self.keep_alive.note_ended(),
+                Err(Setback::Closed(_)) if is_excused(false) => {}
+                Err(Setback::Reset(_)) if is_excused(true) => {}
+                Err(setback) => return Err(setback.into()),
             }
+            self.traffic.note_resent();
+        } else if link.socket.is_some() {
+            self.keep_alive.note_ended();
         }
         // Boxed to keep the rare path out of every lane's memory.
         link.socket = Some(Box::pin(target.endpoint.connect()).await?);

@@ -6,6 +6,7 @@ use std::net::{SocketAddr, ToSocketAddrs};
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker, ready};
+use std::time::{Duration, Instant};
 
 use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
 use tokio::net::TcpStream;
@@ -14,6 +15,9 @@ use tokio_rustls::client::TlsStream;
 use super::Failure;
 use super::tls::Handshaker;
 use super::traffic::Traffic;
+
+/// A connect that took longer has waited in a queue, or was sent again.
+const LONGEST_ROUND_TRIP: Duration = Duration::from_millis(300);
 
 pub struct Endpoint {
     name: String,
@@ -46,7 +50,9 @@ impl Endpoint {
     }
 
     pub async fn connect(&self) -> Result<Socket, Failure> {
+        let began = Instant::now();
         let tcp = self.reach().await?;
+        let round_trip = began.elapsed().min(LONGEST_ROUND_TRIP);
         let stream = match &self.tls {
             None => Stream::Plain(tcp),
             Some(tls) => {
@@ -59,6 +65,7 @@ impl Endpoint {
         };
         Ok(Socket {
             stream,
+            round_trip,
             traffic: self.traffic.clone(),
         })
     }
@@ -100,6 +107,8 @@ enum Stream {
 
 pub struct Socket {
     stream: Stream,
+    /// As long as connecting took.
+    round_trip: Duration,
     traffic: Rc<Traffic>,
 }
 
@@ -122,13 +131,18 @@ impl Socket {
     }
 
     /// Whether the server closed first, and its kernel then rejected what was written. Linux
-    /// reports a reset that follows a FIN as a broken pipe, and any other as a reset.
-    pub fn was_closed_before_write(&self) -> bool {
+    /// reports a reset that follows a FIN as a broken pipe, and any other as a reset. That reset
+    /// can come up to a round trip after the FIN.
+    pub async fn was_closed_before_write(&self) -> bool {
         let tcp = match &self.stream {
             Stream::Plain(tcp) => tcp,
             Stream::Tls(tls) => tls.get_ref().0,
         };
-        matches!(tcp.take_error(), Ok(Some(error)) if error.kind() == io::ErrorKind::BrokenPipe)
+        let was_rejected = || matches!(tcp.take_error(), Ok(Some(error)) if error.kind() == io::ErrorKind::BrokenPipe);
+        was_rejected() || {
+            tokio::time::sleep(2 * self.round_trip).await;
+            was_rejected()
+        }
     }
 
     /// Whether a byte has come on this socket or any other.

@@ -8,6 +8,8 @@ use serde::Serialize;
 pub struct Traffic {
     pub sockets: Cell<u64>,
     pub bytes: Cell<u64>,
+    /// Requests that were sent more than once, since the window opened.
+    pub resent: Cell<u64>,
     /// Whether any byte has come.
     pub heard: Cell<bool>,
     pub handshake_failure: RefCell<Option<String>>,
@@ -16,9 +18,10 @@ pub struct Traffic {
     last_refusal: RefCell<Option<String>>,
 }
 
-/// All of it covers the life of the process.
+/// All but `resent` covers the life of the process.
 #[derive(Serialize)]
 pub struct TrafficReport {
+    resent: u64,
     sockets_opened: u64,
     stream_limit: Option<usize>,
     refusals: u64,
@@ -31,6 +34,10 @@ impl Traffic {
         self.stream_limit.set(Some(limit));
     }
 
+    pub fn note_resent(&self) {
+        self.resent.update(|resent| resent + 1);
+    }
+
     pub fn note_refusal(&self, cause: String) {
         self.refusals.update(|refusals| refusals + 1);
         self.last_refusal.replace(Some(cause));
@@ -38,6 +45,7 @@ impl Traffic {
 
     pub fn report(&self) -> TrafficReport {
         TrafficReport {
+            resent: self.resent.get(),
             sockets_opened: self.sockets.get(),
             stream_limit: self.stream_limit.get(),
             refusals: self.refusals.get(),

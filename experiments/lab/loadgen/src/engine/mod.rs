@@ -174,6 +174,7 @@ impl Engine {
         let length = length_s.map(from_seconds);
         self.shared.state.borrow_mut().open(length, now());
         self.shared.client.traffic().bytes.set(0);
+        self.shared.client.traffic().resent.set(0);
     }
 
     pub fn close(&self) -> Window {
@@ -190,16 +191,15 @@ impl Engine {
         window
     }
 
-    /// Waits for the requests still in flight, only to learn their latency.
+    /// Waits for the requests still in flight, to learn how they end.
     pub async fn drain(&self, window: Window, limit: Duration) -> Report {
         if !limit.is_zero() {
             let _ = timeout(limit, self.settled()).await;
         }
         let mut state = self.shared.state.borrow_mut();
         state.abandon_in_flight(now());
-        state
-            .tally
-            .report(window, self.shared.client.traffic().report())
+        let traffic = self.shared.client.traffic().report();
+        state.tally.report(window, state.silence(now()), traffic)
     }
 
     async fn end_slice(&self) {

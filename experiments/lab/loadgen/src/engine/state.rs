@@ -14,6 +14,7 @@ use super::sending::Sending;
 use super::thinking::Thinking;
 use crate::client::Failure;
 use crate::clock::{Nanos, from_seconds};
+use crate::silence::SilenceReport;
 use crate::spec::{Load, Spec};
 use crate::tally::{Tally, Totals};
 
@@ -92,6 +93,14 @@ impl State {
         let oldest = dues.min().map_or(0, |due| now - due);
         self.tally
             .totals(self.active(now), self.sending.at(now), oldest)
+    }
+
+    pub fn silence(&self, now: Nanos) -> SilenceReport {
+        let users = match self.load {
+            Load::Users { users, .. } => users,
+            _ => 0,
+        };
+        self.tally.silence.report(users, self.sending.at(now), now)
     }
 
     pub fn mark(&self) -> Mark {
@@ -229,6 +238,7 @@ impl State {
             }
             self.last_activity = now;
             self.silent_since = now;
+            self.tally.silence.hear(self.sending.at(now), now);
         }
         if self.awaits_lull.is_some() && self.outstanding() == 0 {
             self.halt(now);
@@ -249,6 +259,11 @@ impl State {
         if let Some(cutoff) = now.checked_sub(self.timeout) {
             let mut time_out = |request, due| {
                 self.tally.time_out(request, now - due, self.timeout);
+                let (from, to) = (self.sending.at(due), self.sending.at(now));
+                match self.sending.stopped_at {
+                    None => self.tally.silence.time_out(from, to),
+                    Some(_) => self.tally.silence.abandon(from, to),
+                }
                 self.last_activity = now;
             };
             self.lanes
@@ -267,14 +282,15 @@ impl State {
     /// These will never be sent, so their age says nothing about the server after `now`.
     pub fn abandon_backlog(&mut self, now: Nanos) {
         for due in self.backlog.drain(..) {
-            self.tally.abandon(self.mix.pick(), now - due);
+            abandon(&mut self.tally, self.sending, self.mix.pick(), due, now);
         }
     }
 
     pub fn abandon_in_flight(&mut self, now: Nanos) {
         self.note_stall(now);
-        self.lanes
-            .give_up(now, |job| self.tally.abandon(job.request, now - job.due));
+        self.lanes.give_up(now, |job| {
+            abandon(&mut self.tally, self.sending, job.request, job.due, now);
+        });
     }
 
     /// Ready when nothing is outstanding and nothing more is scheduled.
@@ -370,5 +386,11 @@ impl State {
         {
             waker.wake();
         }
+    }
+}
+
+fn abandon(tally: &mut Tally, sending: Sending, request: Option<usize>, due: Nanos, now: Nanos) {
+    if tally.abandon(request, now - due) {
+        tally.silence.abandon(sending.at(due), sending.at(now));
     }
 }

@@ -5,6 +5,7 @@ use std::net::TcpListener;
 use std::thread;
 
 use serde_json::{Value, json};
+use tokio::net::TcpSocket;
 
 use crate::support::*;
 
@@ -12,7 +13,6 @@ use crate::support::*;
 fn closed_connections_and_chunks_cause_no_failures() {
     for (protocol, path) in [
         ("http1", "/close"),
-        ("http1", "/drop"),
         ("http1", "/chunked"),
         ("h2c", "/chunked"),
     ] {
@@ -32,29 +32,56 @@ fn goaway_causes_no_failures_even_for_posts() {
     assert_all(&result, "ok");
 }
 
-/// Sends two requests to a server that answers once on each connection, then reads the next
-/// request, writes `last_words` and hangs up.
-fn hang_up_on_second(method: &str, last_words: &'static str) -> Value {
+#[test]
+fn an_idle_connection_that_was_closed_is_replaced() {
+    let result = run(&spec("http1", "/drop", bursts(4, 100, 3), json!({})), 0);
+    assert_all(&result, "ok");
+    assert_eq!(result["sockets_opened"], 12);
+}
+
+#[derive(Clone, Copy)]
+enum HangUp {
+    Close,
+    Reset,
+    CutOff,
+}
+
+/// Sends two requests, `gap_ms` apart, to a server that answers once on each connection, and
+/// hangs up on the next request. Gives the counts of broken and of resent requests.
+fn hang_up_on_second(method: &str, gap_ms: u64, how: HangUp) -> (u64, u64) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = listener.local_addr().unwrap().to_string();
     thread::spawn(move || {
         for mut stream in listener.incoming().map_while(Result::ok) {
-            for words in ["HTTP/1.1 204 No Content\r\n\r\n", last_words] {
-                let _ = stream.read(&mut [0; 1024]);
-                let _ = stream.write_all(words.as_bytes());
-            }
+            let _ = stream.read(&mut [0; 1024]);
+            let _ = stream.write_all(b"HTTP/1.1 204 No Content\r\n\r\n");
+            let _ = stream.read(&mut [0; 1024]);
+            let _ = match how {
+                HangUp::Close => Ok(()),
+                HangUp::Reset => TcpSocket::from_std_stream(stream).set_zero_linger(),
+                HangUp::CutOff => stream.write_all(b"HTTP/1.1 2"),
+            };
         }
     });
     let requests = json!([{"method": method, "path": "/"}]);
     let changes = json!({"addresses": [address], "requests": requests, "connections": 1});
-    run(&spec("http1", "", bursts(2, 0, 1), changes), 0)
+    let result: Value = run(&spec("http1", "", bursts(1, gap_ms, 2), changes), 0);
+    (count(&result, "broken"), count(&result, "resent"))
 }
 
 #[test]
-fn a_request_is_resent_only_when_that_is_safe() {
-    assert_all(&hang_up_on_second("GET", ""), "ok");
-    assert_eq!(hang_up_on_second("POST", "")["broken"], 1);
-    assert_eq!(hang_up_on_second("GET", "HTTP/1.1 2")["broken"], 1);
+fn a_request_that_the_server_read_and_dropped_has_failed() {
+    for gap_ms in [0, 500] {
+        assert_eq!(hang_up_on_second("GET", gap_ms, HangUp::Close), (1, 0));
+        assert_eq!(hang_up_on_second("GET", gap_ms, HangUp::CutOff), (1, 0));
+    }
+    assert_eq!(hang_up_on_second("GET", 0, HangUp::Reset), (1, 0));
+}
+
+#[test]
+fn a_reset_that_may_have_ended_a_keep_alive_is_resent_where_that_is_safe() {
+    assert_eq!(hang_up_on_second("GET", 500, HangUp::Reset), (0, 1));
+    assert_eq!(hang_up_on_second("POST", 500, HangUp::Reset), (1, 0));
 }
 
 #[test]

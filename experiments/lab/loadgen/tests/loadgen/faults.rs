@@ -63,6 +63,42 @@ fn a_server_that_never_answers_gives_bounds() {
 }
 
 #[test]
+fn users_who_wait_for_good_are_stuck_for_the_rest_of_the_window() {
+    for protocol in HTTP {
+        for timeout_s in [20.0, 0.2] {
+            let spec = spec(protocol, "/never", users(2), json!({"timeout_s": timeout_s}));
+            let loadgen = Loadgen::started(&spec);
+            sleep_ms(500);
+            let result = loadgen.close(1.0);
+            assert!(number(&result["stuck_share"]) > 0.95, "{result}");
+            assert!(result["went_silent"] == true || timeout_s < 1.0, "{result}");
+        }
+    }
+}
+
+#[test]
+fn each_request_of_a_mix_counts_its_own_unanswered() {
+    let requests = json!([{"path": "/ok", "weight": 1}, {"path": "/never", "weight": 1}]);
+    let changes = json!({"requests": requests, "connections": 100});
+    let loadgen = Loadgen::started(&spec("http1", "", rate(100), changes));
+    sleep_ms(200);
+    let result = loadgen.close(1.0);
+    let [answered, ignored] = [0, 1].map(|index| &result["drained"]["requests"][index]);
+    assert_eq!(answered["abandoned"], 0, "{result}");
+    assert!(count(ignored, "overdue") >= 9, "{result}");
+    assert_eq!(ignored["overdue"], result["overdue"]);
+    assert_eq!(result["stuck_share"], 0.0);
+}
+
+#[test]
+fn a_request_that_fails_in_the_drain_is_counted() {
+    let spec = spec("http1", "/never", users(2), json!({"timeout_s": 0.5}));
+    let result = Loadgen::started(&spec).close(5.0);
+    assert_all(&result, "unfinished");
+    assert_eq!(result["drained"]["timeouts"], 2);
+}
+
+#[test]
 fn requests_time_out_even_while_waiting_for_a_connection() {
     for protocol in HTTP {
         let spec = spec(

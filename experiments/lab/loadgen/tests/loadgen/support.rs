@@ -164,6 +164,15 @@ impl Loadgen {
             sum(&["wrong", "timeouts", "broken", "refused"]),
             "{result}"
         );
+        let drained = &result["drained"];
+        let ended = count(drained, "ok") + count(drained, "failed");
+        assert_eq!(result["offered"], ended + count(&result, "abandoned"));
+        let requests = drained["requests"].as_array().unwrap();
+        let of_mix = |field| -> u64 { requests.iter().map(|each| count(each, field)).sum() };
+        if !requests.is_empty() {
+            let all = of_mix("ok") + of_mix("failed") + of_mix("abandoned");
+            assert_eq!(result["offered"], all, "{result}");
+        }
         assert_eq!(self.exit_code(), Some(0));
         result
     }

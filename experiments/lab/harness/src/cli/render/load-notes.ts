@@ -5,9 +5,9 @@ import type { Traffic } from '../../load/traffic.ts';
 import type { Noise, Observation } from '../../measure/observe.ts';
 import type { Step } from '../../measure/search.ts';
 import { isNoisy } from '../../measure/status.ts';
-import { maskOutput } from '../../secrets.ts';
 
 const FEW_REPLIES = 20;
+const NOTABLE_SHARE = 0.001;
 
 /** The generator names the protocol that it met, and knows nothing of our options. */
 export function hintOn(failure: string, { protocol, tls }: Traffic): string {
@@ -54,14 +54,19 @@ export function connectionWarnings({
 
 export function notesOn(traffic: Traffic, seen: Observation): string[] {
   const result = seen.result as Result;
-  const { ok, refused, first_failure, duration_s } = result;
+  const { ok, refused, resent, first_failure, duration_s, stuck_share } = result;
   const failed = result.failed - refused;
   const { load, connections } = traffic;
   const notes = connectionWarnings(result);
+  if (resent > 0)
+    notes.push(`${resent} requests were sent again, since the server had closed an idle connection or left them unprocessed.`);
+  if (seen.crash) notes.push(seen.crash.replace(/^T/, 't'));
+  else if (stuck_share >= NOTABLE_SHARE)
+    notes.push(`users spent ${formatNumber(100 * stuck_share)}% of their time waiting for replies that never came.`);
   if (refused > 0) notes.push(`${refused} requests were refused.`);
   if (failed > 0)
     notes.push(
-      `${failed} requests failed, such as: ${maskOutput(String(first_failure))}.${hintOn(first_failure!, traffic)}`,
+      `${failed} requests failed, such as: ${first_failure}.${hintOn(first_failure!, traffic)}`,
     );
   else if (ok + refused === 0)
     notes.push(
@@ -89,6 +94,6 @@ export function describeNoise(noise: Noise): string | undefined {
 
 export function describeStep(url: string, { rate, missed, seen, cutShort }: Step): string {
   const { first_failure } = seen.result;
-  const cause = missed.length > 0 && first_failure ? ` (${maskOutput(first_failure)})` : '';
+  const cause = missed.length > 0 && first_failure ? ` (${first_failure})` : '';
   return `${url} at ${formatNumber(rate)}/s: ${missed.join('; ') || 'met'}${cause}${cutShort ? '. Backing off' : ''}.`;
 }

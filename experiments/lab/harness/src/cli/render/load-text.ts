@@ -44,12 +44,11 @@ const renderChecked = (checked: Checked[], isSound: boolean): string[] =>
     (each) => `  ${!isSound ? 'unsure' : each.met ? 'met   ' : 'MISSED'}  ${describeChecked(each)}`,
   );
 
-export function renderRequirements({ row, checked, doubt, judgement }: Judged): string {
+export function renderRequirements({ row, seen, checked, doubt, judgement }: Judged): string {
   if (checked.length === 0) return '';
   const failure =
-    row.status === 'crashed'
-      ? 'the server went away.'
-      : "requests failed or went unanswered. To allow some, give a budget such as --require 'errors<0.1%'.";
+    seen.crash?.replace(/^T/, 't') ??
+      "requests failed or went unanswered. To allow some, give a budget such as --require 'errors<0.1%'.";
   const verdicts = {
     passed: 'meets its requirements.',
     missed: 'misses a requirement.',

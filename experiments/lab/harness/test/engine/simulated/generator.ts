@@ -1,14 +1,13 @@
-/** Speaks the load generator's protocol, as its README gives it, to a simulated server. Arrivals are always even. */
+/** Speaks the load generator's protocol, as its README gives it, to a simulated server. Arrivals are always even, and a mix's weights equal. */
 import { createInterface } from 'node:readline';
-import { quantileSorted, sum } from 'simple-statistics';
 import type { Totals } from '../../../src/load/generator.ts';
-import type { Part, Result } from '../../../src/load/source.ts';
+import type { Result } from '../../../src/load/source.ts';
 import type { Traffic } from '../../../src/load/traffic.ts';
+import { STRETCHES, add, latenciesOf, newBooks } from './books.ts';
 import type { SimulatedClock } from './clock.ts';
 import { SimulatedProcess } from './process.ts';
 import type { Ending, SimulatedServer } from './server.ts';
 
-const STRETCHES = 40;
 const SLACK_S = 1e-9;
 
 interface Request {
@@ -16,36 +15,19 @@ interface Request {
   /** The same in the window's sending time. */
   sentS: number;
   foundIdle: boolean;
+  /** Its place in the mix. */
+  index: number;
+  hasConnection?: boolean;
 }
-
-const part = (): Part => ({ ok: 0, sum_ms: 0 });
-const add = (to: Part, seconds: number) =>
-  Object.assign(to, { ok: to.ok + 1, sum_ms: to.sum_ms + 1000 * seconds });
-
-/** All that `open` zeroes and `rewind` goes back to. */
-const newBooks = (lengthS = Infinity) => ({
-  counts: { offered: 0, carried_in: 0, ok: 0, failed: 0, wrong: 0, refused: 0, broken: 0, timeouts: 0 },
-  abandoned: 0,
-  parts: { first: part(), late: part(), unloaded: part() },
-  stretches: Array.from({ length: lengthS === Infinity ? 0 : STRETCHES }, part),
-  latenciesMs: [] as number[],
-  okSumMs: 0,
-  fastestMs: Infinity,
-  slowestMs: 0,
-  lengthS,
-  /** Where the schedule ends, in sending time. */
-  endS: lengthS,
-  sendingS: 0,
-  activeS: 0,
-  /** In sending time. */
-  nextDueS: 0,
-});
 
 export class SimulatedGenerator extends SimulatedProcess {
   private traffic!: Traffic;
   private server!: SimulatedServer;
-  private books = newBooks();
-  private marked = newBooks();
+  private books = newBooks(0);
+  private marked = newBooks(0);
+  private mixSize = 0;
+  private picked = 0;
+  private lastReplyAtS = 0;
   private readonly pending = new Set<Request>();
   private readonly unsent: Request[] = [];
   private inFlight = 0;
@@ -71,6 +53,8 @@ export class SimulatedGenerator extends SimulatedProcess {
       const message = JSON.parse(line);
       if (message.do) return this.obey(message);
       [this.traffic, this.server] = [message, serverAt(message.addresses[0])];
+      this.mixSize = this.traffic.requests.filter(({ weight }) => weight).length;
+      this.books = newBooks(this.mixSize);
       this.say({ event: 'ready' });
     });
   }
@@ -122,7 +106,7 @@ export class SimulatedGenerator extends SimulatedProcess {
 
   private open(lengthS?: number) {
     const nextDueS = this.isSending ? this.books.nextDueS - this.books.sendingS : 0;
-    this.books = { ...newBooks(lengthS), nextDueS, ...(this.isSending && { endS: Infinity }) };
+    this.books = { ...newBooks(this.mixSize, lengthS), nextDueS, ...(this.isSending && { endS: Infinity }) };
     this.books.counts.offered = this.books.counts.carried_in = this.pending.size;
     for (const request of this.pending) request.sentS = 0;
   }
@@ -173,7 +157,7 @@ export class SimulatedGenerator extends SimulatedProcess {
   }
 
   private offer() {
-    const request = { dueS: this.clock.nowS(), sentS: this.books.sendingS, foundIdle: this.inFlight < 4 };
+    const request = { dueS: this.clock.nowS(), sentS: this.books.sendingS, foundIdle: this.inFlight < 4, index: this.picked++ % (this.mixSize || 1) };
     this.books.counts.offered++;
     this.cpuS += this.cpuSPerRequest;
     this.pending.add(request);
@@ -187,11 +171,16 @@ export class SimulatedGenerator extends SimulatedProcess {
       const request = this.unsent.shift()!;
       if (!this.pending.has(request)) continue;
       this.inFlight++;
-      this.server.receive((ending) => {
+      request.hasConnection = true;
+      const release = (ending?: Ending) => {
+        if (!request.hasConnection) return;
+        request.hasConnection = false;
         this.inFlight--;
-        this.finish(request, ending);
+        if (ending) this.finish(request, ending);
         this.sendWaiting();
-      });
+      };
+      this.server.receive(release, request.index);
+      this.clock.after(this.traffic.timeout_s, release);
     }
   }
 
@@ -202,8 +191,15 @@ export class SimulatedGenerator extends SimulatedProcess {
     const latencyS = this.clock.nowS() - request.dueS;
     books.counts[ending]++;
     if (ending !== 'ok') books.counts.failed++;
-    if (ending === 'ok' || ending === 'timeouts') this.record(latencyS);
+    const own = books.counts.requests[request.index];
+    if (own && ending !== 'ok') own.failed++;
+    if (ending === 'ok' || ending === 'timeouts') this.record(request, ending !== 'ok');
+    if (ending === 'timeouts') this.noteStuck(this.isSending ? Math.max(request.sentS, books.lastReplyS) : request.sentS);
+    else [books.lastReplyS, this.lastReplyAtS, books.gaveUpSinceReply] = [books.sendingS, this.clock.nowS(), false];
     if (ending === 'ok') {
+      if (own) add(own, latencyS);
+      books.counts.on_time++;
+      books.slowestRightS = Math.max(books.slowestRightS, latencyS);
       this.okEver++;
       books.okSumMs += 1000 * latencyS;
       const stretch = Math.min(STRETCHES - 1, Math.floor((STRETCHES * request.sentS) / books.lengthS));
@@ -217,11 +213,31 @@ export class SimulatedGenerator extends SimulatedProcess {
     if (this.pending.size === 0 && !this.isSending) this.onIdle?.();
   }
 
-  private record(latencyS: number) {
+  private record({ dueS, index }: Request, isCensored: boolean) {
     const { books } = this;
-    books.latenciesMs.push(1000 * latencyS);
-    books.fastestMs = Math.min(books.fastestMs, 1000 * latencyS);
-    books.slowestMs = Math.max(books.slowestMs, 1000 * latencyS);
+    const ms = 1000 * (this.clock.nowS() - dueS);
+    for (const sample of [books.latencies, ...books.requestLatencies.slice(index, index + 1)]) {
+      sample.ms.push(ms);
+      if (isCensored) sample.leastCensoredMs = Math.min(sample.leastCensoredMs, ms);
+    }
+    books.fastestMs = Math.min(books.fastestMs, ms);
+    books.slowestMs = Math.max(books.slowestMs, ms);
+  }
+
+  private noteStuck(sinceS: number) {
+    this.books.stuckS += this.books.sendingS - sinceS;
+    this.books.gaveUpSinceReply = true;
+  }
+
+  private abandon(request: Request) {
+    const { books } = this;
+    const isOverdue = this.clock.nowS() - request.dueS > 2 * books.slowestRightS;
+    for (const counts of [books, ...books.counts.requests.slice(request.index, request.index + 1)]) {
+      counts.abandoned++;
+      counts.overdue += Number(isOverdue);
+    }
+    this.record(request, true);
+    if (isOverdue) this.noteStuck(request.sentS);
   }
 
   private lull(patienceS: number) {
@@ -238,8 +254,7 @@ export class SimulatedGenerator extends SimulatedProcess {
   private whenIdle(limitS: number, then: () => void) {
     const onIdle = (this.onIdle = () => {
       this.countTime();
-      for (const { dueS } of this.pending) this.record(this.clock.nowS() - dueS);
-      this.books.abandoned += this.pending.size;
+      for (const request of this.pending) this.abandon(request);
       this.pending.clear();
       [this.isActive, this.onIdle] = [false, undefined];
       then();
@@ -252,8 +267,8 @@ export class SimulatedGenerator extends SimulatedProcess {
     const { counts, parts, abandoned, okSumMs, fastestMs, slowestMs, sendingS, activeS } = this.books;
     const [oldest] = this.pending;
     return {
-      ...{ ...counts, ...parts, abandoned, on_time: counts.ok, latency_sum_ms: okSumMs },
-      ...{ ok_ever: this.okEver, requests: [], requests_ok_ever: [] },
+      ...{ ...counts, ...parts, abandoned, latency_sum_ms: okSumMs },
+      ...{ ok_ever: this.okEver, requests_ok_ever: [] },
       ...{ sending_s: sendingS, active_s: activeS, fastest_ms: fastestMs === Infinity ? 0 : fastestMs },
       slowest_ms: Math.max(slowestMs, oldest ? 1000 * (this.clock.nowS() - oldest.dueS) : 0),
     };
@@ -263,33 +278,26 @@ export class SimulatedGenerator extends SimulatedProcess {
     this.halt();
     const { counts, activeS, abandoned } = this.books;
     const window = {
-      ...counts,
-      on_time: counts.ok,
+      ...structuredClone(counts),
       duration_s: activeS,
       unfinished: this.pending.size + abandoned,
     };
     this.say({});
-    this.whenIdle(drainS, () => this.say({ ...window, ...this.latencies() } satisfies Result));
+    this.whenIdle(drainS, () => this.say({ ...window, ...this.afterDrain() } satisfies Result));
   }
 
-  private latencies() {
-    const { counts, abandoned, stretches } = this.books;
-    const sorted = this.books.latenciesMs.toSorted((a, b) => a - b);
-    const at = (share: number) => quantileSorted(sorted, share);
-    const latency = sorted.length
-      ? {
-          min_ms: at(0),
-          mean_ms: sum(sorted) / sorted.length,
-          p50_ms: at(0.5),
-          p99_ms: at(0.99),
-          max_ms: at(1),
-        }
-      : null;
+  private afterDrain() {
+    const { counts, abandoned, overdue, stretches, sendingS, stuckS, gaveUpSinceReply } = this.books;
+    const { load, requests, values } = this.traffic;
     return {
-      ...{ latency, abandoned, stretches, histogram: [], ok_ever: this.okEver },
-      lower_bounds: abandoned + counts.timeouts > 0 ? ['mean_ms', 'p99_ms', 'max_ms'] : [],
-      first_failure: counts.failed > counts.refused ? 'a simulated fault' : null,
-      ...{ requests: [], request_latencies: [], requests_ok_ever: [], sockets_opened: 1, bytes: 0 },
+      ...latenciesOf(this.books.latencies),
+      request_latencies: this.books.requestLatencies.map(latenciesOf),
+      ...{ drained: counts, abandoned, overdue, stretches, histogram: [], ok_ever: this.okEver },
+      stuck_share: load.model === 'users' ? stuckS / load.users / sendingS : 0,
+      went_silent: gaveUpSinceReply && this.clock.nowS() - this.lastReplyAtS >= 1,
+      // As if the server had repeated all that it was sent.
+      first_failure: counts.failed > counts.refused ? `body ${JSON.stringify([requests, values])}` : null,
+      ...{ requests_ok_ever: [], sockets_opened: 1, bytes: 0, resent: 0 },
       ...{ stream_limit: null, refusals: 0, last_refusal: null, longest_stall_ms: null },
       ...{ lag_mean_ms: null, lag_p50_ms: null, lag_p99_ms: null },
     };

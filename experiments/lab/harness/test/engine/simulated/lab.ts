@@ -3,6 +3,7 @@ import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
 import { sum } from 'simple-statistics';
 import { vi } from 'vitest';
 import { type Row, judge } from '#analysis';
+import { sampleRun } from '#analysis/fixtures';
 import { type Journal, measurementsOf } from '../../../src/campaign/journal.ts';
 import { measureStudy } from '../../../src/campaign/measure-study.ts';
 import { findRates, measureUrls } from '../../../src/campaign/urls.ts';
@@ -10,6 +11,8 @@ import { type LoadOptions, planCall } from '../../../src/cli/load-call.ts';
 import type { Lab } from '../../../src/deploy/lab.ts';
 import { planCpus } from '../../../src/host/cpu-plan.ts';
 import { type Command, ROLES } from '../../../src/host/host.ts';
+import type { Observer } from '../../../src/measure/level.ts';
+import { takeInputs } from '../../../src/study/passed.ts';
 import type { Selection } from '../../../src/study/profiles.ts';
 import { readManifest } from '../../../src/study/read.ts';
 import { resolve } from '../../../src/study/resolve.ts';
@@ -85,7 +88,11 @@ export class SimulatedLab {
   }
 
   private start({ argv, env }: Command) {
-    if (argv[0] === 'server') return this.serve(env!.MODEL!, `127.0.0.1:${env!.PORT}`);
+    if (argv[0] === 'server') {
+      // It logs all that it was given.
+      const logTail = () => [...argv, ...Object.values(env!)].join('\n');
+      return Object.assign(this.serve(env!.MODEL!, `127.0.0.1:${env!.PORT}`), { logTail });
+    }
     if (argv[0] === 'loadgen') {
       const cpuS = (this.machine.generatorUsPerRequest ?? 0) / 1e6;
       this.processes.push(
@@ -119,7 +126,8 @@ export class SimulatedLab {
     const scenarios = { only: { about: 'x', ...scenario } };
     const { file } = makeStudy({ variants: Object.fromEntries(variants), scenarios, ...more });
     const resolved = resolve(readManifest(file), { flameGraphs: false, ...selection }, 2);
-    const journal = { study: 'demo', selection, provenance: { runner: '2-vcpu' }, finished: {} } as Journal;
+    takeInputs(resolved);
+    const journal = { study: 'demo', selection, provenance: sampleRun().info, finished: {} } as unknown as Journal;
     await this.clock.run(measureStudy(this.lab, resolved, journal, () => undefined));
 
     const measurements = measurementsOf(journal);
@@ -128,6 +136,7 @@ export class SimulatedLab {
     const figuresOf = ({ values, status, lowerBounds }: Row) => ({ ...values, status, lowerBounds });
     return {
       journal,
+      plan: resolved.plan,
       measurements,
       rows,
       claims: judge({ rows, info }),
@@ -142,7 +151,6 @@ export class SimulatedLab {
   private call(options: Partial<LoadOptions>) {
     const defaults = {
       protocol: 'http1',
-      warmup: 0,
       arrivals: 'even',
       every: 10,
       slice: 200,
@@ -162,9 +170,9 @@ export class SimulatedLab {
     return { cells, judged, values: judged.map(({ row }) => row.values as Record<string, number>) };
   }
 
-  async findRate(options: Partial<LoadOptions>) {
+  async findRate(options: Partial<LoadOptions>, observer?: Observer) {
     const { lab, cells, requirements } = this.call({ findRate: true, ...options });
-    return this.clock.run(findRates(lab, cells, requirements));
+    return this.clock.run(findRates(lab, cells, requirements, observer));
   }
 }
 

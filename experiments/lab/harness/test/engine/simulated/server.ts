@@ -5,14 +5,14 @@ import { SimulatedProcess } from './process.ts';
 export type Ending = 'ok' | 'wrong' | 'refused' | 'broken';
 
 export interface Model {
-  /** The time that a request takes once it has a worker, given its number and the time. Infinity never ends. */
-  ms: number | ((count: number, nowS: number) => number);
+  /** The time that a request takes once it has a worker, given its number, the time and its place in a mix. Infinity never ends. */
+  ms: number | ((count: number, nowS: number, request: number) => number);
   /** Without it, every request has one. */
   workers?: number;
   /** Its time is work, which stands still while it is frozen. Otherwise it is a wait, which runs on. */
   usesCpu?: boolean;
   /** How a request ends, if not rightly. */
-  fault?: (count: number, nowS: number) => Ending | 'dies' | undefined;
+  fault?: (count: number, nowS: number, request: number) => Ending | 'dies' | undefined;
   /** Makes it a JVM: its compiler's CPU seconds, given the seconds for which it has run unfrozen. */
   compiledS?: (ranS: number) => number;
 }
@@ -29,7 +29,9 @@ export class SimulatedServer extends SimulatedProcess {
   requests = 0;
   /** Requests that were in its hands at a freeze. */
   frozenRequests = 0;
-  private readonly waiting: Job['reply'][] = [];
+  /** What became of each request that got a worker. */
+  readonly ledger: { request: number; ending: Ending | 'unanswered' }[] = [];
+  private readonly waiting: [Job['reply'], request: number][] = [];
   private readonly working = new Set<Job>();
   private frozenAtS?: number;
   private frozenS: number;
@@ -50,9 +52,9 @@ export class SimulatedServer extends SimulatedProcess {
     return this.model.usesCpu ? this.ranS : this.clock.nowS();
   }
 
-  receive(reply: Job['reply']) {
+  receive(reply: Job['reply'], request = 0) {
     if (this.exit) return this.clock.after(0.005, () => reply('broken'));
-    this.waiting.push(reply);
+    this.waiting.push([reply, request]);
     this.beginJobs();
   }
 
@@ -60,10 +62,12 @@ export class SimulatedServer extends SimulatedProcess {
     const { ms, workers = Infinity, fault } = this.model;
     while (this.frozenAtS === undefined && this.waiting.length > 0 && this.working.size < workers) {
       const count = ++this.requests;
-      const ending = fault?.(count, this.clock.nowS()) ?? 'ok';
+      const request = this.waiting[0]![1];
+      const ending = fault?.(count, this.clock.nowS(), request) ?? 'ok';
       if (ending === 'dies') return this.end('status 7');
-      const workS = (typeof ms === 'number' ? ms : ms(count, this.clock.nowS())) / 1000;
-      const job = { reply: this.waiting.shift()!, ending, workS, endsAtS: this.jobTimeS + workS };
+      const workS = (typeof ms === 'number' ? ms : ms(count, this.clock.nowS(), request)) / 1000;
+      this.ledger.push({ request, ending: workS === Infinity ? 'unanswered' : ending });
+      const job = { reply: this.waiting.shift()![0], ending, workS, endsAtS: this.jobTimeS + workS };
       this.working.add(job);
       this.awaitEnd(job);
     }
@@ -82,7 +86,7 @@ export class SimulatedServer extends SimulatedProcess {
 
   override end(exit: string) {
     super.end(exit);
-    const replies = [...this.waiting.splice(0), ...[...this.working].map(({ reply }) => reply)];
+    const replies = [...this.waiting.splice(0).map(([reply]) => reply), ...[...this.working].map(({ reply }) => reply)];
     this.working.clear();
     for (const reply of replies) this.receive(reply);
   }

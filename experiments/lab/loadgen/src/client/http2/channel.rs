@@ -116,6 +116,10 @@ impl Channel {
         self.endpoint.traffic.note_refusal(describe(error));
     }
 
+    pub fn note_resent(&self) {
+        self.endpoint.traffic.note_resent();
+    }
+
     pub fn note_fruitless(&self) {
         self.fruitless.update(|count| count.saturating_add(1));
     }

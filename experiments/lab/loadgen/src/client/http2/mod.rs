@@ -21,7 +21,7 @@ const LONGEST_BACK_OFF: Duration = Duration::from_millis(100);
 /// Sends the request until the server takes it. The caller's timeout ends the attempts.
 pub async fn exchange(channel: &Rc<Channel>, template: &Template) -> Result<(), Failure> {
     let ticket = channel.ticket();
-    let mut may_repeat = template.head.method().is_idempotent();
+    let mut was_sent = false;
     let mut refusals = 0;
     loop {
         let slot = channel.slot(ticket).await?;
@@ -30,14 +30,16 @@ pub async fn exchange(channel: &Rc<Channel>, template: &Template) -> Result<(), 
             Err(Setback::Unsent) => {}
             Err(Setback::Unprocessed(error)) => {
                 channel.note_refusal(&error);
+                if !std::mem::replace(&mut was_sent, true) {
+                    channel.note_resent();
+                }
                 // After a GOAWAY it is the next connection that backs off, for all requests at once.
                 if error.is_reset() {
                     refusals += 1;
                     Box::pin(back_off(refusals)).await;
                 }
             }
-            Err(Setback::Lost(_)) if may_repeat => may_repeat = false,
-            Err(Setback::Lost(failure) | Setback::Final(failure)) => return Err(failure),
+            Err(Setback::Final(failure)) => return Err(failure),
         }
     }
 }

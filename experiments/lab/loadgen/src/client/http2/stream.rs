@@ -21,8 +21,6 @@ pub enum Setback {
     /// The connection had ended before the request could leave.
     Unsent,
     Unprocessed(h2::Error),
-    /// A kept connection broke before any reply, and the server may have acted on the request.
-    Lost(Failure),
     Final(Failure),
 }
 
@@ -82,9 +80,6 @@ impl Stream {
         let (head, body) = match (&mut self.response).await {
             Ok(response) => response.into_parts(),
             Err(error) if is_unprocessed(&error) => return Err(Setback::Unprocessed(error)),
-            Err(error) if error.is_io() && self.slot.connection.answered.get() => {
-                return Err(Setback::Lost(broken(&error)));
-            }
             Err(error) => return Err(Setback::Final(broken(&error))),
         };
         self.slot.note_reply();
