@@ -53,7 +53,8 @@ pub async fn exchange(slot: &mut Option<Socket>, template: &Template) -> Result<
         let failure = if socket.has_ever_heard() {
             failure
         } else {
-            Failure::Broken(mismatch::NO_WORD_OF_HTTP1.into())
+            let cause = socket.unmet_demand.unwrap_or(mismatch::NO_WORD_OF_HTTP1);
+            Failure::Broken(cause.into())
         };
         return Err(if may_resend {
             Setback::Stale(failure)

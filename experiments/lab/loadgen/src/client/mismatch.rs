@@ -4,6 +4,7 @@ use memchr::memmem;
 
 pub const NO_WORD_OF_HTTP1: &str =
     "the server closed the connection without ever answering: it may speak TLS or HTTP/2";
+pub const WANTS_CERTIFICATE: &str = "the server wants a client certificate";
 const SPEAKS_TLS: &str = "the server speaks TLS, and the request was sent in cleartext";
 /// What nginx, Go, Tomcat and Apache say, with status 400, to cleartext on a TLS port.
 const TLS_COMPLAINTS: [&str; 4] = [
@@ -12,6 +13,8 @@ const TLS_COMPLAINTS: [&str; 4] = [
     "requires TLS",
     "to an SSL-enabled server port",
 ];
+/// nginx completes the handshake without a client certificate, and then says this with status 400.
+const CERTIFICATE_COMPLAINT: &str = "No required SSL certificate";
 
 /// Judges the first bytes on an HTTP/2 connection, or the lack of any before it ended.
 pub fn instead_of_http2(start: &[u8]) -> Option<&'static str> {
@@ -39,6 +42,9 @@ pub fn instead_of_http1(start: &[u8]) -> Option<&'static str> {
 /// Judges the body of a reply with status 400.
 pub fn asks_for_tls(body: &[u8]) -> Option<&'static str> {
     let says = |complaint: &&str| memmem::find(body, complaint.as_bytes()).is_some();
+    if says(&CERTIFICATE_COMPLAINT) {
+        return Some(WANTS_CERTIFICATE);
+    }
     TLS_COMPLAINTS.iter().any(says).then_some(SPEAKS_TLS)
 }
 

@@ -133,11 +133,12 @@ impl<'a> Reply<'a> {
     fn head(&mut self, data: &[u8]) -> Result<Option<usize>, String> {
         let mut headers = [const { MaybeUninit::uninit() }; MAX_HEADERS];
         let mut head = httparse::Response::new(&mut []);
-        let parsed = httparse::ParserConfig::default().parse_response_with_uninit_headers(
-            &mut head,
-            data,
-            &mut headers,
-        );
+        // What curl and browsers read too. RFC 9112, section 5.2, demands the first.
+        let parsed = httparse::ParserConfig::default()
+            .allow_obsolete_multiline_headers_in_responses(true)
+            .allow_spaces_after_header_name_in_responses(true)
+            .allow_multiple_spaces_in_response_status_delimiters(true)
+            .parse_response_with_uninit_headers(&mut head, data, &mut headers);
         let Status::Complete(used) = parsed.map_err(|error| error.to_string())? else {
             return Ok(None);
         };
@@ -152,7 +153,7 @@ impl<'a> Reply<'a> {
         let (mut close, mut keep_alive) = (status == 101, head.version == Some(1));
         for &httparse::Header { name, value } in head.headers.iter() {
             if name.eq_ignore_ascii_case("content-length") {
-                let stated = str::from_utf8(value)
+                let stated = str::from_utf8(value.trim_ascii())
                     .ok()
                     .and_then(|text| text.parse::<u64>().ok());
                 let agreed = stated.filter(|&stated| length.is_none_or(|first| first == stated));

@@ -59,6 +59,7 @@ impl Endpoint {
         };
         Ok(Socket {
             stream,
+            unmet_demand: self.tls.as_ref().and_then(|tls| tls.unmet_demand()),
             traffic: self.traffic.clone(),
         })
     }
@@ -100,6 +101,8 @@ enum Stream {
 
 pub struct Socket {
     stream: Stream,
+    /// The likely cause, should the server hang up without a word.
+    pub unmet_demand: Option<&'static str>,
     traffic: Rc<Traffic>,
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use bytes::Bytes;
 use http::header::{
-    CONNECTION, CONTENT_LENGTH, CONTENT_TYPE, HOST, TE, TRANSFER_ENCODING, UPGRADE,
+    CONNECTION, CONTENT_LENGTH, CONTENT_TYPE, HOST, TE, TRANSFER_ENCODING, UPGRADE, USER_AGENT,
 };
 use http::uri::{Authority, PathAndQuery};
 use http::{HeaderMap, HeaderName, HeaderValue, Method, Uri};
@@ -16,6 +16,9 @@ use super::quote::Quoter;
 use super::reply::has_token;
 use super::values::Draw;
 use crate::spec::{Protocol, Request, Text, within};
+
+/// Firewalls turn away a request that names no client.
+const AGENT: &str = "loadbearing";
 
 /// Names go as they were typed, which `HeaderMap` forgets: some servers heed their case.
 type TypedHeaders<'a> = [(&'a str, Cow<'a, str>)];
@@ -78,11 +81,23 @@ impl Template {
         };
         let mut body = decode("body_hex", &request.body_hex)?.unwrap_or_default();
         let typed = request.headers.iter();
-        let typed: Vec<_> = typed
+        let mut typed: Vec<_> = typed
             .map(|(name, value)| (name.as_str(), draw.text(value)))
             .collect();
         let mut headers = headers(&typed, protocol)?;
         let quoter = Quoter::new(&headers);
+        match headers.get(USER_AGENT).map(HeaderValue::is_empty) {
+            None => {
+                headers.insert(USER_AGENT, HeaderValue::from_static(AGENT));
+                typed.push(("user-agent", AGENT.into()));
+            }
+            // As in curl, an empty one is the way to send none.
+            Some(true) => {
+                headers.remove(USER_AGENT);
+                typed.retain(|(name, _)| !name.eq_ignore_ascii_case(USER_AGENT.as_str()));
+            }
+            Some(false) => {}
+        }
         if grpc {
             body = grpc::frame(&body);
             headers

@@ -38,6 +38,9 @@ impl AsyncRead for Wire {
         if !std::mem::replace(&mut self.heard, true)
             && let Some(cause) = mismatch::instead_of_http2(&buffer.filled()[before..])
         {
+            let is_silent = buffer.filled().len() == before;
+            let demand = self.socket.unmet_demand.filter(|_| is_silent);
+            let cause = demand.unwrap_or(cause);
             return Poll::Ready(Err(io::Error::new(WRONG_PROTOCOL, cause)));
         }
         Poll::Ready(outcome)

@@ -44,21 +44,55 @@ impl Verifier {
     }
 }
 
-fn explain(error: Error, certificate: &CertificateDer, name: &ServerName) -> Error {
+fn webpki_cause(fault: &CertificateError) -> Option<&webpki::Error> {
+    match fault {
+        CertificateError::Other(cause) => cause.0.downcast_ref(),
+        _ => None,
+    }
+}
+
+/// Whether all that is wrong is who vouches for it. rustls finds that after it has checked the dates.
+/// It also refuses an authority as a server, which is how `openssl req -x509` marks a certificate.
+fn lacks_only_trust(fault: &CertificateError) -> bool {
+    matches!(fault, CertificateError::UnknownIssuer)
+        || matches!(webpki_cause(fault), Some(webpki::Error::CaUsedAsEndEntity))
+}
+
+fn explain(
+    error: Error,
+    certificate: &CertificateDer,
+    chain: &[CertificateDer],
+    name: &ServerName,
+) -> Error {
     use CertificateError::*;
     let Error::InvalidCertificate(fault) = error else {
         return error;
     };
     let is_self_signed = webpki::EndEntityCert::try_from(certificate)
         .is_ok_and(|parsed| parsed.issuer() == parsed.subject());
+    let is_version_1 = matches!(
+        webpki_cause(&fault),
+        Some(webpki::Error::UnsupportedCertVersion)
+    );
     let what = match fault {
         Expired | ExpiredContext { .. } => "has expired".into(),
         NotValidYet | NotValidYetContext { .. } => "is not valid yet".into(),
+        NotValidForNameContext { presented, .. } if presented.is_empty() => {
+            "has no subjectAltName, and a common name does not count".into()
+        }
         NotValidForName | NotValidForNameContext { .. } => {
             format!("is for another host than {}", name.to_str())
         }
+        _ if is_version_1 => "is of X.509 version 1, which has no subjectAltName".into(),
         _ if is_self_signed => "is self-signed".into(),
+        UnknownIssuer if chain.is_empty() => {
+            "came without its intermediate, or is from an authority that is not trusted".into()
+        }
         UnknownIssuer => "is from an authority that is not trusted".into(),
+        UnsupportedSignatureAlgorithmContext { .. }
+        | UnsupportedSignatureAlgorithmForPublicKeyContext { .. } => {
+            "has a signature that cannot be verified, such as one by SHA-1 or P-521".into()
+        }
         other => format!("is not valid ({other})"),
     };
     Error::General(format!("the server's certificate {what}"))
@@ -77,21 +111,16 @@ impl ServerCertVerifier for Verifier {
             return Ok(ServerCertVerified::assertion());
         };
         match usual.verify_server_cert(certificate, chain, name, ocsp, now) {
-            // `openssl req -x509` marks its certificate as an authority, which rustls refuses in
-            // a server, after it has checked the dates. One that the user named is good enough.
-            Err(Error::InvalidCertificate(CertificateError::Other(cause)))
-                if self.given.contains(certificate)
-                    && matches!(
-                        cause.0.downcast_ref(),
-                        Some(webpki::Error::CaUsedAsEndEntity)
-                    ) =>
+            // One that the user named is good enough.
+            Err(Error::InvalidCertificate(fault))
+                if self.given.contains(certificate) && lacks_only_trust(&fault) =>
             {
                 verify_server_name(&ParsedCertificate::try_from(certificate)?, name)
                     .map(|()| ServerCertVerified::assertion())
             }
             outcome => outcome,
         }
-        .map_err(|error| explain(error, certificate, name))
+        .map_err(|error| explain(error, certificate, chain, name))
     }
 
     fn verify_tls12_signature(
@@ -122,6 +151,14 @@ impl ServerCertVerifier for Verifier {
 
     fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
         let algorithms = &self.provider.signature_verification_algorithms;
-        algorithms.supported_schemes()
+        let mut schemes = algorithms.supported_schemes();
+        // ring cannot verify these, which matters only where something is verified.
+        if self.usual.is_none() {
+            schemes.extend([
+                SignatureScheme::ECDSA_NISTP521_SHA512,
+                SignatureScheme::ED448,
+            ]);
+        }
+        schemes
     }
 }
