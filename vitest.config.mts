@@ -15,6 +15,7 @@ const SLOW = [
   ...files(HARNESS, [
     'build',
     'claims',
+    'commands',
     'database',
     'gate',
     'hang-up',

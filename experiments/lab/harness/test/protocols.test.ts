@@ -383,7 +383,7 @@ describe('headers and framing', () => {
       '0.5',
       ...headers,
     );
-    expect([status, head]).toEqual([0, 'HOST|a.test|X-API-name|서울, 2|X-City|Orléans']);
+    expect([status, head]).toEqual([0, 'HOST|a.test|X-API-name|서울, 2|X-City|Orléans|user-agent|loadbearing']);
   });
 
   test('HTTP/2 carries a value that is not ASCII, and passes over an interim reply', async () => {
@@ -392,6 +392,12 @@ describe('headers and framing', () => {
       answer(stream, {}, Buffer.from(String(headers['x-city']), 'latin1'));
     });
     const request = { headers: { 'X-City': 'Orléans ' }, expect: { body: 'Orléans' } };
+    expectAllRight(await send(await listen(server), { protocol: 'h2c', request }));
+  });
+
+  test('HTTP/2 names its client too', async () => {
+    const server = h2Server((stream, headers) => answer(stream, {}, headers['user-agent']));
+    const request = { expect: { body: 'loadbearing' } };
     expectAllRight(await send(await listen(server), { protocol: 'h2c', request }));
   });
 

@@ -2,8 +2,9 @@
 import path from 'node:path';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { Varying, syntaxOf } from '../src/load/varying.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { Varying } from '../src/load/varying.ts';
+import { syntaxOf } from '../src/study/placeholders.ts';
 import { readPool } from '../src/study/values.ts';
 import { shopStudy } from './shop-study.ts';
 import { cli, makeStudy, startCli } from './support.ts';
@@ -73,6 +74,7 @@ test('any text survives being put into JSON, a form or a URL', () => {
     ]);
     expect(filled('<a b="{{v}}"/>', value, 'text/xml')).toMatch(/^<a b="[^<>"]*"\/>$/);
     expect(filled('{{v}}', value)).toBe(value);
+    expect(filled('[{{{v}}}]', value)).toBe(`[${value}]`);
   };
   fc.assert(fc.property(fc.oneof(fc.json(), fc.string({ unit: 'binary' })), survives), { seed: 1 });
 });
@@ -97,6 +99,14 @@ test('what comes from the environment or a command is sent, and neither shown no
   const stored = readdirSync(dir).map((file) => readFileSync(path.join(dir, file), 'utf8'));
   expect(stderr).toContain('expected "never"');
   expect([stdout, stderr, ...stored].join()).not.toMatch(/umbrella|opensesame/);
+});
+
+test('what a command says beside its values is shown', () => {
+  const note = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+  const command = '(echo first-token; echo second login failed >&2; exit 7) | cat';
+  expect(readPool('token', { command }, '.')).toMatchObject({ cells: ['first-token'] });
+  expect(note.mock.calls).toEqual([['The command of value "token" said: second login failed']]);
+  note.mockRestore();
 });
 
 describe('a wrong value is refused before anything starts', () => {
@@ -131,6 +141,8 @@ scenarios: { steady: { about: x, load: { rate: [10] } } }
       manifest('{ command: "echo no login >&2; exit 7" }'),
       ':4: value "id": its command failed with status 7: no login',
     ],
+    [manifest('{ command: "(echo no login >&2; exit 7) | cat" }'), 'its command printed nothing: no login'],
+    [manifest('{ command: "(echo no login >&2) | echo null" }'), 'its command printed only "null": no login'],
     [manifest('{ csv: gone.csv }'), /:4: value "id": there is no file .*gone.csv/],
     [manifest('{ csv: keys.csv, column: sku }'), /:4: value "id": .*keys.csv:1: there is no column "sku"/],
     [manifest('{ csv: keys.csv }'), /:4: value "id": .*keys.csv:3: id is empty/],

@@ -50,6 +50,12 @@ test.each([
   expect([status, row!.status === 'wrong-replies']).toEqual(column === 'wrong' ? [1, true] : [0, false]);
 });
 
+test('the request of a mix that fails the first probe is named', async () => {
+  const { status, stderr } = await shopStudy({ mix: { ...MIX, buy: { weight: 1, path: '/busy' } } }).run();
+  expect(status).toBe(1);
+  expect(stderr).toContain('did not answer request "buy" rightly: status 503');
+});
+
 test('users who think keep their connections, and a snapshot is read once', async () => {
   const study = shopStudy(
     { snapshotPath: '/snapshot' },

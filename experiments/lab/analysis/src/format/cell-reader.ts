@@ -5,13 +5,13 @@ import { cellOf, recordError, type Table, type TableRecord } from './table.ts';
 
 type Mark = '.' | ',';
 
-const PATTERNS: Record<Mark, RegExp> = {
+export const NUMBER_PATTERNS: Record<Mark, RegExp> = {
   '.': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[,\s'’]\d{3})+)(?:\.\d+)?|\.\d+)(?:e[+-]?\d+)?$/i,
   ',': /^[+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[.\s'’]\d{3})+)(?:,\d+)?|,\d+)(?:e[+-]?\d+)?$/i,
 };
 
 function readAs(text: string, mark: Mark): number | undefined {
-  if (!PATTERNS[mark].test(text)) return undefined;
+  if (!NUMBER_PATTERNS[mark].test(text)) return undefined;
   const value = Number(text.replace(mark === '.' ? /[,\s'’]/g : /[.\s'’]/g, '').replace(',', '.'));
   return Number.isFinite(value) ? value : undefined;
 }
@@ -22,8 +22,8 @@ function settleMark(table: Table, columns: readonly string[]): Mark | undefined 
     for (const column of columns) {
       const text = cellOf(table, record, column);
       if (text === '') continue;
-      const point = PATTERNS['.'].test(text);
-      if (point === PATTERNS[','].test(text)) continue;
+      const point = NUMBER_PATTERNS['.'].test(text);
+      if (point === NUMBER_PATTERNS[','].test(text)) continue;
       const mark = point ? '.' : ',';
       first ??= { mark, text, line: record.line };
       if (mark !== first.mark) {

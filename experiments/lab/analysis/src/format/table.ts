@@ -5,6 +5,7 @@ import { LOAD_MODELS } from './plan.ts';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const HEADER_SEARCH_LINES = 50;
+const SEP_LINE = /^"?sep=(.)/i;
 
 export interface TableRecord {
   line: number;
@@ -28,6 +29,8 @@ interface TableKind {
   foreign: { cause: string; advice: string };
   /** What to do about a damaged one. By default, to restore it. */
   repair?: string;
+  /** A cell may equal a column's name, so a name alone does not make a line the header. */
+  holdsAnyText?: boolean;
 }
 
 interface Header {
@@ -60,11 +63,19 @@ function splitLine(line: string, delimiter: string): string[] {
   return Papa.parse<string[]>(line, { delimiter, newline: '\n' }).data[0] ?? [];
 }
 
+/** A lone column's header does not show it. Where decimals have commas, a spreadsheet leaves those unquoted. */
+function likeliestDelimiter([first = '', ...rest]: string[]): string {
+  const hasDecimalCommas = rest.every((line) => /^(-?\d+(,\d+)?)?$/.test(line)) && rest.join('').includes(',');
+  return SEP_LINE.exec(first)?.[1] ?? (hasDecimalCommas ? ';' : ',');
+}
+
 /** The line and delimiter that yield most of the required names: a title or a `sep=` line may come first. */
 function findHeader(lines: string[], required: readonly string[]): Header {
   let best: Header = { index: 0, delimiter: ',', names: [], found: 0 };
+  const likeliest = likeliestDelimiter(lines);
+  const delimiters = DELIMITERS.toSorted((a, b) => Number(b === likeliest) - Number(a === likeliest));
   for (const [index, line] of lines.entries()) {
-    for (const delimiter of DELIMITERS) {
+    for (const delimiter of delimiters) {
       const names = splitLine(line, delimiter).map(columnName);
       const found = required.filter((name) => names.includes(name)).length;
       if (found > best.found) best = { index, delimiter, names, found };
@@ -80,13 +91,26 @@ function isRowOfData(line: string, required: readonly string[]): boolean {
   return LOAD_MODELS.some((model) => cells.includes(model));
 }
 
-function checkHeader(header: Header, lines: string[], { required, foreign }: TableKind, file: string): void {
+/** A title fills at most half as many cells as the header, and begins no further to the right. */
+function mayStandAbove(line: string, { delimiter, names }: Header): boolean {
+  const cells = splitLine(line, delimiter).map((cell) => cell.trim());
+  const isShort = 2 * cells.filter(Boolean).length <= names.filter(Boolean).length;
+  return SEP_LINE.test(line) || (isShort && cells.findIndex(Boolean) <= names.findIndex(Boolean));
+}
+
+function checkHeader(header: Header, lines: string[], kind: TableKind, file: string): void {
+  const { required, foreign, holdsAnyText } = kind;
   const { index, delimiter, names, found } = header;
   // Other tools have a column or two of the same name: k6 has `scenario` and `status`.
   if (found < required.length / 2) {
     if (!isRowOfData(lines.find(Boolean) ?? '', required))
       throw new DataError(file, 1, foreign.cause, foreign.advice);
     throw new DataError(file, 1, 'there is no header', `Start the file with ${required.join(',')}.`);
+  }
+  const row = holdsAnyText ? lines.slice(0, index).findIndex((line) => !mayStandAbove(line, header)) : -1;
+  if (row >= 0) {
+    const advice = `The first line must name the columns. If line ${index + 1} is the header, remove those above it.`;
+    throw new DataError(file, row + 1, foreign.cause, advice);
   }
   const missing = required.filter((name) => !names.includes(name));
   if (missing.length > 0) {
@@ -119,7 +143,9 @@ function readRecords(body: string, header: Header, file: string, repair: string)
         throw new DataError(file, line, 'a quote is not closed, so the file is cut off or damaged', repair);
       }
       const cells = data.map((cell) => cell.trim());
-      const repeatsHeader = names.every((name, at) => columnName(cells[at] ?? '') === name);
+      // Joined exports repeat their header. In a lone column, that word is a value like any other.
+      const repeatsHeader =
+        names.filter(Boolean).length > 1 && names.every((name, at) => columnName(cells[at] ?? '') === name);
       if (repeatsHeader || !cells.some(Boolean)) return;
       const counts = `the header has ${names.length} cells and this row ${cells.length}`;
       if (cells.length <= names.findLastIndex(Boolean)) {

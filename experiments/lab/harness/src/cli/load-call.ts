@@ -1,5 +1,4 @@
 /** Turns a call of `load` into a cell for each URL, refusing a wrong one before anything is built or sent. */
-import { readFileSync, statSync } from 'node:fs';
 import { LOAD_MODELS, type LoadModel } from '#analysis';
 import { fromCaller } from '#store';
 import { UsageError } from '../errors.ts';
@@ -10,11 +9,15 @@ import { readCertificates } from '../study/certificates.ts';
 import type { Timing } from '../study/profiles.ts';
 import { secretsIn } from '../study/redact.ts';
 import { type Requirement, parseRequirement } from '../study/requirements.ts';
+import { contradictionIn, isGrpcStatus } from '../study/request-rules.ts';
 import type { Request, Settings } from '../study/schema.ts';
+import { requestsOf } from '../study/settings.ts';
+import { type BodyOptions, bodyOf } from './load-body.ts';
 import { type HeaderOptions, headersOf } from './load-headers.ts';
+import { checkUrlText, targetOf } from './load-url.ts';
 import { mixOf, valuesOf } from './load-workload.ts';
 
-export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderOptions {
+export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderOptions, BodyOptions {
   duration?: number;
   require?: string[];
   findRate?: true;
@@ -29,9 +32,6 @@ export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderO
   timeout?: number;
   warmup: number;
   method?: Request['method'];
-  body?: string;
-  dataRaw?: string;
-  bodyFile?: string;
   expectStatus?: number;
   expectBody?: string;
   expectContains?: string;
@@ -55,37 +55,39 @@ const STEP_S = 5;
 const LONGEST_DRAIN_S = 30;
 
 function parseUrl(text: string): URL {
+  checkUrlText(text);
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw new UsageError(`"${maskUrl(text)}" is not a URL such as http://localhost:8080/path.`);
   if (url.username || url.password) {
-    throw new UsageError('A URL is printed with its results, so it may not hold a password. Use --header.');
+    throw new UsageError('A URL is printed with its results, so it may not hold a password. Use --user or --header.');
   }
   if (url.href.length > LONGEST_URL)
     throw new UsageError(`A URL of ${url.href.length} characters is past the limit of ${LONGEST_URL}.`);
   return url;
 }
 
-function readBodyHex(file: string): string {
-  const stats = statSync(fromCaller(file), { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new UsageError(`--body-file ${file}: no such file.`);
-  if (stats.size > LIMITS.bodyBytes) {
-    throw new UsageError(`--body-file ${file} is past the limit of ${LIMITS.bodyBytes / 2 ** 20} MB.`);
-  }
-  return readFileSync(fromCaller(file), 'hex');
+function requestOf(options: LoadOptions): Request {
+  const { method, expectStatus, expectBody, expectContains } = options;
+  if (expectContains === '') throw new UsageError('--expect-contains is empty, so it would check nothing.');
+  const { body, bodyHex, ...about } = bodyOf(options);
+  const expect = { status: expectStatus, body: expectBody, contains: expectContains };
+  return { method, headers: headersOf(options, about), body, bodyHex, expect };
 }
 
-function requestOf(options: LoadOptions): Request {
-  const { method, bodyFile, protocol, expectStatus, expectBody, expectContains } = options;
-  if (protocol === 'grpc' && method && method !== 'POST')
-    throw new UsageError(`A gRPC call is always a POST: leave out --method ${method}.`);
-  if (method === 'HEAD' && (expectBody || expectContains))
-    throw new UsageError('A reply to HEAD has no body, so it can never be as expected.');
-  const body = options.body ?? options.dataRaw;
-  const bodyHex = bodyFile === undefined ? undefined : readBodyHex(bodyFile);
-  const bodyBytes = bodyHex === undefined ? Buffer.byteLength(body ?? '') : bodyHex.length / 2;
-  const expect = { status: expectStatus, body: expectBody, contains: expectContains };
-  return { method, headers: headersOf(options, bodyBytes), body, bodyHex, expect };
+function checkSettings(settings: Settings): void {
+  const { client, request = {}, refusals, mix } = settings;
+  const contradiction = contradictionIn(settings);
+  if (contradiction) throw new UsageError(contradiction);
+  const code = refusals?.find(isGrpcStatus);
+  if (code && client?.protocol !== 'grpc')
+    throw new UsageError(`--refusal ${code} is a gRPC status, which needs --protocol grpc.`);
+  const isOverridden = (key: 'method' | 'body'): boolean =>
+    mix !== undefined && Object.values(mix).every((each) => key in each);
+  if (request.method && isOverridden('method'))
+    throw new UsageError('--method has no effect, since every --mix has its own.');
+  if ((request.body ?? request.bodyHex) !== undefined && isOverridden('body'))
+    throw new UsageError('The body has no effect, since every --mix has its own.');
 }
 
 /** Under --find-rate, where the search begins. */
@@ -148,13 +150,11 @@ function checkTls(urls: URL[], { cacert, insecure, protocol }: LoadOptions): voi
   }
 }
 
-function settingsFor(url: URL, request: Request, mix: Settings['mix'], options: LoadOptions): Settings {
-  const { protocol, connections, timeout: timeoutS, cacert, insecure, refusal, deadline, value } = options;
-  // A URL has the braces in its path percent-encoded.
-  const pathname = value ? url.pathname.replace(/%7B%7B([\w-]*)%7D%7D/g, '{{$1}}') : url.pathname;
+function settingsFor(url: URL, path: string, request: Request, mix: Settings['mix'], options: LoadOptions): Settings {
+  const { protocol, connections, timeout: timeoutS, cacert, insecure, refusal, deadline } = options;
   if (mix && url.search)
     throw new UsageError('With --mix, a query belongs in each of its paths, and not in the URL.');
-  const under = pathname.replace(/\/$/, '');
+  const under = path.replace(/\/$/, '');
   return {
     client: {
       protocol,
@@ -162,7 +162,7 @@ function settingsFor(url: URL, request: Request, mix: Settings['mix'], options: 
       timeoutS,
       tls: url.protocol === 'https:' ? { cacert, insecure } : undefined,
     },
-    request: { ...request, path: pathname + url.search },
+    request: { ...request, path },
     mix:
       mix &&
       Object.fromEntries(
@@ -184,11 +184,10 @@ export function planCall(texts: string[], options: LoadOptions): LoadCall {
   const timing = timingOf(level, requirements, options);
   const urls = texts.map(parseUrl);
   checkTls(urls, options);
-  const all = urls.map((url) => settingsFor(url, request, mix, options));
-  const values = valuesOf(options.value ?? [], {
-    ...all[0],
-    ...(!mix && { requests: all.map((each) => each.request!) }),
-  });
+  const all = urls.map((url, index) => settingsFor(url, targetOf(url, texts[index]!), request, mix, options));
+  checkSettings(all[0]!);
+  // A slip shows only in a URL as it was typed.
+  const values = valuesOf(options.value ?? [], [...texts.map((path) => ({ path })), ...requestsOf(all[0]!)]);
 
   const cells = urls.map(({ protocol, hostname, port }, index): Cell => {
     const shown = maskUrl(texts[index]!);

@@ -3,8 +3,9 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { LIMITS } from '../limits.ts';
 import { DEFAULT_TURN_MS } from '../method.ts';
 import { METHODS, PROTOCOLS, refusalSchema } from '../study/schema.ts';
+import { addCurlOptions } from './curl-options.ts';
 import { DEFAULT_MAX_RATE } from './load-call.ts';
-import { choice, number, repeated, time } from './options.ts';
+import { choice, number, onlyFor, repeated, time } from './options.ts';
 
 const seconds = (min: number): ((text: string) => number) => time('s', min, LIMITS.durationS);
 const connections = number(1, LIMITS.connections, 'whole number');
@@ -17,7 +18,7 @@ function refusals(text: string, earlier: number[] = []): number[] {
 }
 
 export function addLoadOptions(command: Command): Command {
-  return command
+  command
     .description('measure your own service; several URLs are interleaved and compared')
     .argument('<url...>')
     .option('--users <n>', 'closed loop: this many requests in flight', connections)
@@ -50,9 +51,6 @@ export function addLoadOptions(command: Command): Command {
     .option('-H, --header <line>', '"Name: value"; may be repeated', repeated)
     .option('--body <text>', "the request's body")
     .addOption(new Option('--body-file <file>', "the request's body, from a file").conflicts('body'))
-    .addOption(new Option('--data-raw <text>', "curl's name for --body").conflicts(['body', 'bodyFile']))
-    .option('-b, --cookie <pairs>', '"name=value; other=value", as in curl')
-    .option('--compressed', 'ask for a compressed reply, as in curl')
     .option(
       '--mix <entry>',
       "'NAME WEIGHT [METHOD] PATH [BODY]': one request of a mix; may be repeated",
@@ -95,4 +93,10 @@ export function addLoadOptions(command: Command): Command {
         'text',
       ),
     );
+  addCurlOptions(command);
+  onlyFor(command, '--every', '--burst', ({ burst }) => burst);
+  onlyFor(command, '--arrivals', '--rate and --find-rate', ({ rate, findRate }) => rate || findRate);
+  onlyFor(command, '--slice', 'several URLs, without --find-rate', ({ findRate }, urls) => urls[1] && !findRate);
+  onlyFor(command, '--compressed', 'HTTP, and not for gRPC', ({ protocol }) => protocol !== 'grpc');
+  return command;
 }

@@ -3,15 +3,14 @@ import { didYouMean } from '#analysis';
 import { fromCaller } from '#store';
 import { UsageError } from '../errors.ts';
 import { mixProblem } from '../study/check-workload.ts';
-import { namesIn } from '../study/placeholders.ts';
-import { METHODS, NAME, type Settings, VALUE_NAME, type ValueSpec } from '../study/schema.ts';
-import { requestsOf } from '../study/settings.ts';
+import { describeBraces, mayBePlainText, namesIn, slipsIn } from '../study/placeholders.ts';
+import { METHODS, NAME, type Request, type Settings, VALUE_NAME, type ValueSpec } from '../study/schema.ts';
 import { type Values, readPool } from '../study/values.ts';
 
 const VALUE_FORMS =
   'id=1..1000, key=uuid, email=csv:users.csv, tenant=env:TENANT or token=command:./login.sh';
 const MIX_ENTRY = new RegExp(
-  String.raw`^\s*(\S+)\s+(\S+)\s+(?:(${METHODS.join('|')})\s+)?(/\S*)(?:\s+(\S.*))?\s*$`,
+  String.raw`^\s*(\S+)\s+(\S+)\s+(?:(${METHODS.join('|')})\s+)?(/(?:\{\{ *[\w-]+ *\}\}|\S)*)(?:\s+(\S.*))?\s*$`,
   'is',
 );
 
@@ -25,8 +24,23 @@ function specOf(source: string): ValueSpec | undefined {
   return csv ? { csv, column } : undefined;
 }
 
+function checkUse(declared: string[], requests: Request[]): void {
+  const slips = requests.flatMap((request) => slipsIn(request, declared));
+  const slip = slips.find((each) => declared.length > 0 || !mayBePlainText(each));
+  if (slip?.isDeclared) throw new UsageError(`A request uses ${describeBraces(slip)}`);
+  if (slip) {
+    const advice = declared.length > 0 ? didYouMean(slip.name, declared) : `Give one as in ${VALUE_FORMS}.`;
+    throw new UsageError(`A request uses ${slip.typed}, which no --value declares. ${advice}`);
+  }
+  const plain = slips.find(({ name }) => VALUE_NAME.test(name));
+  if (plain) console.error(`Note: ${plain.typed} is plain text, since no --value is given.`);
+  const used = requests.flatMap(namesIn);
+  const unused = declared.find((name) => !used.includes(name));
+  if (unused) throw new UsageError(`No request uses --value ${unused}. Write {{${unused}}} in one.`);
+}
+
 /** A wrong one is never quoted, since it may be a token that was pasted in. */
-export function valuesOf(declarations: string[], used: Settings): Values {
+export function valuesOf(declarations: string[], requests: Request[]): Values {
   const specs = new Map<string, ValueSpec>();
   for (const declaration of declarations) {
     const [, name = '', source = ''] = /^([^=]*)=(.*)$/s.exec(declaration) ?? [];
@@ -35,17 +49,11 @@ export function valuesOf(declarations: string[], used: Settings): Values {
     if (specs.has(name)) throw new UsageError(`--value ${name} is given twice.`);
     specs.set(name, spec);
   }
-  // In a call without either, double braces are plain text.
-  const names = specs.size > 0 || used.mix ? requestsOf(used).flatMap(namesIn) : [];
-  const unknown = names.find((name) => !specs.has(name));
-  if (unknown !== undefined) {
-    const advice = specs.size > 0 ? didYouMean(unknown, [...specs.keys()]) : `Give one as in ${VALUE_FORMS}.`;
-    throw new UsageError(`A request uses {{${unknown}}}, which no --value declares. ${advice}`);
-  }
+  checkUse([...specs.keys()], requests);
   return new Map(
     [...specs].map(([name, spec]) => {
       try {
-        return [name, readPool(name, spec, fromCaller('.'))];
+        return [name, readPool(name, spec, fromCaller('.'), requests)];
       } catch (error) {
         throw error instanceof UsageError ? new UsageError(`--value ${name}: ${error.message}`) : error;
       }

@@ -7,6 +7,7 @@ import { type Lab, type Venue, openLab, surveyVenue, unpinnedFor } from '../depl
 import { Failure, UsageError } from '../errors.ts';
 import { answers } from '../host/answers.ts';
 import { GENERATOR, Generator } from '../load/generator.ts';
+import { hintOn } from '../load/hints.ts';
 import { using } from '../load/source.ts';
 import { type Traffic, cellTraffic } from '../load/traffic.ts';
 import { Progress } from '../progress.ts';
@@ -16,7 +17,7 @@ import { EXIT_STATUSES } from './gate.ts';
 import { type LoadCall, type LoadOptions, planCall } from './load-call.ts';
 import { paragraphs } from './render/blocks.ts';
 import { foundJson, windowJson } from './render/load-json.ts';
-import { describeNoise, describeStep, hintOn, notesOn } from './render/load-notes.ts';
+import { describeNoise, describeStep, notesOn } from './render/load-notes.ts';
 import {
   describeFound,
   renderFound,

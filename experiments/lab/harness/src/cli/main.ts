@@ -6,7 +6,7 @@ import { Failure, UsageError, describeSystemError } from '../errors.ts';
 import { isReaderGone, surviveHangUp } from '../host/hang-up.ts';
 import { LIMITS } from '../limits.ts';
 import { maskOutput } from '../secrets.ts';
-import { studyNames } from '../study/catalog.ts';
+import { storedNameOf, studyNames } from '../study/catalog.ts';
 import { calibrate } from './calibrate.ts';
 import { compare } from './compare.ts';
 import { doctor } from './doctor.ts';
@@ -15,7 +15,7 @@ import { list } from './list.ts';
 import { load } from './load.ts';
 import { addLoadOptions } from './load-options.ts';
 import { newVariant } from './new.ts';
-import { choice, exitWith, names, number, repeated, time } from './options.ts';
+import { choice, exitWith, names, number, onlyFor, refuseRepeats, repeated, time } from './options.ts';
 import { report } from './report.ts';
 import { run } from './run.ts';
 import { schema } from './schema.ts';
@@ -86,12 +86,12 @@ program
 program
   .command('report')
   .description('print the headline results and verdicts')
-  .argument('[study]')
+  .argument('[study]', "a study's name, or the path of an experiment.yaml (default: all)")
   .addOption(data())
   .addOption(choice('--format <format>', 'how to print', ['text', 'markdown', 'json']).default('text'))
   .action(
     exitWith((study: string | undefined, options: Parameters<typeof report>[1]) =>
-      report(study, options, studyNames()),
+      report(study === undefined || study === 'all' ? undefined : storedNameOf(study), options, studyNames()),
     ),
   );
 
@@ -106,7 +106,7 @@ program
 program
   .command('validate')
   .description('check manifests, runs and CSV files')
-  .argument('[path...]', 'default: every manifest, and data/')
+  .argument('[target...]', "a study's name or a path (default: every manifest, and data/)")
   .action(exitWith(validate));
 
 addLoadOptions(program.command('load')).action(exitWith(load));
@@ -142,7 +142,7 @@ program
   .option('--hosts <file>', 'check the machines that it names instead, and the links between them')
   .action(exitWith(doctor));
 
-program
+const calibration = program
   .command('calibrate')
   .description('benchmark the instrument itself (over an hour)')
   .option('--check <a,b>', `only these: ${CHECK_NAMES.join(', ')}`, names)
@@ -151,8 +151,10 @@ program
   .addOption(runner())
   .addOption(out())
   .action(exitWith(calibrate));
+onlyFor(calibration, '--out', 'a result that is stored', ({ check, store, smoke }) => store || !(check || smoke));
 
 addWorkflowCommands(program.command('workflow').description('the steps of the GitHub workflows'));
+refuseRepeats(program);
 
 surviveHangUp();
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

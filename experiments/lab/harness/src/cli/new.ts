@@ -20,9 +20,11 @@ interface NewOptions {
 
 function variablesOf(assignments: string[]): Record<string, string> {
   return Object.fromEntries(
-    assignments.map((text) => {
+    assignments.map((text, index) => {
       const [, name, value = ''] = /^([A-Za-z_]\w*)=(.*)$/.exec(text) ?? [];
       if (!name) throw new UsageError(`--env takes NAME=value on one line, not ${JSON.stringify(text)}.`);
+      if (assignments.slice(0, index).some((earlier) => earlier.startsWith(`${name}=`)))
+        throw new UsageError(`--env ${name} is given twice.`);
       return [name, value];
     }),
   );

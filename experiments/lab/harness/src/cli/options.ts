@@ -1,5 +1,5 @@
 /** Parsers for option values. Each refuses with the cause, and the nearest valid value where there is one. */
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option, type OptionValues } from 'commander';
 import { sum } from 'simple-statistics';
 import { didYouMean } from '#analysis';
 
@@ -52,6 +52,36 @@ export function names(text: string, earlier: string[] = []): string[] {
 
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+/** Commander lets the last of two win. An option that may be repeated has a parser that gives a list. */
+export function refuseRepeats(command: Command): void {
+  const given = new Map<string, Option>();
+  for (const option of command.options) {
+    command.on(`option:${option.name()}`, () => {
+      const key = option.attributeName();
+      const earlier = given.get(key);
+      given.set(key, option);
+      if (!earlier || Array.isArray(command.getOptionValue(key))) return;
+      const fault = earlier === option ? 'is given twice' : `cannot be used with option '${earlier.flags}'`;
+      command.error(`error: option '${option.flags}' ${fault}`);
+    });
+  }
+  command.commands.forEach(refuseRepeats);
+}
+
+/** Refuses an option that was given in a call where it has no effect. `purpose` says where it has one. */
+export function onlyFor(
+  command: Command,
+  flag: string,
+  purpose: string,
+  hasEffect: (options: OptionValues, args: string[]) => unknown,
+): void {
+  const key = command.options.find(({ long }) => long === flag)!.attributeName();
+  command.hook('preAction', () => {
+    if (command.getOptionValueSource(key) === 'cli' && !hasEffect(command.opts(), command.args))
+      command.error(`error: ${flag} has no effect here. It is for ${purpose}.`);
+  });
 }
 
 /** An action whose command gives the exit status. */

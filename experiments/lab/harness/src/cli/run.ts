@@ -10,6 +10,7 @@ import { type Lab, type Venue, closeLab, openLab, whileMeasuring } from '../depl
 import { formatDuration } from '../progress.ts';
 import { distanceWarnings } from './doctor-hosts.ts';
 import { gateStatus } from './gate.ts';
+import { idleOptions } from './idle-options.ts';
 import { renderRun } from './render/run.ts';
 
 function describePhases(phases: RunInfo['phases'] = {}): string {
@@ -67,6 +68,7 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   const dataDir = outputDir(isForPublishing(venue, options) ? venue.runner : 'local', options.out);
   for (const warning of [...machineWarnings(venue), ...distanceWarnings(venue)])
     console.error(`Warning: ${warning}`);
+  for (const note of idleOptions(jobs, options)) console.error(`Note: ${note}`);
   const purpose = `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`;
   const lab = await openLab(venue, purpose);
   try {

@@ -1,8 +1,8 @@
-import path from 'node:path';
 import { existsSync } from 'node:fs';
+import { nearestName } from '#analysis';
 import { DATA_DIR, type Validation, fromCaller, validateData } from '#store';
 import { UsageError } from '../errors.ts';
-import { MANIFEST, loadStudy, manifestOf, standardPlan, studyNames } from '../study/catalog.ts';
+import { loadStudy, manifestAt, manifestsOf, standardPlan, studyNames } from '../study/catalog.ts';
 
 function validateManifest(file: string): Validation {
   try {
@@ -16,13 +16,21 @@ function validateManifest(file: string): Validation {
 
 function validatePath(target: string): Validation {
   if (/\.ya?ml$/i.test(target)) return validateManifest(target);
-  const manifest = path.join(target, MANIFEST);
-  return existsSync(manifest) ? validateManifest(manifest) : validateData(target);
+  const manifest = manifestAt(target);
+  return manifest ? validateManifest(manifest) : validateData(target);
 }
 
-/** Without paths: every study's manifest, and data/. */
-export function validate(paths: string[]): number {
-  const targets = paths.length ? paths.map(fromCaller) : [...studyNames().map(manifestOf), DATA_DIR];
+/** A study's name is taken as `run` takes it, but for a folder of data that has the same name. */
+function pathsOf(arg: string): string[] {
+  const target = fromCaller(arg);
+  if (existsSync(target) && !manifestAt(target)) return [target];
+  const isStudy = /^[\w-]+$/.test(arg) && (arg === 'all' || nearestName(arg, studyNames()));
+  return isStudy ? manifestsOf(arg) : [target];
+}
+
+/** Without arguments: every study's manifest, and data/. */
+export function validate(args: string[]): number {
+  const targets = args.length ? args.flatMap(pathsOf) : [...manifestsOf('all'), DATA_DIR];
   const results = targets.map(validatePath);
   const problems = results.flatMap((result) => result.problems);
   for (const problem of problems) console.error(problem);

@@ -6,6 +6,7 @@ import type { Lab } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
 import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
+import { describeFault } from '../load/hints.ts';
 import { DEFAULT_TIMEOUT_S, trafficOf } from '../load/traffic.ts';
 import type { Inspection } from '../study/passes.ts';
 import { requestsOf } from '../study/settings.ts';
@@ -38,11 +39,12 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
   try {
     const load = { model: 'users', users: 1 } as const;
     const traffic = trafficOf(settings, deployment.addresses, load, DEFAULT_TIMEOUT_S, inspection);
-    const { fault, ok } = await probe(lab, traffic, Math.ceil(REQUESTS / requestsOf(settings).length));
+    const probed = await probe(lab, traffic, Math.ceil(REQUESTS / requestsOf(settings).length));
+    const { fault, ok } = probed;
     deployment.assertAlive();
     if (fault)
       throw new Failure(
-        await withLiveLog(`The server did not answer rightly: ${fault}.`, deployment.servers[0]!),
+        await withLiveLog(describeFault(fault, probed, settings, traffic), deployment.servers[0]!),
       );
     const findings = await fetchFindings(deployment, findingsPath);
     return {

@@ -2,11 +2,12 @@
 import path from 'node:path';
 import { type Cell, queueS } from '../study/cell.ts';
 import { readCertificates } from '../study/certificates.ts';
+import { headerOf, placeholdersIn, syntaxOf } from '../study/placeholders.ts';
 import type { Launch } from '../study/programs.ts';
 import type { Settings } from '../study/schema.ts';
 import { type Weighted, overlay, requestsOf } from '../study/settings.ts';
 import type { Values } from '../study/values.ts';
-import { Varying, type WireText, type WireValue, syntaxOf } from './varying.ts';
+import { Varying, type WireText, type WireValue, sendablePath } from './varying.ts';
 
 export type Load =
   | { model: 'users'; users: number; think_ms?: number }
@@ -60,9 +61,6 @@ function loadOf({ loadModel: model, load, timing, address }: Cell, seed: number)
   return { model: 'rate', rate: (load * 1000) / burst.everyMs, arrivals: 'even', seed, together: load };
 }
 
-const headerOf = ({ headers = {} }: Weighted, lowerCaseName: string): string | undefined =>
-  Object.entries(headers).find(([name]) => name.toLowerCase() === lowerCaseName)?.[1];
-
 function wire(request: Weighted, { client, refusals }: Settings, varying: Varying): WireRequest {
   const { weight, method, path: target, headers = {}, body, bodyHex, expect = {} } = request;
   const hexOf = (text: string | undefined, type?: string): WireText | null =>
@@ -73,7 +71,7 @@ function wire(request: Weighted, { client, refusals }: Settings, varying: Varyin
   return {
     weight,
     method: method ?? (client?.protocol === 'grpc' || bytes !== null ? 'POST' : 'GET'),
-    path: varying.text(target!, 'url'),
+    path: varying.text(target!, 'path', sendablePath),
     headers: Object.fromEntries(
       Object.entries(headers).map(([name, text]) => [name, varying.text(text, 'header')]),
     ),
@@ -92,7 +90,8 @@ function wire(request: Weighted, { client, refusals }: Settings, varying: Varyin
 function tlsOf(settings: Settings, address: string, dir: string): Traffic['tls'] {
   if (!settings.client?.tls) return undefined;
   const { cacert, insecure, serverName } = settings.client.tls;
-  const host = headerOf(requestsOf(settings)[0]!, 'host') ?? address;
+  const asked = headerOf(requestsOf(settings)[0]!, 'host');
+  const host = asked && placeholdersIn(asked).length === 0 ? asked : address;
   return {
     server_name: serverName ?? host.replace(/:\d+$/, '').replace(/^\[(.*)\]$/, '$1'),
     ca_pem: cacert && readCertificates(path.resolve(dir, cacert)),

@@ -7,6 +7,7 @@ import type { Lab } from '../deploy/lab.ts';
 import { Failure, Hang, PortTaken, WrongReply, asFailure, retryOn } from '../errors.ts';
 import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
+import { describeFault } from '../load/hints.ts';
 import { SelfDriving } from '../load/self-driving.ts';
 import type { WindowResult } from '../load/source.ts';
 import { type Traffic, cellTraffic, warmUpTraffic } from '../load/traffic.ts';
@@ -73,13 +74,8 @@ async function warmed(lab: Lab, cell: Cell, deployment: Deployment): Promise<Tar
   deployment.acknowledge(probed);
   deployment.assertAlive();
   if (fault) {
-    const hint = /certificate/.test(fault)
-      ? ' Under "client.tls", give "cacert", "serverName" or "insecure".'
-      : '';
-    const problem = await withLiveLog(
-      `The server did not answer rightly: ${fault}.${hint}`,
-      deployment.servers[0]!,
-    );
+    const cause = describeFault(fault, probed, cell.settings, trafficFor({ cell, deployment }));
+    const problem = await withLiveLog(cause, deployment.servers[0]!);
     throw wrong ? new WrongReply(problem) : silent ? new Hang('reply', problem) : new Failure(problem);
   }
   return { cell, deployment, warmUp: await warmServer(lab, cell, deployment) };

@@ -1,8 +1,8 @@
 /** Finds studies: a study is a folder with a manifest. */
 import path from 'node:path';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { type Plan, didYouMean } from '#analysis';
-import { STUDIES_DIR, fromCaller } from '#store';
+import { STUDIES_DIR, fromCaller, isFolder, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { checkManifest } from './check.ts';
 import { type Study, readManifest } from './read.ts';
@@ -30,18 +30,39 @@ export function loadStudy(file: string): Study {
   throw problems.toError();
 }
 
-/** Each argument is a study's name, `all`, or the path of a manifest or its folder. */
-export function findStudies(args: string[]): Study[] {
+/** The manifest that a path names, as a file or as its folder, if there is one. */
+export function manifestAt(target: string): string | undefined {
+  const file = /\.ya?ml$/i.test(target) && !isFolder(target) ? target : path.join(target, MANIFEST);
+  return existsSync(file) ? file : undefined;
+}
+
+function bundledManifest(name: string): string {
+  const [bundled, own] = [manifestOf(name), manifestAt(fromCaller(name))];
+  if (own === undefined || realpathSync(own) === realpathSync(bundled)) return bundled;
+  throw new UsageError(
+    `"${name}" is both a bundled study and a folder here. Name ./${name} or ${shown(path.dirname(bundled))}.`,
+  );
+}
+
+/** `arg` is a study's name, `all`, or the path of a manifest or its folder. */
+export function manifestsOf(arg: string): string[] {
   const names = studyNames();
-  const files = args.flatMap((arg) => {
-    if (arg === 'all') return names.map(manifestOf);
-    if (names.includes(arg)) return [manifestOf(arg)];
-    const file = fromCaller(arg);
-    if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) return [path.join(file, MANIFEST)];
-    if (/[/\\]|\.ya?ml$/.test(arg)) return [file];
-    throw new UsageError(`There is no study "${arg}". ${didYouMean(arg, names)}`);
-  });
-  return [...new Set(files)].map(loadStudy);
+  if (arg === 'all') return names.map(manifestOf);
+  if (names.includes(arg)) return [bundledManifest(arg)];
+  const file = fromCaller(arg);
+  if (isFolder(file)) return [path.join(file, MANIFEST)];
+  if (/[/\\]|\.ya?ml$/.test(arg)) return [file];
+  throw new UsageError(`There is no study "${arg}". ${didYouMean(arg, names)}`);
+}
+
+export function findStudies(args: string[]): Study[] {
+  return [...new Set(args.flatMap(manifestsOf))].map(loadStudy);
+}
+
+/** The name that a study's runs are stored under. It need not have a manifest any more. */
+export function storedNameOf(arg: string): string {
+  const file = studyNames().includes(arg) ? undefined : manifestAt(fromCaller(arg));
+  return file ? readManifest(file).name : arg;
 }
 
 /** The whole standard plan of a study, as a two-CPU machine would run it. */

@@ -1,57 +1,73 @@
 /** A manifest's `values`: checked as it is read, and fetched only for a run. */
-import { didYouMean } from '#analysis';
+import { didYouMean, nearestName } from '#analysis';
 import { UsageError } from '../errors.ts';
+import { layersOf, requestsIn } from './layers.ts';
 import type { Part } from './part.ts';
-import { namesIn } from './placeholders.ts';
-import type { Place, Study } from './read.ts';
-import type { Request, Settings, ValueSpec } from './schema.ts';
+import { describeBraces, mayBePlainText, namesIn, placeholdersIn, slipsIn } from './placeholders.ts';
+import type { Study } from './read.ts';
+import type { Manifest, Request, Settings, ValueSpec } from './schema.ts';
+import { entriesOf, entrySettings, requestsOf } from './settings.ts';
 import { type Pool, readPool } from './values.ts';
 
 const SOURCES = ['random', 'uuid', 'csv', 'env', 'command'] as const;
+/** Keys whose text goes as it is written. */
+const UNFILLED = /^(env|args|start|build|check|services|events|\w+Path)$/;
 
-function poolOf(study: Study, name: string): Pool {
+function poolOf(study: Study, name: string, requests?: Request[]): Pool {
   try {
-    return readPool(name, study.manifest.values![name]!, study.dir);
+    return readPool(name, study.manifest.values![name]!, study.dir, requests);
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     throw study.error(['values', name], `value "${name}": ${error.message}`);
   }
 }
 
-/** Each request that a layer of settings gives, with its place in that layer. */
-function requestsIn({ request, requests = [], mix = {}, warmup }: Settings): [Place, Request][] {
-  return [
-    [['request'], request ?? {}],
-    [['warmup', 'request'], warmup?.request ?? {}],
-    ...requests.map((each, index): [Place, Request] => [['requests', index], each]),
-    ...Object.entries(mix).map(([name, each]): [Place, Request] => [['mix', name], each]),
-  ];
-}
+const writtenIn = (layers: Settings[]): Request[] => layers.flatMap(requestsIn).map(([, request]) => request);
 
-/** In a manifest without `values`, double braces are plain text. */
 export function checkPlaceholders(part: Part, layer: Settings): void {
-  if (!part.manifest.values) return;
-  const declared = Object.keys(part.manifest.values);
+  const { values } = part.manifest;
+  const declared = Object.keys(values ?? {});
   for (const [within, request] of requestsIn(layer)) {
-    for (const [key, value] of Object.entries(request)) {
-      for (const name of namesIn({ [key]: value }).filter((each) => !declared.includes(each))) {
-        const cause = `${part.who} uses {{${name}}}, which "values" does not declare. ${didYouMean(name, declared)}`;
-        part.at(...within, key).report(cause);
-      }
+    for (const slip of slipsIn(request, declared).filter((each) => values || !mayBePlainText(each))) {
+      const cause = slip.isDeclared
+        ? describeBraces(slip)
+        : `${slip.typed}, which "values" does not declare. ${didYouMean(slip.name, declared)}`;
+      part.at(...within, slip.key).report(`${part.who} uses ${cause}`);
     }
+  }
+  for (const [key, setting] of Object.entries(layer).filter(([each]) => UNFILLED.test(each))) {
+    const stray = placeholdersIn(JSON.stringify(setting)).find(({ name }) => declared.includes(name));
+    if (stray) part.at(key).refuse(`{{${stray.name}}} is filled in only in a request, and not in "${key}".`);
   }
 }
 
+/** A slip counts as a use, since it is reported by itself. */
+function isUsed(manifest: Manifest, name: string): boolean {
+  const declared = Object.keys(manifest.values!);
+  return writtenIn(layersOf(manifest)).some(
+    (request) =>
+      namesIn(request).includes(name) ||
+      slipsIn(request, declared).some((slip) => nearestName(slip.name, declared) === name),
+  );
+}
+
+function sentBy(manifest: Manifest): Request[] {
+  const entries = Object.values(manifest.scenarios).flatMap((scenario) => entriesOf(manifest, scenario));
+  return entries.flatMap((entry) => requestsOf(entrySettings(manifest, entry)));
+}
+
 export function checkValue(part: Part, spec: ValueSpec, name: string): void {
+  const { study, manifest, who } = part;
   if (!part.checkOneOf(spec, SOURCES)) return;
   if (spec.column !== undefined && !spec.csv)
-    throw part.at('column').error(`${part.who} has "column", which needs "csv".`);
-  if (!spec.env && !spec.command) poolOf(part.study, name);
+    throw part.at('column').error(`${who} has "column", which needs "csv".`);
+  if (!isUsed(manifest, name)) part.report(`no request uses ${who}. Write {{${name}}} in one, or remove it.`);
+  if (!spec.env && !spec.command) poolOf(study, name, sentBy(manifest));
 }
 
 /** Fills `study.values` with those that these settings use. */
 export function loadValues(study: Study, all: Settings[]): void {
-  const used = new Set(all.flatMap(requestsIn).flatMap(([, request]) => namesIn(request)));
+  const used = new Set(writtenIn(all).flatMap(namesIn));
   for (const name of Object.keys(study.manifest.values ?? {}).filter((each) => used.has(each)))
     study.problems.attempt(() => study.values.set(name, poolOf(study, name)));
   if (study.problems.any) throw study.problems.toError();

@@ -59,6 +59,16 @@ function checkEvents(part: Part, scenario: ScenarioSpec): void {
   }
 }
 
+/** A key that the scenario's kind of load never reads. */
+function checkIdleKeys(part: Part, { load, bound, sliceMs }: ScenarioSpec): void {
+  if (load.arrivals && (load.users || load.burst))
+    part.at('load', 'arrivals').refuse('"arrivals" is for "rate" and "capacity".');
+  for (const key of ['everyMs', 'bursts', 'trains'] as const)
+    if (load[key] && !load.burst) part.at('load', key).refuse(`"${key}" is for "burst".`);
+  if (sliceMs && !(load.users && bound === 'cpu'))
+    part.at('sliceMs').refuse('"sliceMs" is for a closed loop with "bound: cpu".');
+}
+
 export function checkWorkload(part: Part, scenario: ScenarioSpec, name: string): void {
   const { thinkS, users, capacity, timesCapacityOf } = scenario.load;
   if (thinkS && (!users || scenario.bound === 'cpu'))
@@ -66,6 +76,7 @@ export function checkWorkload(part: Part, scenario: ScenarioSpec, name: string):
   if (capacity) checkCapacity(part, scenario);
   if (timesCapacityOf) checkAnchor(part.at('load', 'timesCapacityOf'), scenario, name);
   checkEvents(part, scenario);
+  checkIdleKeys(part, scenario);
 }
 
 export function mixProblem(mix: object): string | undefined {

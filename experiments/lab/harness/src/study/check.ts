@@ -5,12 +5,14 @@ import { LOAD_MODELS, METRICS } from '#analysis';
 import { UsageError } from '../errors.ts';
 import { levelProblem } from '../limits.ts';
 import { readCertificates } from './certificates.ts';
+import { checkRequests } from './check-requests.ts';
 import { checkPlaceholders, checkValue } from './check-values.ts';
 import { checkColumns, checkWorkload, mixProblem } from './check-workload.ts';
 import { compileClaim } from './claims.ts';
 import { Part } from './part.ts';
 import { isJvm } from './programs.ts';
 import type { Study } from './read.ts';
+import { contradictionIn } from './request-rules.ts';
 import { DATABASES, type Manifest, type ScenarioSpec, type Service, type Settings } from './schema.ts';
 import { selfDrivingMisfit } from './self-driving.ts';
 import {
@@ -32,7 +34,8 @@ type Check<T> = (part: Part, spec: T, name: string) => unknown;
 
 function checkLayer(part: Part, layer: Settings): void {
   for (const name of Object.keys(layer.services ?? {})) part.at('services', name).checkName('service', name);
-  checkPlaceholders(part, layer);
+  part.study.problems.attempt(() => checkPlaceholders(part, layer));
+  part.study.problems.attempt(() => checkRequests(part, layer));
   const cacert = layer.client?.tls?.cacert;
   try {
     if (cacert) readCertificates(path.resolve(part.study.dir, cacert));
@@ -100,6 +103,8 @@ function checkEntry({ study, who }: Part, scenario: ScenarioSpec, entry: Entry):
     else if (Object.keys(expect ?? {}).length === 0)
       refuse('does not say what a right reply is. Add "expect: { body: ... }" to its request.');
   }
+  const contradiction = !settings.selfDriving && contradictionIn(settings);
+  if (contradiction) refuse(`has a request that cannot work. ${contradiction}`);
 }
 
 function checkScenario(part: Part, scenario: ScenarioSpec): void {

@@ -17,6 +17,13 @@ const FREE_FORM = new Set(['env', 'headers', 'services']);
 const isLayer = (value: unknown): value is Layer =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+/** `below`, with its names spelt as `top` has them: a header's name has no case. */
+function speltAs(top: Layer, below: Layer): Layer {
+  const spelt = (name: string): string =>
+    Object.keys(top).find((each) => each.toLowerCase() === name.toLowerCase()) ?? name;
+  return Object.fromEntries(Object.entries(below).map(([name, value]) => [spelt(name), value]));
+}
+
 export function overlay<T extends object>(base: T, top: T, freeForm = false): T {
   const result = { ...base } as Layer;
   for (const group of freeForm ? [] : ALTERNATIVES) {
@@ -26,7 +33,8 @@ export function overlay<T extends object>(base: T, top: T, freeForm = false): T 
     const below = result[key];
     // A bare "backend:" only says that the service is used.
     if (freeForm && value === null && below !== undefined) continue;
-    result[key] = isLayer(below) && isLayer(value) ? overlay(below, value, FREE_FORM.has(key)) : value;
+    if (!isLayer(below) || !isLayer(value)) result[key] = value;
+    else result[key] = overlay(key === 'headers' ? speltAs(value, below) : below, value, FREE_FORM.has(key));
   }
   return result as T;
 }

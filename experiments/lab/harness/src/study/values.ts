@@ -2,27 +2,28 @@
 import path from 'node:path';
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { DataError, parseColumn } from '#analysis';
+import { type Column, DataError, parseColumn } from '#analysis';
 import { parseFile, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { handledSecrets, maskOutput } from '../secrets.ts';
-import type { ValueSpec } from './schema.ts';
+import { usesIn } from './placeholders.ts';
+import type { Request, ValueSpec } from './schema.ts';
 
 export type Pool =
   | { kind: 'random'; min: number; max: number }
   | { kind: 'uuid' }
   /** A request takes the same row from all the columns of one `table`. */
-  | { kind: 'column'; table: string; cells: string[] };
+  | ({ kind: 'column'; table: string } & Column);
 
 export type Values = Map<string, Pool>;
 
 const MOST_OUTPUT_BYTES = 20 * 2 ** 20;
 
-function cellsOf(file: string, column: string): string[] {
+function columnOf(file: string, column: string, mustBePlain: boolean): Column {
   if (!existsSync(file)) throw new UsageError(`there is no file ${shown(file)}.`);
   try {
-    return parseFile(file, (text, name) => parseColumn(text, name, column));
+    return parseFile(file, (text, name) => parseColumn(text, name, column, mustBePlain));
   } catch (error) {
     throw error instanceof DataError ? new UsageError(error.message) : error;
   }
@@ -34,7 +35,15 @@ function variable(name: string): string {
   return value;
 }
 
-function linesOf(command: string, cwd: string): string[] {
+/** A pipe has the status of its last command, so an earlier one's failure shows only in the output. */
+function faultOf(status: number | null, signal: string | null, lines: string[]): string | undefined {
+  if (status !== 0) return `failed with ${signal ? `signal ${signal}` : `status ${status}`}`;
+  if (lines.length === 0) return 'printed nothing';
+  // What jq and node print for a key that is missing.
+  return lines.every((line) => /^(null|undefined)$/.test(line)) ? `printed only "${lines[0]}"` : undefined;
+}
+
+function linesOf(name: string, command: string, cwd: string): string[] {
   const { status, signal, error, stdout, stderr } = spawnSync('sh', ['-c', command], {
     cwd,
     encoding: 'utf8',
@@ -47,18 +56,24 @@ function linesOf(command: string, cwd: string): string[] {
   if (code === 'ENOBUFS') throw new UsageError('its command printed over 20 MB.');
   if (error) throw error;
   const lines = stdout.split('\n').flatMap((line) => line.trim() || []);
-  if (status !== 0) {
+  const fault = faultOf(status, signal, lines);
+  if (fault || stderr.trim()) {
     for (const line of lines) handledSecrets.add(line);
     const said = maskOutput(stderr).trim().split('\n').slice(-3).join(' ');
-    const ending = signal ? `signal ${signal}` : `status ${status}`;
-    throw new UsageError(`its command failed with ${ending}${said ? `: ${said}` : '.'}`);
+    if (fault) throw new UsageError(`its command ${fault}${said ? `: ${said}` : '.'}`);
+    console.error(`The command of value "${name}" said: ${said}`);
   }
-  if (lines.length === 0) throw new UsageError('its command printed nothing.');
   return lines;
 }
 
-/** Throws a UsageError whose message can follow the value's name. Commands run, and files lie, in `dir`. */
-export function readPool(name: string, spec: ValueSpec, dir: string): Pool {
+const isBareInJson = (name: string, requests: Request[]): boolean =>
+  requests.flatMap(usesIn).some((use) => use.name === name && use.place === 'json' && !use.isRaw);
+
+/**
+ * Throws a UsageError whose message can follow the value's name. Commands run, and files lie, in `dir`. A file's cells
+ * must fit the places where `requests` put them.
+ */
+export function readPool(name: string, spec: ValueSpec, dir: string, requests: Request[] = []): Pool {
   const { random, uuid, csv, column = name, env, command } = spec;
   if (uuid) return { kind: 'uuid' };
   if (random) {
@@ -66,9 +81,11 @@ export function readPool(name: string, spec: ValueSpec, dir: string): Pool {
     return { kind: 'random', min: random.from, max: random.to };
   }
   const file = csv && path.resolve(dir, csv);
-  const cells = file ? cellsOf(file, column) : env ? [variable(env)] : linesOf(command!, dir);
+  const { cells, asSaved }: Column = file
+    ? columnOf(file, column, isBareInJson(name, requests))
+    : { cells: env ? [variable(env)] : linesOf(name, command!, dir) };
   if (cells.length > LIMITS.valueRows)
     throw new UsageError(`its ${cells.length} rows are past the limit of ${LIMITS.valueRows}.`);
   if (!file) for (const cell of cells) handledSecrets.add(cell);
-  return { kind: 'column', table: file ?? name, cells };
+  return { kind: 'column', table: file ?? name, cells, asSaved };
 }

@@ -1,5 +1,6 @@
 /** What `load` says of one URL, beside its figures. */
 import { formatNumber } from '#analysis';
+import { hintOn } from '../../load/hints.ts';
 import type { Result } from '../../load/source.ts';
 import type { Traffic } from '../../load/traffic.ts';
 import type { Noise, Observation } from '../../measure/observe.ts';
@@ -8,27 +9,6 @@ import { isNoisy } from '../../measure/status.ts';
 import { maskOutput } from '../../secrets.ts';
 
 const FEW_REPLIES = 20;
-
-/** The generator names the protocol that it met, and knows nothing of our options. */
-export function hintOn(failure: string, { protocol, tls }: Traffic): string {
-  if (/speaks TLS/.test(failure)) return ' Use https://.';
-  if (/not speak TLS/.test(failure)) return ' Use http://.';
-  if (/is self-signed|is not trusted/.test(failure))
-    return " Give it, or its authority's certificate, with --cacert FILE. To skip the check, give --insecure.";
-  if (/for another host/.test(failure))
-    return " Use the name that it is for, in the URL or with -H 'Host: name'. To skip the check, give --insecure.";
-  if (/server's certificate/.test(failure)) return ' To measure all the same, give --insecure.';
-  if (protocol === 'http1')
-    return /(answered in|may speak).*HTTP\/2/.test(failure)
-      ? ` Try --protocol ${tls ? 'h2' : 'h2c'}, or --protocol grpc.`
-      : '';
-  if (/(answered in|may speak) HTTP\/1\.1/.test(failure)) return ' Try --protocol http1.';
-  if (protocol === 'grpc')
-    return /(no|without( a)?) grpc-status/.test(failure)
-      ? ' If it is no gRPC server, try --protocol h2c.'
-      : '';
-  return /status 415/.test(failure) ? ' If it is a gRPC server, try --protocol grpc.' : '';
-}
 
 /** Where the server's connections, and not its work, may have set the figures. */
 export function connectionWarnings({
