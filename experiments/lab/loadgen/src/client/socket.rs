@@ -66,6 +66,7 @@ impl Endpoint {
         Ok(Socket {
             stream,
             round_trip,
+            unmet_demand: self.tls.as_ref().and_then(|tls| tls.unmet_demand()),
             traffic: self.traffic.clone(),
         })
     }
@@ -109,6 +110,8 @@ pub struct Socket {
     stream: Stream,
     /// As long as connecting took.
     round_trip: Duration,
+    /// The likely cause, should the server hang up without a word.
+    pub unmet_demand: Option<&'static str>,
     traffic: Rc<Traffic>,
 }
 
