@@ -1,4 +1,5 @@
 /** The steps of `npm test`. Those that take longest come first, since steps start in this order. */
+import { switchOf } from '../harness/src/host/switches.ts';
 import type { ToolName } from '../harness/src/tools/tools.ts';
 
 export const AREAS = [
@@ -45,7 +46,7 @@ const release = (name: string): string => `cargo build --quiet --locked --releas
 const rehearse = (name: string): string =>
   `vitest run --config experiments/lab/rehearsals/vitest.config.mjs rehearsals/${name}`;
 /** A hosted runner's user is not root, and may use sudo. Anywhere else, that is the caller's decision. */
-const AS_ROOT = process.env.CI && process.getuid?.() !== 0 ? 'sudo -n -E env "PATH=$PATH" "HOME=$HOME" ' : '';
+const AS_ROOT = switchOf('CI') && process.getuid?.() !== 0 ? 'sudo -n -E env "PATH=$PATH" "HOME=$HOME" ' : '';
 /** The generator's tests need few crates, so the quick tier need not compile the studies' crates for testing too. */
 const GENERATOR_TESTS = 'cargo test --quiet --locked -p loadgen';
 const OTHER_RUST_TESTS = 'cargo test --quiet --locked --workspace --exclude loadgen';

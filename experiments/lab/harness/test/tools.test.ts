@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { ROOT, git } from '#store';
 import { describeMissing, installCommands } from '../src/tools/advice.ts';
+import * as apt from '../src/tools/apt.ts';
 import { compareVersions, findTool } from '../src/tools/find.ts';
 import { needTools } from '../src/tools/install.ts';
 import { MACOS, parseSystem, thisSystem } from '../src/tools/system.ts';
@@ -127,6 +128,23 @@ describe.runIf(thisSystem().manager === 'apt')('where a package conflicts with a
           `The package of ${name} conflicts with old-server, which is installed. Nothing was removed.`,
       ),
     );
+  });
+
+  test.each([
+    ['false', false],
+    ['0', false],
+    ['No', false],
+    ['true', true],
+    ['woodpecker', true],
+  ])('with CI=%s, it installs unasked: %s', async (value, installs) => {
+    TOOLS[name] = tool;
+    vi.stubEnv('CI', value);
+    vi.spyOn(apt, 'canInstall').mockReturnValueOnce(true);
+    const update = vi.spyOn(apt, 'updateLists').mockReset().mockReturnValue();
+    await expect(needTools([name])).rejects.toThrow('Missing');
+    expect(update).toHaveBeenCalledTimes(Number(installs));
+    update.mockRestore();
+    vi.stubEnv('CI', '');
   });
 
   test('a server that can run from any folder is unpacked instead', async () => {

@@ -7,6 +7,7 @@ import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import type { Host, Process } from './host.ts';
 import type { Machine } from './machine.ts';
+import { switchOf } from './switches.ts';
 
 const SCRIPT = fileURLToPath(new URL('idler.pl', import.meta.url));
 /** The number of the system call sched_yield. Newer architectures, such as arm64 and RISC-V, all have the same. */
@@ -19,7 +20,7 @@ export function mayKeepAwake(
   cpus: number[],
 ): boolean {
   const sharesCore = cores.some((core) => core.filter((cpu) => cpus.includes(cpu)).length > 1);
-  return process.env.LOADBEARING_KEEP_AWAKE !== '0' && cpuQuota === null && !sharesCore;
+  return (switchOf('LOADBEARING_KEEP_AWAKE') ?? true) && cpuQuota === null && !sharesCore;
 }
 
 /** Gives an idler for each CPU, or none where the system refuses their priority. */

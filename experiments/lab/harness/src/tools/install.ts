@@ -5,6 +5,7 @@ import which from 'which';
 import { TOOLS_DIR, shown } from '#store';
 import { Failure } from '../errors.ts';
 import { takeLock } from '../host/lock.ts';
+import { switchOf } from '../host/switches.ts';
 import { hashOf } from '../study/hash.ts';
 import { describeMissing, nameWithVersion } from './advice.ts';
 import * as apt from './apt.ts';
@@ -37,7 +38,7 @@ function missingOf(names: readonly ToolName[]): ToolName[] {
 
 async function allowed(names: ToolName[], source: string): Promise<boolean> {
   const action = `${names.map(nameWithVersion).join(', ')} from ${source}`;
-  if (apt.isRoot() || process.env.CI) {
+  if (switchOf('CI') ?? apt.isRoot()) {
     console.error(`Installing ${action}.`);
     return true;
   }
