@@ -23,8 +23,10 @@ const machine = z.object({
   /** They tell apart the generations that a cloud sells under one name. Only x86 has them. */
   cpuFamily: z.number().int().optional(),
   cpuModelNumber: z.number().int().optional(),
-  /** The logical CPUs of each physical core. */
+  /** The logical CPUs of each physical core, the slowest core first. */
   cores: z.array(cpus),
+  /** Where the cores differ in speed, the CPUs of the fastest kind. */
+  fastCpus: cpus.optional(),
   cpuQuota: z.number().nullable(),
   memoryMb: z.number(),
   kernel: z.string(),

@@ -24,6 +24,7 @@ function facts({ machine, cpuSets, source, versions, jvmFlags, ...info }: RunInf
       'CPU family and model':
         machine.cpuFamily === undefined ? UNKNOWN : `${machine.cpuFamily}, ${machine.cpuModelNumber}`,
       'CPU topology': machine.cores.map((core) => core.join('+')).join(' '),
+      'fastest CPUs': machine.fastCpus?.join(',') ?? 'all',
       'CPU quota': String(machine.cpuQuota ?? 'none'),
       memory: `${machine.memoryMb} MB`,
       kernel: machine.kernel,

@@ -31,15 +31,16 @@ function usableCount(cores: number[][], quota: number | null): number {
 export function planHosts(hosts: NonNullable<Provenance['hosts']>): CpuSets {
   const cpuSets: CpuSets = { server: [], generator: [], services: [] };
   for (const { roles, machine } of hosts) {
-    const { cores, cpuQuota } = machine;
-    const cpus = cores.flat().slice(0, usableCount(cores, cpuQuota));
+    const { cores, cpuQuota, fastCpus } = machine;
+    const cpus = cores.flat().slice(-usableCount(cores, cpuQuota));
     const hasCompany = roles.includes('server') && roles.length > 1;
     const half = Math.floor(cpus.length / 2);
     const rest = hasCompany ? cpus.slice(0, Math.max(1, half)) : cpus;
+    const bestFirst = fastCpus ? rest.toReversed() : rest;
     const shares = {
       server: hasCompany ? cpus.slice(half) : cpus,
-      generator: rest.slice(0, 1),
-      services: roles.includes('generator') && rest.length > 1 ? rest.slice(1) : rest,
+      generator: bestFirst.slice(0, 1),
+      services: roles.includes('generator') && rest.length > 1 ? bestFirst.slice(1) : rest,
     };
     for (const role of roles) cpuSets[role] = shares[role];
   }
@@ -60,7 +61,7 @@ export function planCpus(runner: Runner, cores: number[][], quota: number | null
   }
 
   // One CPU from each core where there are enough cores; otherwise whole cores, to keep siblings with one party.
-  // The server takes the last ones, since the first CPU tends to serve the most interrupts.
+  // The server takes the last ones: they are the fastest, and the first CPU tends to serve the most interrupts.
   const chosen = (cores.length >= size ? cores.map((core) => core[0]!) : cores.flat()).slice(-size);
   const server = chosen.slice(Math.floor(size / 2));
   const generator = chosen.slice(0, 1);

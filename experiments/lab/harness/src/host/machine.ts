@@ -5,7 +5,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { Provenance } from '#analysis';
 import { Failure } from '../errors.ts';
-import { allowedCpus, readOptional, siblingsOf } from './procfs.ts';
+import { describeCores } from './cores.ts';
+import { readOptional } from './procfs.ts';
 import { findStorage } from './storage.ts';
 
 export type Machine = Provenance['machine'];
@@ -34,15 +35,6 @@ function machineId(): string {
   return id;
 }
 
-function physicalCores(): number[][] {
-  const cores = new Map<string, number[]>();
-  for (const cpu of allowedCpus()) {
-    const siblings = siblingsOf(cpu).join();
-    cores.set(siblings, [...(cores.get(siblings) ?? []), cpu]);
-  }
-  return [...cores.values()];
-}
-
 /** The tightest CPU limit on this process's cgroup or any above it, in CPUs. */
 function cpuQuota(): number | null {
   const own = /^0::(.*)$/m.exec(readOptional('/proc/self/cgroup') ?? '')?.[1] ?? '';
@@ -67,7 +59,7 @@ export function describeMachine(): Machine {
     id: machineId(),
     cpuModel: os.cpus()[0]?.model.trim() ?? 'unknown',
     ...cpuNumbers(),
-    cores: physicalCores(),
+    ...describeCores(),
     cpuQuota: cpuQuota(),
     memoryMb: Math.round(os.totalmem() / 2 ** 20),
     kernel: os.release(),
