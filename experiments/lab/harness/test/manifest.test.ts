@@ -231,6 +231,33 @@ test("a ceiling follows the class's processor count", () => {
   expect([ceiling(2), ceiling(4)]).toEqual([60, 120]);
 });
 
+test.each([
+  ['its baseline', { base: 'CEILING' }],
+  ['the defaults', { defaults: 'CEILING' }],
+  ['the scenario', { scenario: 'CEILING' }],
+  ['a scenario that lists its baseline', { scenario: 'CEILING, variants: [base]' }],
+  ["its baseline's entry", { scenario: 'variants: { base: { CEILING } }' }],
+  [
+    'its baseline, even where both are listed',
+    { base: 'CEILING', scenario: 'variants: [base, same, larger, heir, stated]' },
+  ],
+])('a variant with other settings takes no ceiling from %s', (_, places: Record<string, string>) => {
+  const text = `title: Demo
+question: Which?
+defaults: { start: node server.mjs, request: { path: /, expect: { body: ok } }, ${places.defaults ?? ''} }
+variants:
+  base: { about: x, ${places.base ?? ''} }
+  same: { about: x, from: base, repeated: true }
+  larger: { about: x, from: base, env: { POOL: 50 } }
+  heir: { about: x, from: larger }
+  stated: { about: x, from: base, env: { POOL: 50 }, ceiling: { workers: 50 } }
+scenarios:
+  steady: { about: x, load: { rate: [10] }, ${places.scenario ?? ''} }
+`.replace('CEILING', 'ceiling: { workers: 10, heldMs: 100 }');
+  const ceilings = planOf(text).scenarios[0]!.cells.map(({ ceilingRps }) => ceilingRps);
+  expect(ceilings).toEqual([100, 100, undefined, undefined, 500]);
+});
+
 test('a variant made from another runs where that one does, and brings it as its baseline', () => {
   const added = MANIFEST.replace(
     'scenarios:',

@@ -45,8 +45,23 @@ function stacked(manifest: Manifest, variants: string[], base: Settings): Settin
   return variants.reduce((below, name) => overlay(below, settingsOf(manifest.variants[name]!)), base);
 }
 
+/** These are worked out for one set of settings. A larger pool would pass them, and be taken to skip its work. */
+const LIMIT_KEYS = ['ceiling', 'orderedWindow'] as const;
+const NOT_A_CHANGE: string[] = [...LIMIT_KEYS, 'flameGraph', 'repeated'];
+
+/** The limits that none of `heirs` has stated since the last of them changed a setting. */
+function outdatedLimits(manifest: Manifest, heirs: string[]): (typeof LIMIT_KEYS)[number][] {
+  const layers = heirs.map((name) => settingsOf(manifest.variants[name]!));
+  const changed = layers.findLastIndex((own) => Object.keys(own).some((key) => !NOT_A_CHANGE.includes(key)));
+  return changed < 0 ? [] : LIMIT_KEYS.filter((key) => !layers.slice(changed).some((own) => key in own));
+}
+
 export function variantSettings(manifest: Manifest, variant: string): Settings {
-  return stacked(manifest, lineage(manifest, variant), manifest.defaults);
+  const line = lineage(manifest, variant);
+  const settings = { ...stacked(manifest, line, manifest.defaults) };
+  for (const key of outdatedLimits(manifest, line.slice(1)))
+    if (line.some((name) => manifest.variants[name]![key])) settings[key] = null;
+  return settings;
 }
 
 /** The part of `own` that `rival` sets too. */
@@ -116,6 +131,10 @@ export function entriesOf(manifest: Manifest, scenario: ScenarioSpec): Entry[] {
     const line = lineage(manifest, variant);
     const own = stacked(manifest, line.slice(line.indexOf(standIn) + 1), {});
     const overrides = overridesOf(settingsOf(scenario), settingsOf(entry), own);
+    // A scenario's limits hold for the variants that it names, or else for those that come from no other.
+    const heirs = line.slice(Object.hasOwn(here, standIn) ? line.indexOf(standIn) + 1 : 1);
+    for (const key of outdatedLimits(manifest, heirs))
+      if (overrides[key] ?? manifest.defaults[key]) overrides[key] = null;
     return [{ variant, levels: [...new Set(levels)].sort((a, b) => a - b), overrides }];
   });
 }
