@@ -22,6 +22,9 @@ on:
         type: choice
         options: [2-vcpu, 4-core, both, hosted, multi-host]
         default: 2-vcpu
+      time-limit:
+        description: Time after which a study begins no more repetitions, such as 90m. Empty is 4h if hosted, and else none
+        default: ''
   # From monthly.yml, with every input empty.
   workflow_call:
 
@@ -53,11 +56,13 @@ jobs:
           CLAIMS: ${{ inputs.claims }}
           PROFILE: ${{ inputs.profile }}
           CLASS: ${{ inputs.runner }}
+          TIME_LIMIT: ${{ inputs.time-limit }}
           ATTACHED: ${{ vars.RUNNER_CLASSES }}
           DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
         run: >-
           npm run -s bench -- workflow plan --studies "$STUDIES" --variants "$VARIANTS" --claims "$CLAIMS"
-          --profile "$PROFILE" --runner "$CLASS" --attached "$ATTACHED" --default-branch "$DEFAULT_BRANCH" >> "$GITHUB_OUTPUT"
+          --profile "$PROFILE" --runner "$CLASS" ${TIME_LIMIT:+--time-limit "$TIME_LIMIT"}
+          --attached "$ATTACHED" --default-branch "$DEFAULT_BRANCH" >> "$GITHUB_OUTPUT"
 
   class:
     name: ${{ matrix.runner }}

@@ -26,6 +26,9 @@ on:
         type: choice
         options: [2-vcpu, 4-core, both, hosted]
         default: 2-vcpu
+      time-limit:
+        description: Time after which a study begins no more repetitions, such as 90m. Empty is 4h if hosted, and else none
+        default: ''
 
 permissions: {}
 
@@ -59,10 +62,12 @@ jobs:
           CLAIMS: ${{ inputs.claims }}
           PROFILE: ${{ inputs.profile }}
           CLASS: ${{ inputs.runner }}
+          TIME_LIMIT: ${{ inputs.time-limit }}
           ATTACHED: ${{ vars.RUNNER_CLASSES }}
         run: >-
           npm run -s bench -- workflow plan --studies "$STUDIES" --variants "$VARIANTS" --claims "$CLAIMS"
-          --profile "$PROFILE" --runner "$CLASS" --attached "$ATTACHED" >> "$GITHUB_OUTPUT"
+          --profile "$PROFILE" --runner "$CLASS" ${TIME_LIMIT:+--time-limit "$TIME_LIMIT"}
+          --attached "$ATTACHED" >> "$GITHUB_OUTPUT"
 
   measure:
     needs: plan

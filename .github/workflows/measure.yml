@@ -40,10 +40,11 @@ jobs:
           CLAIMS: ${{ matrix.claims }}
           PROFILE: ${{ matrix.profile }}
           CLASS: ${{ matrix.runner }}
+          TIME_LIMIT: ${{ matrix.timeLimit }}
         run: >-
           exec node bin/loadbearing.mjs workflow measure "$RUNNER_TEMP/results" --job "$GITHUB_RUN_ID-$CLASS-$STUDY"
           -- "$STUDY" ${VARIANTS:+--variant "$VARIANTS"} ${CLAIMS:+--claim "$CLAIMS"}
-          --profile "$PROFILE" --runner "$CLASS"
+          --profile "$PROFILE" --runner "$CLASS" ${TIME_LIMIT:+--time-limit "$TIME_LIMIT"}
       # A run in which a variant failed is still a run.
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1

@@ -76,6 +76,16 @@ test('the measuring job cannot write, and a cancellation reaches its command', (
   expect(run).toContain('--job "$GITHUB_RUN_ID-$CLASS-$STUDY"');
 });
 
+test.each([
+  ['benchmark.yml', 'inputs.time-limit'],
+  ['measure-commit.yml', 'inputs.time-limit'],
+  ['measure.yml', 'matrix.timeLimit'],
+])('%s passes the time limit on, through the environment', (name, source) => {
+  const step = jobsOf(name)[0]!.steps!.find(({ env }) => env?.TIME_LIMIT)!;
+  expect(step.env!.TIME_LIMIT).toBe(`\${{ ${source} }}`);
+  expect(step.run).toContain('${TIME_LIMIT:+--time-limit "$TIME_LIMIT"}');
+});
+
 test('the deployment may ask for a Pages build, and shares SITE_URL with the build', () => {
   expect(jobsOf('deploy.yml')).toMatchObject([
     { permissions: { pages: 'write' }, env: { SITE_URL: '${{ vars.SITE_URL }}' } },

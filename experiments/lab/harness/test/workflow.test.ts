@@ -45,6 +45,17 @@ describe('plan', () => {
   });
 
   test.each([
+    [['--runner', 'hosted'], '4h'],
+    [['--runner', 'hosted', '--time-limit', '90m'], '5400s'],
+    [['--runner', '2-vcpu'], undefined],
+    [['--runner', '2-vcpu', '--time-limit', '10h'], '36000s'],
+  ])('%j gives a job the time limit %s', async (given, timeLimit) => {
+    const args = ['workflow', 'plan', '--studies', 'actix-web', '--attached', '2-vcpu', ...given];
+    const { stdout } = await startCli(args).done;
+    expect(JSON.parse(/^jobs=(.*)/.exec(stdout)![1]!)[0].timeLimit).toBe(timeLimit);
+  });
+
+  test.each([
     [{ runner: 'both' }, 'No 4-core runner is attached'],
     [{ attached: '' }, 'No self-hosted runner is attached'],
     [{ attached: '2vcpu' }, 'RUNNER_CLASSES called "2vcpu"'],
@@ -53,6 +64,7 @@ describe('plan', () => {
     [{ claims: 'all', profile: 'quick' }, 'need the standard profile'],
     [{ studies: 'actix-web', variants: 'meltdown' }, 'no variant "meltdown"'],
     [{ profile: 'long' }, 'no profile "long"'],
+    [{ runner: 'hosted', timeLimit: 6 * 3600 }, 'Give a time limit of 5h or less'],
   ])('refuses %j', (given, message) => expect(() => dispatch(given)).toThrow(message));
 
   test.each([

@@ -13,7 +13,7 @@ import { type Dispatch, matrixOf } from '../workflow/matrix.ts';
 import { measureJob } from '../workflow/measure.ts';
 import { requestBuild, untilLive } from '../workflow/pages.ts';
 import { authorize, mustGit } from '../workflow/repository.ts';
-import { choice, exitWith, number } from './options.ts';
+import { choice, exitWith, number, time } from './options.ts';
 import { renderSummary } from './render/job-summary.ts';
 
 function plan(options: Dispatch & { defaultBranch: string }): number {
@@ -91,6 +91,7 @@ export function addWorkflowCommands(workflow: Command): void {
       '4-core, 2-vcpu, both, hosted or multi-host; empty for all that are attached',
       '',
     )
+    .option('--time-limit <time>', 'for each study (default: 4h if hosted, else none)', time('s', 0, LIMITS.timeLimitS))
     .option('--attached <a,b>', 'the classes that have a runner', '')
     .option('--default-branch <name>', 'only its runs are committed', '')
     .action(exitWith(plan));

@@ -10,6 +10,8 @@ export interface Dispatch {
   claims?: string;
   profile: string;
   runner: string;
+  /** In seconds. */
+  timeLimit?: number;
   /** The repository variable RUNNER_CLASSES. */
   attached: string;
 }
@@ -23,12 +25,16 @@ interface MatrixJob {
   /** Likewise; absent for a whole study. */
   claims?: string;
   profile: Profile;
+  /** As `run` takes it; absent for none. */
+  timeLimit?: string;
 }
 
 /** As in the workflow files. `ubuntu-latest` moves to a new release, with other tools, at a time of GitHub's choosing. */
 export const HOSTED_IMAGE = 'ubuntu-24.04';
 
 const SELF_HOSTED = ['4-core', '2-vcpu', 'multi-host'] as const;
+/** GitHub ends a hosted job after 6 hours. Builds come before the limit, and the last repetition runs past it. */
+const HOSTED_LIMIT_H = { usual: 4, most: 5 };
 
 const listOf = (text: string): string[] => [...new Set(text.split(/[\s,]+/).filter(Boolean))];
 
@@ -53,6 +59,15 @@ function classesOf({ runner, attached }: Dispatch): Runner[] {
   );
 }
 
+function timeLimitOf(runner: Runner, profile: Profile, givenS?: number): string | undefined {
+  const { usual, most } = HOSTED_LIMIT_H;
+  // Only the standard profile adds repetitions, which are all that a limit ends.
+  if (givenS === undefined) return runner === 'hosted' && profile === 'standard' ? `${usual}h` : undefined;
+  if (runner === 'hosted' && givenS > most * 3600)
+    throw new UsageError(`GitHub ends a hosted job after 6 hours. Give a time limit of ${most}h or less.`);
+  return `${givenS}s`;
+}
+
 export function matrixOf(dispatch: Dispatch): MatrixJob[] {
   const classes = classesOf(dispatch);
   const profile = oneOf('profile', dispatch.profile || 'standard', PROFILES);
@@ -75,7 +90,9 @@ export function matrixOf(dispatch: Dispatch): MatrixJob[] {
       );
       if (claimed.length > 0 && claims.length === 0) return [];
       const labels = runner === 'hosted' ? [HOSTED_IMAGE] : ['self-hosted', runner];
-      return [{ runner, labels, study, variants: own.join(), claims: claims.join() || undefined, profile }];
+      const chosen = { variants: own.join(), claims: claims.join() || undefined };
+      const timeLimit = timeLimitOf(runner, profile, dispatch.timeLimit);
+      return [{ runner, labels, study, ...chosen, profile, timeLimit }];
     }),
   );
 }
