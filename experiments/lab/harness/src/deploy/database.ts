@@ -1,12 +1,12 @@
 /** What the lab must know of a database to set it up, and the steps that all databases share. */
 import { execute } from '../host/execute.ts';
-import type { Command, Host } from '../host/host.ts';
+import { type Command, type Host, INHERITED } from '../host/host.ts';
 import type { ToolName } from '../tools/tools.ts';
 import type { Lab } from './lab.ts';
 
 /** Of both the database and its user. */
 export const NAME = 'loadbearing';
-export const SETUP_TIMEOUT_S = 120;
+const SETUP_TIMEOUT_S = 120;
 
 /** One server that is ready to be started. */
 export interface LaidOut {
@@ -22,6 +22,8 @@ export interface Database {
   tools: ToolName[];
   /** The tool that a study's own check would use. */
   client: ToolName;
+  /** Root runs it as another user. */
+  shunsRoot?: boolean;
   /** Installs and sets up whatever all its servers share. */
   prepare(lab: Lab): Promise<unknown>;
   /** Fills `dir`, and says how to start a server there. */
@@ -37,10 +39,15 @@ export function oncePerHost<T>(makeTemplate: (lab: Lab) => Promise<T>): (lab: La
   };
 }
 
+/** Runs one step of a database's set-up. `what` names it in the error. */
+export async function setUp(host: Host, what: string, command: Command): Promise<void> {
+  await execute(host, what, { ...command, inherit: INHERITED }, { timeoutS: SETUP_TIMEOUT_S });
+}
+
 /** Feeds an `init` file to the standard input of a database's client. */
 export function loadWith(host: Host, title: string, client: string[], env: Command['env']): LaidOut['load'] {
   return async (file, cwd) => {
     const argv = ['sh', '-c', 'exec "$@" < "$0"', file, ...client];
-    await execute(host, `Loading ${file} into ${title}`, { argv, cwd, env }, { timeoutS: SETUP_TIMEOUT_S });
+    await setUp(host, `Loading ${file} into ${title}`, { argv, cwd, env });
   };
 }

@@ -7,7 +7,7 @@ import { Failure, Hang, LabFault, PortTaken, asLabFault } from '../errors.ts';
 import type { Reply } from '../host/ask.ts';
 import { type CpuSets, allCpus, rolesWith } from '../host/cpu-plan.ts';
 import { execute, withLiveLog, withLog } from '../host/execute.ts';
-import { type Command, type Host, KEEPER_LOST, type Process } from '../host/host.ts';
+import { type Command, type Host, INHERITED, KEEPER_LOST, type Process } from '../host/host.ts';
 import { LOOPBACK } from '../host/local.ts';
 import { JVM_START_NOTE_S, START_NOTE_S } from '../method.ts';
 import { handledSecrets } from '../secrets.ts';
@@ -20,8 +20,6 @@ import { commandFor, folderOn } from './place.ts';
 import { Relay, type RelayTotals } from './relay.ts';
 
 const START_TIMEOUT_S = 120;
-/** Enough to find and start a program. Any other variable of the caller's could change a variant unrecorded. */
-const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LIBRARY_PATH'];
 
 /** The request for a server's own metrics queues behind the load's. */
 const METRICS_PATIENCE_MS = 5000;
@@ -104,8 +102,8 @@ export class Deployment {
     return deployment;
   }
 
-  private async newFolder(host: Host): Promise<string> {
-    const folder = await host.scratchDir();
+  private async newFolder(host: Host, forOthers?: boolean): Promise<string> {
+    const folder = await host.scratchDir(forOthers);
     this.folders.push([host, folder]);
     return folder;
   }
@@ -123,7 +121,7 @@ export class Deployment {
     const address = await lab.hosts.services.freeAddress();
     const database = databaseOf(service);
     const laidOut = await database
-      ?.layOut(lab, await this.newFolder(lab.hosts.services), address)
+      ?.layOut(lab, await this.newFolder(lab.hosts.services, database.shunsRoot), address)
       .catch(asLabFault);
     if (laidOut) handledSecrets.add(laidOut.password);
     const command = laidOut
@@ -367,6 +365,7 @@ export class Deployment {
       argv: ['sh', '-c', check],
       cwd: await folderOn(this.lab.hosts.server, this.dir, this.settings, check),
       env: { ...passedTo(this.settings), ...this.env, ...env, ...facts },
+      inherit: INHERITED,
     };
     await execute(this.lab.hosts.server, `The check "${check}"`, command, { timeoutS: 120 });
   }

@@ -1,9 +1,8 @@
 /** A real MariaDB in a scratch folder, with one database and one user who may touch nothing else. */
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
-import { type Database, type LaidOut, NAME, loadWith, oncePerHost } from './database.ts';
+import { type Database, type LaidOut, NAME, loadWith, oncePerHost, setUp } from './database.ts';
 import type { Lab } from './lab.ts';
 
 const TOOLS = ['mariadb', 'mariadb-client'] as const;
@@ -17,7 +16,7 @@ async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promis
   const base = path.resolve(server.file, '../..');
   const install = [path.join(base, 'bin/mariadb-install-db'), '--no-defaults', `--basedir=${base}`];
   const options = [`--datadir=${dir}`, '--skip-test-db', '--skip-name-resolve', ...asUser(host)];
-  await execute(host, 'Setting up MariaDB', { argv: [...install, ...options], cwd: dir });
+  await setUp(host, 'Setting up MariaDB', { argv: [...install, ...options], cwd: dir });
   return dir;
 }
 
@@ -37,11 +36,13 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   // Flushed now, so that the kernel does not write the copy out during a measurement.
   const copy = 'cp -R "$TEMPLATE" data && printf "%s\\n" "$SQL" > start.sql && sync data/ib*';
   const env = { TEMPLATE: await prepare(lab), SQL: sql.join('\n') };
-  await execute(host, 'Setting up MariaDB', { argv: ['sh', '-c', copy], cwd: dir, env });
+  await setUp(host, 'Setting up MariaDB', { argv: ['sh', '-c', copy], cwd: dir, env });
 
   const tools = await host.needTools(TOOLS);
   const client = tools['mariadb-client'].file;
-  const connection = ['--no-defaults', `--host=${ip}`, `--port=${port}`, `--user=${NAME}`, NAME];
+  // The client would take its character set from the locale.
+  const options = ['--no-defaults', '--default-character-set=utf8mb4'];
+  const connection = [...options, `--host=${ip}`, `--port=${port}`, `--user=${NAME}`, NAME];
   return {
     password,
     argv: [

@@ -1,10 +1,9 @@
 /** A real PostgreSQL in a scratch folder, with one database, and one user who owns it and is no superuser. */
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { execute } from '../host/execute.ts';
 import type { Host } from '../host/host.ts';
 import { LOOPBACK } from '../host/local.ts';
-import { type Database, type LaidOut, NAME, SETUP_TIMEOUT_S, oncePerHost } from './database.ts';
+import { type Database, type LaidOut, NAME, oncePerHost, setUp } from './database.ts';
 import type { Lab } from './lab.ts';
 
 /** PostgreSQL refuses to run as root, so root runs it as nobody. */
@@ -28,7 +27,7 @@ async function shell(
   prefix = asOwner(host),
 ): Promise<void> {
   const command = { argv: [...prefix, 'sh', '-ec', script], cwd, env };
-  await execute(host, 'Setting up PostgreSQL', command, { timeoutS: SETUP_TIMEOUT_S });
+  await setUp(host, 'Setting up PostgreSQL', command);
 }
 
 /** Gives `dir` to the user that runs PostgreSQL, who may then pass through its parent but not list it. */
@@ -40,7 +39,7 @@ async function makeTemplate({ hosts: { services: host }, builder }: Lab): Promis
   const { postgres: server } = await host.needTools(['postgres', 'psql']);
   const { isRoot, toolsDir } = host.account;
   builder.versions.postgres = server.version;
-  const dir = await host.scratchDir();
+  const dir = await host.scratchDir(true);
   // The lab's own copy may lie in root's home, where no other user can reach it.
   const isHidden = isRoot && server.file.startsWith(toolsDir);
   if (isHidden)
@@ -94,9 +93,9 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
       // With -f, an error names the file and the line.
       const argv = [client, '-Xq', '-v', 'ON_ERROR_STOP=1', '-f', file, ...connection];
       const command = { argv, cwd, env: { PGPASSWORD: password } };
-      await execute(host, `Loading ${file} into PostgreSQL`, command, { timeoutS: SETUP_TIMEOUT_S });
+      await setUp(host, `Loading ${file} into PostgreSQL`, command);
     },
   };
 }
 
-export const postgres: Database = { tools: ['postgres', 'psql'], client: 'psql', prepare, layOut };
+export const postgres: Database = { tools: ['postgres', 'psql'], client: 'psql', shunsRoot: true, prepare, layOut };

@@ -1,8 +1,7 @@
 /** A real Redis in a scratch folder. It has a password, and saves nothing. */
 import path from 'node:path';
 import { randomUUID } from 'node:crypto';
-import { execute } from '../host/execute.ts';
-import { type Database, type LaidOut, loadWith } from './database.ts';
+import { type Database, type LaidOut, loadWith, setUp } from './database.ts';
 import type { Lab } from './lab.ts';
 
 async function prepare({ hosts, builder }: Lab): Promise<string> {
@@ -18,7 +17,7 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   // Redis is one program, which is a server or a file checker by the name that it is called by.
   const write = 'ln -s "$PROGRAM" redis-server && printf "%s\\n" "$CONFIG" > redis.conf';
   const env = { PROGRAM: await prepare(lab), CONFIG: config.join('\n') };
-  await execute(lab.hosts.services, 'Setting up Redis', { argv: ['sh', '-c', write], cwd: dir, env });
+  await setUp(lab.hosts.services, 'Setting up Redis', { argv: ['sh', '-c', write], cwd: dir, env });
 
   // Only with --pipe does a refused command fail the client.
   const client = [path.join(path.dirname(env.PROGRAM), 'redis-cli'), '-h', ip, '-p', port, '--pipe'];

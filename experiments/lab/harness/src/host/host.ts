@@ -11,6 +11,12 @@ export interface Command {
   inherit?: string[];
 }
 
+/**
+ * Enough to find and start a program. Any other variable of the caller's could change a variant unrecorded, or send a
+ * client elsewhere, as PGSSLMODE, MYSQL_HOST and http_proxy do.
+ */
+export const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LIBRARY_PATH'];
+
 export interface StartOptions {
   cpus?: number[];
   /** Connect to its standard input and output, instead of logging the output. */
@@ -83,8 +89,11 @@ export interface Host {
   start(command: Command, options?: StartOptions): Process;
   /** host:port that nothing listens on. */
   freeAddress(): Promise<string>;
-  /** A new folder, on a disk if there is one, that goes away with the harness at the latest. */
-  scratchDir(): Promise<string>;
+  /**
+   * A new folder, on a disk if there is one, that goes away with the harness at the latest. One `forOthers` lies where
+   * another user can get to it, once it is theirs.
+   */
+  scratchDir(forOthers?: boolean): Promise<string>;
   removeScratch(dir: string): Promise<void>;
   cpuTimes(cpus: number[]): Promise<CpuTimes>;
   /** What the harness itself has used on this host. */

@@ -14,7 +14,7 @@ import { acquireLock } from './lock.ts';
 import { Log } from './log.ts';
 import { pinProcess } from './pin.ts';
 import * as procfs from './procfs.ts';
-import { findStorage } from './storage.ts';
+import { type Storage, findStorage, isOpenToAll } from './storage.ts';
 import { guard } from './watchdog.ts';
 
 export const LOOPBACK = '127.0.0.1';
@@ -24,17 +24,22 @@ export function ownAccount(): Account {
   return { user: process.env.USER ?? '', isRoot, node: process.execPath, toolsDir: TOOLS_DIR };
 }
 
+function newRoot({ dir }: Storage): string {
+  const root = mkdtempSync(path.join(dir, 'loadbearing-'));
+  guard(root);
+  return root;
+}
+
 export class LocalHost implements Host {
   readonly isRemote = false;
   readonly account = ownAccount();
   readonly answers = answers;
   readonly probeLink = probeLink;
-  private readonly root = mkdtempSync(path.join(findStorage().dir, 'loadbearing-'));
+  private readonly root = newRoot(findStorage());
+  private openRoot?: string;
   private started = 0;
 
-  constructor(readonly address = LOOPBACK) {
-    guard(this.root);
-  }
+  constructor(readonly address = LOOPBACK) {}
 
   async lock(purpose: string): Promise<void> {
     await acquireLock(purpose);
@@ -53,8 +58,11 @@ export class LocalHost implements Host {
     return `${this.address}:${await getPort({ host: this.address })}`;
   }
 
-  async scratchDir(): Promise<string> {
-    return mkdtempSync(path.join(this.root, 'scratch-'));
+  async scratchDir(forOthers = false): Promise<string> {
+    // Only root can give a folder away, and its TMPDIR may be closed to all others.
+    const isClosed = forOthers && this.account.isRoot && !isOpenToAll(path.dirname(this.root));
+    const root = isClosed ? (this.openRoot ??= newRoot(findStorage({ openToAll: true }))) : this.root;
+    return mkdtempSync(path.join(root, 'scratch-'));
   }
 
   async removeScratch(dir: string): Promise<void> {

@@ -1,7 +1,7 @@
 /** Where databases, scratch folders and logs go: on a disk, though /tmp is memory on many systems. */
 import os from 'node:os';
 import path from 'node:path';
-import { accessSync, constants, realpathSync } from 'node:fs';
+import { accessSync, constants, realpathSync, statSync } from 'node:fs';
 import { readOptional } from './procfs.ts';
 
 export interface Storage {
@@ -34,10 +34,16 @@ function usable(place: string): Storage[] {
   }
 }
 
+/** Whether every user may pass through `dir` and all above it. */
+export function isOpenToAll(dir: string): boolean {
+  return (statSync(dir).mode & constants.S_IXOTH) !== 0 && (dir === '/' || isOpenToAll(path.dirname(dir)));
+}
+
 /** The first usual place that is on a disk, or else the first that can be written. */
-export function findStorage(): Storage {
+export function findStorage({ openToAll = false } = {}): Storage {
   const cache = process.env.XDG_CACHE_HOME || path.join(os.homedir(), '.cache');
-  const places = [os.tmpdir(), '/var/tmp', cache].flatMap(usable);
+  const usual = [os.tmpdir(), '/var/tmp', cache].flatMap(usable);
+  const places = openToAll ? [...usual, ...usable('/tmp')].filter(({ dir }) => isOpenToAll(dir)) : usual;
   return (
     places.find(({ inMemory }) => !inMemory) ?? places[0] ?? { dir: os.tmpdir(), ...mountOf(os.tmpdir()) }
   );
