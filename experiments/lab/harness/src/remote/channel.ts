@@ -25,7 +25,7 @@ export function openChannel<Theirs extends object, Ours extends object>(
 ): BirpcReturn<Theirs, Ours> {
   return createBirpc<Theirs, Ours>(ours, {
     post: (line: string) => void output.write(`${line}\n`),
-    // A login script may print something first.
+    // A login script may have left something running that prints.
     on: (receive) => createInterface({ input }).on('line', (line) => line.startsWith('{"') && receive(line)),
     serialize: (message) => JSON.stringify(message, packErrors),
     deserialize: (line: string) => JSON.parse(line, unpackErrors),

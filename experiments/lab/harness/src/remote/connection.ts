@@ -14,15 +14,19 @@ import type { HostEntry } from './hosts-file.ts';
 import { Ssh } from './ssh.ts';
 
 const LEAST_NODE = '20.19';
-/** A line each, after whatever a login script prints. */
-const HELLO = `echo; uname -sm; printf '%s\\n' "\${XDG_CACHE_HOME:-$HOME/.cache}" "$(node -v 2>/dev/null)"
+/** A line each. */
+const HELLO = `uname -sm; printf '%s\\n' "\${XDG_CACHE_HOME:-$HOME/.cache}" "$(node -v 2>/dev/null)"
 for each in perl tar taskset; do command -v $each >/dev/null || printf '%s ' $each; done; echo .`;
 const START_AGENT = 'exec node "$1" "$2" 3<&0 4>&1 </dev/null >&2';
+/** The longest that an agent may leave the heartbeat unanswered. It answers nothing while it installs tools. */
+const SILENCE_S = { usual: 90, installing: 3600 };
 
 export interface Session {
   agent: BirpcReturn<Agent, Reports>;
   /** Settles when it is over, with the error that its calls then give. */
   ended: Promise<LabFault>;
+  /** Gives the agent time for a call that may install tools. */
+  whileInstalling<T>(call: Promise<T>): Promise<T>;
   close(): void;
 }
 
@@ -46,8 +50,7 @@ export class Connection {
     const ssh = await Ssh.connect(name, destination!, sshConfig);
     const [system, cache, node, missing] = (await ssh.run('Looking around', HELLO))
       .trimEnd()
-      .split('\n')
-      .slice(-4);
+      .split('\n');
     const own = `Linux ${os.machine()}`;
     if (system !== own)
       throw new UsageError(
@@ -71,16 +74,32 @@ export class Connection {
     const child = this.ssh.session(START_AGENT, this.agentFile, this.address);
     createInterface({ input: child.stderr }).on('line', (line) => console.error(`On ${this.name}: ${line}`));
     const agent = openChannel<Agent, Reports>(child.stdout, child.stdin, reports);
-    const heartbeat = setInterval(() => void agent.ping().catch(() => undefined), HEARTBEAT.everyMs);
-    const ended = new Promise<LabFault>((resolve) =>
-      child.on('close', () => {
-        const lost = new LabFault(`The connection to ${this.name} was lost.`);
-        clearInterval(heartbeat);
-        resolve(lost);
-        agent.$close(lost);
-      }),
-    );
-    return { agent, ended, close: () => child.stdin.end() };
+    let [silentS, installations, why] = [0, 0, ''];
+    // Counted, and not timed: while this process is held up, the answers wait unread.
+    const heartbeat = setInterval(() => {
+      agent.ping().then(
+        () => (silentS = 0),
+        () => undefined,
+      );
+      const mostS = installations > 0 ? SILENCE_S.installing : SILENCE_S.usual;
+      if ((silentS += HEARTBEAT.everyMs / 1000) <= mostS) return;
+      why = `: it gave no answer within ${mostS} s`;
+      child.kill();
+    }, HEARTBEAT.everyMs);
+    const ended = child.closed.then(() => {
+      const lost = new LabFault(`The connection to ${this.name} was lost${why}.`);
+      clearInterval(heartbeat);
+      agent.$close(lost);
+      return lost;
+    });
+    const whileInstalling = <T>(call: Promise<T>): Promise<T> => {
+      installations++;
+      return call.finally(() => {
+        installations--;
+        silentS = 0;
+      });
+    };
+    return { agent, ended, whileInstalling, close: () => child.stdin.end() };
   }
 
   /** For a few questions, with no process started. */

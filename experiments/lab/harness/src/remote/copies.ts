@@ -10,8 +10,11 @@ import type { Ssh } from './ssh.ts';
 
 const KEPT_DAYS = 30;
 const IS_THERE = 'if [ -d "$1" ]; then touch "$1"; echo there; fi';
-/** It appears whole or not at all. A stalled transfer ends by itself, since nobody may be left to end it. */
-const UNPACK = `set -e; mkdir -p "$1.$$"; trap 'rm -rf "$1.$$"' EXIT
+/**
+ * It appears whole or not at all, and to no other user. A stalled transfer ends by itself, since nobody may be left to
+ * end it.
+ */
+const UNPACK = `set -e; mkdir -p "$1.$$"; chmod 700 "$(dirname "$1")"; trap 'rm -rf "$1.$$"' EXIT
 perl -e 'while (alarm(20), sysread STDIN, $_, 65536) { print }' | tar -xf - --no-same-owner -C "$1.$$"
 touch "$1.$$"; mv -T "$1.$$" "$1" || [ -d "$1" ]
 find "$(dirname "$1")" -mindepth 1 -maxdepth 1 -mtime +${KEPT_DAYS} -exec rm -rf {} +`;
@@ -59,7 +62,7 @@ export class Copies {
     const base = baseOf(dir, files);
     const names = [...new Set([dir, ...files].map((file) => path.relative(base, file) || '.'))].sort();
     const copy = path.join(this.cache, await hashOf(base, names));
-    if (!(await this.ssh.run('Looking for a copy', IS_THERE, [copy])).includes('there'))
+    if ((await this.ssh.run('Looking for a copy', IS_THERE, [copy])) !== 'there\n')
       await this.send(base, names, copy);
     return path.join(copy, path.relative(base, dir));
   }

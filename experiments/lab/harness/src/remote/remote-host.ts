@@ -54,7 +54,7 @@ export class RemoteHost implements Equipped {
   readonly probeLink = this.remote('probeLink');
 
   readonly needTools: Equipped['needTools'] = (names) =>
-    this.remote('needTools')(names).catch((error: Error) => {
+    this.via(() => this.session!.whileInstalling(this.remote('needTools')(names))).catch((error: Error) => {
       throw error instanceof LabFault ? error : new Failure(`On ${this.connection.name}: ${error.message}`);
     });
 

@@ -1,8 +1,7 @@
 /** One multiplexed connection of the system's OpenSSH. The user's keys, configuration and host-key checks all apply. */
 import os from 'node:os';
 import path from 'node:path';
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { spawn } from 'node:child_process';
 import { existsSync, mkdtempSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import type { Readable } from 'node:stream';
@@ -10,6 +9,7 @@ import { text } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LabFault, UsageError } from '../errors.ts';
 import { guard } from '../host/watchdog.ts';
+import { SshSession } from './session.ts';
 
 /** It never asks for a password or about a key, and gives up on a silent link after about 15 s. */
 const MASTER_OPTIONS = [
@@ -21,10 +21,10 @@ const MASTER_OPTIONS = [
 ];
 /** Without its master, a session would open a connection of its own. */
 const SESSION_OPTIONS = ['ControlMaster=no', 'ProxyCommand=false', 'RemoteCommand=none'];
+/** For logging in, and for a short command. */
+const PATIENCE_S = 60;
 
 const optionsOf = (options: string[]): string[] => options.flatMap((option) => ['-o', option]);
-/** ssh hands its command to the user's shell as one line. */
-const quoted = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`;
 
 function explain(name: string, destination: string, said: string): string {
   const advice = /Host key verification failed/.test(said)
@@ -50,11 +50,16 @@ export class Ssh {
       detached: true,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
-    master.on('exit', guard(master.pid!));
+    const end = guard(master.pid!);
+    master.on('exit', end);
     const said = text(master.stderr);
-    while (!existsSync(socket)) {
+    for (const deadline = performance.now() + PATIENCE_S * 1000; !existsSync(socket);) {
       if ((master.exitCode ?? master.signalCode) !== null)
         throw new UsageError(explain(name, destination, await said));
+      if (performance.now() > deadline) {
+        end();
+        throw new UsageError(explain(name, destination, `Logging in took over ${PATIENCE_S} s.`));
+      }
       await sleep(20);
     }
     master.unref();
@@ -63,26 +68,25 @@ export class Ssh {
   }
 
   /** Runs a script of `sh`, whose $1, $2 and so on are `words`. */
-  session(script: string, ...words: string[]): ChildProcessWithoutNullStreams {
-    const command = ['sh', '-c', script, 'sh', ...words].map(quoted).join(' ');
-    // Detached, so that Ctrl-C reaches the harness alone. It ends when its input closes.
-    const child = spawn('ssh', [...optionsOf(SESSION_OPTIONS), ...this.args, command], { detached: true });
-    child.stdin.on('error', () => undefined);
-    return child;
+  session(script: string, ...words: string[]): SshSession {
+    return new SshSession([...optionsOf(SESSION_OPTIONS), ...this.args], script, words);
   }
 
-  /** To its end, and gives its output. */
+  /** To its end, and gives its output. It has time for as long as it takes in its `input`. */
   async run(what: string, script: string, words: string[] = [], input?: Readable): Promise<string> {
-    const child = this.session(script, ...words);
-    if (input) input.pipe(child.stdin);
-    else child.stdin.end();
-    const [output, said, [status]] = await Promise.all([
-      text(child.stdout),
-      text(child.stderr),
-      once(child, 'close'),
-    ]);
-    if (status !== 0)
-      throw new LabFault(`${what} failed on ${this.name}: ${said.trim() || 'the connection was lost'}`);
-    return output;
+    const session = this.session(script, ...words);
+    let said = '';
+    session.stderr.on('data', (data) => (said += data));
+    const timer = setTimeout(() => {
+      said += `it gave no answer within ${PATIENCE_S} s. Its login scripts must not wait for anything.`;
+      session.kill();
+    }, PATIENCE_S * 1000);
+    if (input) input.on('data', () => timer.refresh()).pipe(session.stdin);
+    else session.stdin.end();
+    const [output, status] = await Promise.all([text(session.stdout), session.closed]);
+    clearTimeout(timer);
+    if (status === 0 && session.hasBegun) return output;
+    const cause = status === 255 ? 'the connection was lost' : 'its login shell did not run the command';
+    throw new LabFault(`${what} failed on ${this.name}: ${said.trim() || cause}`);
   }
 }
