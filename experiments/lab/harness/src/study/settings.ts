@@ -129,7 +129,7 @@ export function entriesOf(manifest: Manifest, scenario: ScenarioSpec): Entry[] {
     const entry = (Object.hasOwn(here, standIn) && here[standIn]) || {};
     const levels = entry.levels ?? declaredLevels(scenario);
     const line = lineage(manifest, variant);
-    const own = stacked(manifest, line.slice(line.indexOf(standIn) + 1), {});
+    const own = stacked(manifest, line.slice(named.has(standIn) ? line.indexOf(standIn) + 1 : 1), {});
     const overrides = overridesOf(settingsOf(scenario), settingsOf(entry), own);
     // A scenario's limits hold for the variants that it names, or else for those that come from no other.
     const heirs = line.slice(Object.hasOwn(here, standIn) ? line.indexOf(standIn) + 1 : 1);
