@@ -23,7 +23,7 @@ export const LAB_ATTEMPTS = 3;
 /** The longest that a run waits for a noisy machine: at a time, and in all. */
 export const QUIET_WAIT_S = { spell: 120, run: 600 };
 
-/** A slice's CPU time is counted while the harness sees it thawed, which a longer round trip to a host overstates. */
+/** A slice's CPU time is counted while the harness sees it thawed. Past this round trip to a host, turns are used. */
 export const MAX_CONTROL_MS = 5;
 
 export const WARMUP_CONNECTIONS = 4;

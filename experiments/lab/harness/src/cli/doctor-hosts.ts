@@ -1,10 +1,9 @@
 import { describeLink, describeStorage } from '#analysis';
-import { type Venue, closeLab, labAt, surveySpread } from '../deploy/lab.ts';
+import { closeLab, labAt, surveySpread } from '../deploy/lab.ts';
 import { measureLinks } from '../deploy/links.ts';
 import type { CpuSets } from '../host/cpu-plan.ts';
 import type { Role } from '../host/host.ts';
 import type { Machine } from '../host/machine.ts';
-import { MAX_CONTROL_MS } from '../method.ts';
 import { lacking } from '../remote/agent.ts';
 import type { Surveyed } from '../remote/survey.ts';
 import { TOOLS, type ToolName } from '../tools/tools.ts';
@@ -16,15 +15,6 @@ const ROLE_TOOLS: Record<Role, ToolName[]> = {
   generator: [],
   services: ['mariadb', 'mariadb-client', 'postgres', 'psql', 'redis'],
 };
-
-export function distanceWarnings({ spread }: Venue): string[] {
-  return (spread ?? [])
-    .filter(({ controlMs = 0 }) => controlMs > MAX_CONTROL_MS)
-    .map(
-      ({ name, controlMs }) =>
-        `A round trip to ${name} takes ${controlMs} ms, so CPU figures of interleaved variants will be too low. Run this from a machine beside the hosts.`,
-    );
-}
 
 export function describeHardware(machine: Machine): string {
   const { cpuModel, cores, memoryMb, kernel } = machine;
@@ -61,7 +51,7 @@ export async function doctorHosts(file: string): Promise<number> {
     const links = isHeld
       ? ['The links were not measured, since a host is in use.']
       : (await measureLinks(lab)).map(describeLink);
-    console.log(['', ...links, ...distanceWarnings(venue)].join('\n'));
+    console.log(['', ...links].join('\n'));
     return 0;
   } finally {
     closeLab(lab);

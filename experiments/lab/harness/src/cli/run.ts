@@ -8,7 +8,6 @@ import { buildJobs, joinHosts, openJournal } from '../campaign/prepare.ts';
 import { writeRun } from '../campaign/write-run.ts';
 import { type Lab, type Venue, closeLab, openLab, whileMeasuring } from '../deploy/lab.ts';
 import { formatDuration } from '../progress.ts';
-import { distanceWarnings } from './doctor-hosts.ts';
 import { gateStatus } from './gate.ts';
 import { renderRun } from './render/run.ts';
 
@@ -65,8 +64,7 @@ async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunO
 export async function run(targets: string[], options: RunOptions): Promise<number> {
   const { venue, jobs } = await planJobs(targets, options);
   const dataDir = outputDir(isForPublishing(venue, options) ? venue.runner : 'local', options.out);
-  for (const warning of [...machineWarnings(venue), ...distanceWarnings(venue)])
-    console.error(`Warning: ${warning}`);
+  for (const warning of machineWarnings(venue)) console.error(`Warning: ${warning}`);
   const purpose = `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`;
   const lab = await openLab(venue, purpose);
   try {

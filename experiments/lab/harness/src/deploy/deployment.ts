@@ -15,6 +15,7 @@ import { type Launch, distancesOf, isJvm, jvmFlagsOf } from '../study/programs.t
 import type { Service, Settings } from '../study/schema.ts';
 import { mixPrefixes } from '../study/settings.ts';
 import { databaseOf } from './databases.ts';
+import { GRACE_S, HANDED_OVER_TIMEOUT_S, Held, mayHandOver } from './held.ts';
 import { type Lab, cpuCountOf } from './lab.ts';
 import { commandFor, folderOn } from './place.ts';
 import { Relay, type RelayTotals } from './relay.ts';
@@ -50,6 +51,7 @@ export class Deployment {
   readonly servers: Process[] = [];
   /** With their relays. */
   readonly services: Process[] = [];
+  readonly held: Held = new Held(this);
   readonly addresses: string[] = [];
   readonly cpuSets: CpuSets;
   /** Right replies in the current scenario, whether measured or not. */
@@ -145,6 +147,7 @@ export class Deployment {
 
   private async launch({ name, role, program, command, address }: Member): Promise<void> {
     const flags = jvmFlagsOf(program, cpuCountOf(this.lab));
+    const ownFlags = { ...passedTo(program), ...program.env }.JDK_JAVA_OPTIONS;
     const host = this.lab.hosts[role];
     const env = {
       ...passedTo(program),
@@ -156,15 +159,18 @@ export class Deployment {
           SERVER_ADDRESS: host.address,
           SPRING_GRPC_SERVER_ADDRESS: host.address,
         }),
-      ...(flags && { JDK_JAVA_OPTIONS: flags.join(' ') }),
       ...program.env,
+      // Of two flags for one thing, the later wins.
+      ...(flags && { JDK_JAVA_OPTIONS: [...flags, ownFlags].join(' ').trim() }),
       PORT: address.split(':').at(-1)!,
     };
     const talk = program.selfDriving;
     const cpus = allCpus(this.cpuSets, role);
-    const child = host.start({ ...command, env, inherit: INHERITED }, { cpus, talk, mayDetach: true });
+    const options = { cpus, talk, mayDetach: true, graceS: mayHandOver(program) ? GRACE_S : 0 };
+    const child = host.start({ ...command, env, inherit: INHERITED }, options);
     (role === 'server' ? this.servers : this.services).push(child);
     this.names.set(child, name);
+    if (mayHandOver(program)) this.held.assumeHandedOver(child, host, address);
     if (!talk) await this.untilAnswering(host, child, address, program);
   }
 
@@ -175,17 +181,21 @@ export class Deployment {
     program: Settings,
   ): Promise<void> {
     const { startTimeoutS = START_TIMEOUT_S } = this.settings;
+    const { startTimeoutS: handedOverS = HANDED_OVER_TIMEOUT_S } = this.settings;
+    let endedS: number | undefined;
     const { clock } = this.lab;
     const [name, port, beganS] = [this.names.get(child), address.split(':').at(-1)!, clock.nowS()];
     const silent = (seconds: number): string =>
       `${name} has not answered on the port in $PORT after ${seconds} s.`;
+    const isUp = async (): Promise<boolean> =>
+      (await host.answers(address, program.readyPath, !!program.client?.tls)) && this.held.isUp(child, program);
     const noteS = isJvm(program) ? JVM_START_NOTE_S : START_NOTE_S;
     const note = setTimeout(
       () => this.lab.note(`${silent(noteS)} Waiting up to ${startTimeoutS} s.`),
       noteS * 1000,
     );
     try {
-      while (!(await host.answers(address, program.readyPath, !!program.client?.tls))) {
+      while (!(await isUp())) {
         if (child.exit && /in use/i.test(child.logTail()) && child.logTail().includes(port))
           throw new PortTaken(withLog(`${name} found port ${port} in use.`, child));
         this.assertAlive();
@@ -197,6 +207,15 @@ export class Deployment {
           throw new Hang(
             'start',
             `${name} listens on loopback, where no other host reaches it. Have it listen on $LOADBEARING_HOST.`,
+          );
+        if (child.exit) endedS ??= clock.nowS();
+        if (clock.nowS() - (endedS ?? Infinity) > handedOverS && !(await host.answers(address)))
+          throw new Hang(
+            'start',
+            withLog(
+              `${name} ended with ${child.exit}, and nothing listened on $PORT within ${handedOverS} s. If Docker or systemd needs longer to start it, set "startTimeoutS".`,
+              child,
+            ),
           );
         if (clock.nowS() - beganS > startTimeoutS)
           throw new Hang(
@@ -211,13 +230,20 @@ export class Deployment {
     this.assertAlive();
   }
 
+  /** Whether the lab started it. */
   get isOurs(): boolean {
     return this.servers.length > 0;
   }
 
-  /** Whether someone else's server has stopped listening. For ours there is `assertAlive`. */
+  /** Lets its servers run on any CPU and uncounted, as a rival does that the lab cannot hold. */
+  async release(): Promise<void> {
+    await this.thaw();
+    await this.held.release(this.lab.machine.cores.flat());
+  }
+
+  /** Whether a server that the lab does not hold has stopped listening. For the others there is `assertAlive`. */
   async wentAway(): Promise<boolean> {
-    return !this.isOurs && !(await this.lab.hosts.generator.answers(this.addresses[0]!));
+    return !this.held.isWhole && !(await this.lab.hosts.generator.answers(this.addresses[0]!));
   }
 
   private get hasTls(): boolean {
@@ -232,8 +258,8 @@ export class Deployment {
   async adopt(settings: Settings): Promise<void> {
     this.settings = settings;
     this.acknowledged = 0;
-    for (const server of this.servers) await server.pin(allCpus(this.cpuSets));
-    for (const service of this.services) await service.pin(allCpus(this.cpuSets, 'services'));
+    for (const server of this.held.servers) await server.pin(allCpus(this.cpuSets));
+    for (const service of this.held.services) await service.pin(allCpus(this.cpuSets, 'services'));
   }
 
   /** Puts each service at the distance that the settings give, or brings them all near. Not while frozen. */
@@ -250,7 +276,7 @@ export class Deployment {
   }
 
   assertAlive(): void {
-    const dead = this.all.find(({ exit }) => exit !== undefined);
+    const dead = this.all.find((each) => this.held.hasDied(each));
     if (!dead) return;
     const isRelay = [...this.relays.values()].some(({ process }) => process === dead);
     throw new (isRelay || dead.exit!.startsWith(KEEPER_LOST) ? LabFault : Failure)(
@@ -260,12 +286,13 @@ export class Deployment {
 
   /** The servers keep to `cpus`, and their JIT compilers to `compilerCpus`. */
   async pin(cpus = this.cpuSets.server, compilerCpus?: number[]): Promise<void> {
-    for (const server of this.servers) await server.pin(cpus, compilerCpus);
-    for (const service of this.services) await service.pin(this.cpuSets.services);
+    for (const server of this.held.servers) await server.pin(cpus, compilerCpus);
+    for (const service of this.held.services) await service.pin(this.cpuSets.services);
   }
 
-  /** From now on it runs only within `whileThawed`, and takes nothing from the other variants. */
+  /** From now on it runs only within `whileThawed`, and takes nothing from the other variants, if it can be frozen. */
   async freeze(): Promise<void> {
+    if (!this.held.canFreeze) return;
     this.frozen = true;
     await Promise.all(this.all.map((each) => each.freeze()));
   }
@@ -284,13 +311,14 @@ export class Deployment {
   }
 
   private async thaw(): Promise<void> {
+    if (!this.frozen) return;
     this.frozen = false;
     await Promise.all(this.all.map((each) => each.thaw()));
   }
 
   /** CPU seconds used by the servers' JIT compilers; undefined where they have none that can be watched. */
   async jitCpuS(): Promise<number | undefined> {
-    const times = await Promise.all(this.servers.map((server) => server.jitCpuS()));
+    const times = await Promise.all(this.held.servers.map((server) => server.jitCpuS()));
     return times.some((each) => each !== undefined) ? sum(times.map((each) => each ?? 0)) : undefined;
   }
 
@@ -372,6 +400,10 @@ export class Deployment {
 
   async stop(): Promise<void> {
     await Promise.all(this.all.map((each) => each.stop()));
+    for (const address of await this.held.stillRunning())
+      this.lab.note(
+        `The server at ${address} still runs. To have it ended, give a "start" that stays in the foreground and ends it on SIGTERM.`,
+      );
     for (const [host, folder] of this.folders) await host.removeScratch(folder);
   }
 }

@@ -23,6 +23,8 @@ export interface StartOptions {
   talk?: boolean;
   /** If the command exits with 0, what it started goes on in its place, as a daemon does. Otherwise that is killed. */
   mayDetach?: boolean;
+  /** It gets SIGTERM and so long to end before it is killed, however the harness ends. */
+  graceS?: number;
 }
 
 export interface Sample {
@@ -55,6 +57,10 @@ export interface Process {
   jitCpuS(): Promise<number | undefined>;
   /** The id of the JVM among them, for the JDK's own tools. */
   jvmPid(): Promise<number | undefined>;
+  /** Whether one of them listens on that TCP port itself, and not Docker or systemd on its behalf. */
+  listensOn(port: number): Promise<boolean>;
+  /** From now on it is killed at once, whatever its `graceS`. */
+  dropGrace(): Promise<void>;
   /** Of a process on another host, as it was at its end or at the last `refreshLog`. */
   logTail(): string;
   refreshLog(): Promise<void>;
@@ -100,8 +106,9 @@ export interface Host {
   ownCpuS(): Promise<number>;
   /** Keeps that use to some CPUs. */
   pinSelf(cpus: number[]): Promise<void>;
-  /** These two are asked from this host, since the harness may reach it over SSH alone. */
+  /** These three are asked from this host, since the harness may reach it over SSH alone. */
   answers(address: string, readyPath?: string, tls?: boolean): Promise<boolean>;
+  keepsConnection(address: string): Promise<boolean>;
   ask(asked: Asked, path: string, patienceMs: number, method?: string): Promise<Reply>;
   /** Through the interface that has its address. */
   networkBytes(): Promise<[sent: number, received: number]>;

@@ -2,9 +2,10 @@
 # orphans that would go to init. Node cannot ask for that, and Perl can, with nothing to build or to be root for.
 #
 # Descriptor 3 leads to the harness. When it closes, however the harness ended, the whole tree is killed.
+# Until something is written to it, the command first gets SIGTERM and $grace_s to end.
 use strict;
 
-my ($SYS_PRCTL, $may_detach, @command) = @ARGV;
+my ($SYS_PRCTL, $may_detach, $grace_s, @command) = @ARGV;
 my ($PR_SET_CHILD_SUBREAPER, $WNOHANG) = (36, 1);
 my $MAX_LOG_BYTES = 256 << 20;
 
@@ -68,10 +69,18 @@ sub kill_children {
 }
 
 while (reap() && !$ending) {
-    vec(my $closed = '', fileno $harness, 1) = 1;
-    last if select($closed, undef, undef, 1) > 0;
+    vec(my $readable = '', fileno $harness, 1) = 1;
+    if (select($readable, undef, undef, 1) > 0) {
+        sysread($harness, my $said, 64) or last;
+        $grace_s = 0;
+    }
     # The harness trims the log long before this, unless it is suspended.
     truncate STDERR, 0 if -s STDERR > $MAX_LOG_BYTES;
+}
+if ($grace_s && $starter) {
+    kill 'TERM', -$starter;
+    my $deadline = time + $grace_s;
+    select(undef, undef, undef, 0.02) while reap() && time < $deadline;
 }
 # Each round's deaths hand the next generation to the keeper.
 while (reap() && kill_children()) {

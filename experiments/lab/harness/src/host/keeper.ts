@@ -21,6 +21,7 @@ export interface Kept extends Pick<ChildProcess, 'stdin' | 'stdout'> {
   started: Promise<unknown>;
   /** Settles with how the command ended, once nothing of it is left. */
   ended: Promise<string>;
+  dropGrace(): void;
   kill(): void;
 }
 
@@ -31,14 +32,14 @@ function describeStatus(waitStatus: number): string {
 }
 
 function spawnKeeper({ argv, cwd, env, inherit }: Command, options: StartOptions, log: number): ChildProcess {
-  const { cpus, talk, mayDetach } = options;
+  const { cpus, talk, mayDetach, graceS = 0 } = options;
   const perl = which.sync('perl', { nothrow: true });
   if (!perl) throw new LabFault('Perl is needed to start programs, and is not on the PATH.');
   const inherited = Object.entries(process.env).filter(([name]) => inherit?.includes(name) ?? true);
   const variables = [...inherited, ...Object.entries(env ?? {})].map(([name, value]) => [`_${name}`, value]);
   const command = cpus ? ['taskset', '-c', cpus.join(), ...argv] : argv;
   // Detached, so that a signal to the harness's whole process group spares it.
-  return spawn(perl, [SCRIPT, String(SYS_PRCTL), mayDetach ? '1' : '0', ...command], {
+  return spawn(perl, [SCRIPT, String(SYS_PRCTL), mayDetach ? '1' : '0', String(graceS), ...command], {
     cwd,
     env: Object.fromEntries(variables) as NodeJS.ProcessEnv,
     detached: true,
@@ -57,7 +58,7 @@ export function startKept(command: Command, options: StartOptions, log: number):
         resolve(code === 'ENOENT' ? `${code} on starting in ${command.cwd}` : `${KEEPER_LOST} (${code})`),
       ),
     );
-    return { stdin, stdout, tree, started: ended, ended, kill: () => undefined };
+    return { stdin, stdout, tree, started: ended, ended, dropGrace: () => undefined, kill: () => undefined };
   }
 
   const release = guard({ pid, startTicks: readStat(`/proc/${pid}`)!.startTicks });
@@ -80,5 +81,6 @@ export function startKept(command: Command, options: StartOptions, log: number):
   );
   const ended = Promise.all([gone, silent]).then(([own]) => exit ?? `${KEEPER_LOST} (${own})`);
   const started = Promise.race([ended, new Promise((resolve) => reports.once('line', resolve))]);
-  return { stdin, stdout, tree, started, ended, kill: () => void line.end() };
+  const dropGrace = (): void => void line.write('.');
+  return { stdin, stdout, tree, started, ended, dropGrace, kill: () => void line.end() };
 }

@@ -26,12 +26,17 @@ function holdsAny(pid: number, sockets: string[]): boolean {
   return files.some((file) => sockets.includes(tryRead(() => readlinkSync(`/proc/${pid}/fd/${file}`)) ?? ''));
 }
 
+/** Those of `pids` that listen on a port. */
+export function listenersAmong(pids: number[], port: number): number[] {
+  const sockets = listeningSockets(port);
+  return pids.filter((pid) => holdsAny(pid, sockets));
+}
+
 /** The processes that listen at host:port, and none where that is another machine. */
 export async function listenersAt(address: string): Promise<number[]> {
   const [, host, port] = /^\[?(.*?)\]?:(\d+)$/.exec(address)!;
   if (!(await isLocal(host!))) return [];
-  const sockets = listeningSockets(Number(port));
-  const holders = allPids().filter((pid) => holdsAny(pid, sockets));
+  const holders = listenersAmong(allPids(), Number(port));
   if (holders.length > 0) return holders;
   // Another user's open files are hidden, so any process of another user may be the server, except the init.
   return allPids().filter(

@@ -5,10 +5,11 @@ import { sum } from 'simple-statistics';
 import { CpuAccount } from './cpu-account.ts';
 import type { Process, Sample } from './host.ts';
 import type { Kept } from './keeper.ts';
+import { listenersAmong } from './listeners.ts';
 import type { Log } from './log.ts';
 import { residentMb } from './memory.ts';
 import { pinAll, pinThread } from './pin.ts';
-import { compilerThreads, readStat, statusKb } from './procfs.ts';
+import { compilerThreads, readStat, runsJvm, statusKb } from './procfs.ts';
 import { isAlive } from './tree.ts';
 
 const WATCH_EVERY_MS = 50;
@@ -100,7 +101,15 @@ export class LocalProcess implements Process {
   }
 
   async jvmPid(): Promise<number | undefined> {
-    return this.pids().find((pid) => compilerThreads(pid).length > 0);
+    return this.pids().find(runsJvm);
+  }
+
+  async listensOn(port: number): Promise<boolean> {
+    return listenersAmong(this.pids(), port).length > 0;
+  }
+
+  async dropGrace(): Promise<void> {
+    this.kept.dropGrace();
   }
 
   logTail(): string {

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { mkdtempSync } from 'node:fs';
 import getPort from 'get-port';
 import { TOOLS_DIR } from '#store';
-import { answers } from './answers.ts';
+import { answers, keepsConnection } from './answers.ts';
 import { type Asked, type Reply, ask } from './ask.ts';
 import type { Account, Command, CpuTimes, Host, Process, StartOptions } from './host.ts';
 import { startKept } from './keeper.ts';
@@ -34,6 +34,7 @@ export class LocalHost implements Host {
   readonly isRemote = false;
   readonly account = ownAccount();
   readonly answers = answers;
+  readonly keepsConnection = keepsConnection;
   readonly probeLink = probeLink;
   private readonly root = newRoot(findStorage());
   private openRoot?: string;

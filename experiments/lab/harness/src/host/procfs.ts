@@ -78,9 +78,13 @@ export function statusKb(pid: number, field: 'VmRSS' | 'VmHWM'): number {
   );
 }
 
+export function runsJvm(pid: number): boolean {
+  return !!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so');
+}
+
 /** The /proc folders of a JVM's compiler threads. The kernel cuts their names at 15 characters. */
 export function compilerThreads(pid: number): string[] {
-  if (!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so')) return [];
+  if (!runsJvm(pid)) return [];
   return ids(`/proc/${pid}/task`)
     .map((tid) => `/proc/${pid}/task/${tid}`)
     .filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));

@@ -4,10 +4,11 @@
  */
 import { shuffle } from 'simple-statistics';
 import { isDisturbed } from '#analysis';
+import type { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure, asFailure, problemOf } from '../errors.ts';
-import { MOST_WINDOWS } from '../method.ts';
-import { type Cell, type Way, restsOnWindow } from '../study/cell.ts';
+import { MAX_CONTROL_MS, MOST_WINDOWS } from '../method.ts';
+import { type Cell, type Way, restsOnWindow, withoutSlices } from '../study/cell.ts';
 import type { Observation } from './observe.ts';
 import { type Attempt, retakeIfDisturbed } from './rounds.ts';
 import { type Measurement, failed, measured } from './row.ts';
@@ -203,19 +204,32 @@ const WAYS = {
   search: 'bySearch',
 } as const satisfies Record<Way, keyof Level>;
 
+const isNear = ({ spread = [] }: Lab): boolean => spread.every(({ controlMs = 0 }) => controlMs <= MAX_CONTROL_MS);
+
+/** Only running processes show whether they can be pinned and frozen. All of a level are then measured alike. */
+async function onEqualTerms(lab: Lab, cells: Cell[], running: Deployment[]): Promise<Cell[]> {
+  const ours = running.filter(({ isOurs }) => isOurs);
+  if (ours.some(({ held }) => held.servers.length === 0)) for (const each of ours) await each.release();
+  const canSlice = isNear(lab) && running.every(({ held }) => held.canFreeze);
+  return canSlice ? cells : cells.map((cell) => withoutSlices(cell, cells));
+}
+
 /** A variant's own failure is its result, and costs the others nothing. */
 export async function measureLevel(
   lab: Lab,
-  cells: Cell[],
+  planned: Cell[],
   targets: Targets,
   observer: Observer = {},
 ): Promise<Measured[]> {
+  const running: Deployment[] = [];
   // All servers are warmed before any is measured, so that the host has little time to drift between their windows.
-  await warmTogether(lab, shuffle(cells), async (cell) => {
+  await warmTogether(lab, shuffle(planned), async (cell) => {
     observer.measuring?.(cell);
-    if (cell.way !== 'self-driving') await targets.get(cell).catch(problemOf);
+    if (cell.way !== 'self-driving')
+      await targets.get(cell).then(({ deployment }) => running.push(deployment), problemOf);
     observer.readied?.(cell);
   });
+  const cells = await onEqualTerms(lab, planned, running);
   const level = new Level(lab, targets, observer);
   await level[WAYS[cells[0]!.way]](cells);
   return cells.map((cell) => level.results.get(cell)!);

@@ -87,9 +87,9 @@ export async function harnessCpuS({ host, idlers }: Station): Promise<number> {
 /** Empty for someone else's server. */
 export async function footprintOf({ deployment, warmUp }: Target): Promise<Row['values']> {
   if (!deployment.isOurs) return {};
-  const samples = await Promise.all(deployment.servers.map((server) => server.sample()));
+  const samples = await Promise.all(deployment.held.servers.map((server) => server.sample()));
   return {
-    rss_mb: sum(await Promise.all(deployment.servers.map((server) => server.residentMb()))) || undefined,
+    rss_mb: sum(await Promise.all(deployment.held.servers.map((server) => server.residentMb()))) || undefined,
     threads: sum(samples.map(({ threads }) => threads)) || undefined,
     warmup_s: warmUp.seconds,
   };
@@ -123,8 +123,8 @@ async function sampleCpu(
 ): Promise<CpuUse> {
   return {
     wallS: clock.nowS(),
-    serverS: await cpuOf(deployment.servers),
-    servicesS: await cpuOf(deployment.services),
+    serverS: await cpuOf(deployment.held.servers),
+    servicesS: await cpuOf(deployment.held.services),
     jitS: warmUp.hasJit ? await deployment.jitCpuS() : undefined,
     generatorS: (await source.process?.sample())?.cpuS,
   };
@@ -159,7 +159,7 @@ export function scaled(use: CpuUse, factor: number): CpuUse {
 }
 
 /** `parties` were sampled over the same stretch of time, and together are all that we ran in it. */
-function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[]): Noise {
+function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[], isAllCounted: boolean): Noise {
   const { stations, unpinned } = lab;
   const usedBy = (role: Role): number => (unpinned ? 0 : sum(parties.map((use) => use[`${role}S`] ?? 0)));
   const each = stations.map((station, index) => {
@@ -175,7 +175,7 @@ function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[]): Noise {
   return {
     stealPct: worst('stealPct'),
     stolenFromServer: hosts[0]!.serverStealS / hosts[0]!.wallS,
-    foreignPct: unpinned || parties[0]!.serverS !== undefined ? worst('foreignPct') : undefined,
+    foreignPct: unpinned || isAllCounted ? worst('foreignPct') : undefined,
     hasFreeCpu: unpinned && worst('busyPct') <= BUSY_PCT,
   };
 }
@@ -202,7 +202,8 @@ export async function observe<Seen extends WindowResult>(
   const linkS = busiestLinkS(carried(before.links, after.links));
   const used = usedBetween(before.parties, after.parties).map((use) => ({ ...use, linkS }));
   lab.enter('other');
-  const noise = noiseOf(lab, used, usedBetween(before.hosts, after.hosts));
+  const isAllCounted = parties.every(({ deployment }) => deployment.held.isWhole);
+  const noise = noiseOf(lab, used, usedBetween(before.hosts, after.hosts), isAllCounted);
 
   const observations: Observation<Seen>[] = [];
   for (const [index, { cell, source, deployment, gauges }] of parties.entries()) {

@@ -1,6 +1,6 @@
 /**
  * What a cell is measured on. Our own variant is started, seen to answer, warmed, pinned, and frozen except while in
- * use. Someone else's server is only an address.
+ * use, as far as its processes allow. Someone else's server is only an address.
  */
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';

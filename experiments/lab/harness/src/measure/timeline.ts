@@ -34,8 +34,8 @@ function clientSample({ settings }: Cell, totals: Totals): Sample {
 
 async function sampleOnce({ cell, deployment }: Target, generator: Generator): Promise<Sample> {
   const totals = await generator.totals();
-  const servers = await Promise.all(deployment.servers.map((server) => server.sample()));
-  const memory = await Promise.all(deployment.servers.map((server) => server.residentMb()));
+  const servers = await Promise.all(deployment.held.servers.map((server) => server.sample()));
+  const memory = await Promise.all(deployment.held.servers.map((server) => server.residentMb()));
   const reading = await deployment.ownMetrics(METRICS_PATIENCE_MS);
   const keys = Object.values(cell.metrics).flatMap(({ counter, per, gauge }) =>
     [counter ?? [], per ?? [], gauge ?? []].flat(),
@@ -45,9 +45,11 @@ async function sampleOnce({ cell, deployment }: Target, generator: Generator): P
     ...Object.fromEntries(own.filter(([, total]) => !Number.isNaN(total))),
     ...clientSample(cell, totals),
     active_s: totals.active_s,
-    server_cpu_s: sum(servers.map(({ cpuS }) => cpuS)),
-    server_threads: sum(servers.map(({ threads }) => threads)),
-    server_rss_mb: sum(memory),
+    ...(servers.length > 0 && {
+      server_cpu_s: sum(servers.map(({ cpuS }) => cpuS)),
+      server_threads: sum(servers.map(({ threads }) => threads)),
+      server_rss_mb: sum(memory),
+    }),
   };
 }
 

@@ -57,8 +57,8 @@ function turnLimitsOf({ timing: { windowS, turnS } }: Cell): { shortestS: number
 
 async function readMeters({ deployment, warmUp }: Target): Promise<Omit<Meters, 'own'>> {
   return {
-    serverS: (await cpuOf(deployment.servers)) ?? 0,
-    servicesS: (await cpuOf(deployment.services)) ?? 0,
+    serverS: (await cpuOf(deployment.held.servers)) ?? 0,
+    servicesS: (await cpuOf(deployment.held.services)) ?? 0,
     jitS: (warmUp.hasJit && (await deployment.jitCpuS())) || 0,
     relayed: await deployment.relayTotals(),
   };
@@ -70,11 +70,9 @@ function settle(lab: Lab, lane: Lane): Promise<Observation | undefined> {
   return deployment.whileThawed(async () => {
     lab.enter('settle');
     await deployment.setFar(true);
-    await settleServer(
-      lab,
-      { ...lane, cell: { ...cell, timing: { ...cell.timing, settleS: 0 } } },
-      generator,
-    );
+    // An open loop settles below, where it is watched.
+    const settleS = generator.model === 'users' ? cell.timing.settleS : 0;
+    await settleServer(lab, { ...lane, cell: { ...cell, timing: { ...cell.timing, settleS } } }, generator);
     if (generator.model === 'rate') {
       await generator.open();
       await lab.clock.sleep(cell.timing.settleS);
@@ -82,7 +80,7 @@ function settle(lab: Lab, lane: Lane): Promise<Observation | undefined> {
       if (lane.soundS > turnLimitsOf(cell).longestS || !(await generator.lull(LULL_PATIENCE_S)))
         return unbroken(await holdWindow(lab, lane, generator));
     }
-    await generator.pause(LEAST_DRAIN_S);
+    await generator.pause(Math.max(cell.timing.drainS, LEAST_DRAIN_S));
     return undefined;
   });
 }

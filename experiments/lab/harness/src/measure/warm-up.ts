@@ -17,6 +17,8 @@ import { isJvm } from '../study/programs.ts';
 const DEFAULT_MAX_S = 120;
 /** For a runtime whose compiler we cannot watch, such as Node's. */
 const DEFAULT_BLIND_S = 3;
+/** For a server that Docker or systemd runs, which may be a JVM. */
+const DEFAULT_UNSEEN_S = 30;
 const MOST_STEPS = 50;
 
 export interface WarmUp {
@@ -64,7 +66,8 @@ async function warm(
   underLoad: UnderLoad,
   rehearse: () => Promise<void>,
 ): Promise<WarmUp> {
-  const minimumS = settings.warmup?.minS ?? (settings.start ? DEFAULT_BLIND_S : 0);
+  const blindS = deployment.held.servers.length > 0 ? DEFAULT_BLIND_S : DEFAULT_UNSEEN_S;
+  const minimumS = settings.warmup?.minS ?? (settings.start ? blindS : 0);
   const hasJit = (await deployment.jitCpuS()) !== undefined;
   const needed = minimumS > 0 || hasJit;
   if (!needed || !timing.warm) return { hasJit, warm: !needed, seconds: 0 };

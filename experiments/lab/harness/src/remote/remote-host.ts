@@ -48,6 +48,7 @@ export class RemoteHost implements Equipped {
   readonly cpuTimes = this.remote('cpuTimes');
   readonly ownCpuS = this.remote('ownCpuS');
   readonly answers = this.remote('answers');
+  readonly keepsConnection = this.remote('keepsConnection');
   readonly ask = this.remote('ask');
   readonly networkBytes = this.remote('networkBytes');
   readonly awaitProbe = this.remote('awaitProbe');

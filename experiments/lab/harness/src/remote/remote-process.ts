@@ -60,6 +60,8 @@ export class RemoteProcess implements Process {
   residentMb = (): Promise<number> => this.call('residentMb');
   jitCpuS = (): Promise<number | undefined> => this.call('jitCpuS');
   jvmPid = (): Promise<number | undefined> => this.call('jvmPid');
+  listensOn = (port: number): Promise<boolean> => this.call('listensOn', port);
+  dropGrace = (): Promise<void> => this.call('dropGrace');
 
   logTail(): string {
     return this.tail;

@@ -39,6 +39,12 @@ export function wayOf({ settings, timing }: Omit<Cell, 'way'>, level: Omit<Cell,
   return level.length > 1 && level.every(canTakeTurns) ? 'turns' : 'window';
 }
 
+/** For a cell of slices whose level turns out not to allow them. Turns need no freezing. */
+export function withoutSlices(cell: Cell, level: Cell[]): Cell {
+  if (cell.way !== 'slices') return cell;
+  return { ...cell, way: level.some(({ settings }) => settings.snapshotPath) ? 'window' : 'turns' };
+}
+
 export type LoadLevel = [model: LoadModel, load: number];
 
 /** A cell of `load` or `calibrate`, which no manifest declares. Unless `timing` says `warm`, it is measured only once. */

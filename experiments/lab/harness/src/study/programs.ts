@@ -53,6 +53,14 @@ export function jvmFlagsOf(program: Settings, cpuCount: number): string[] | unde
   ];
 }
 
+/**
+ * Whether a JVM that this program starts can be frozen without harm. One whose young generation is not fixed takes a
+ * freeze for a long pause, and ZGC paces itself by the clock whatever its flags.
+ */
+export function hasFreezableJvm(program: Settings): boolean {
+  return isJvm(program) && program.jvm?.collector !== 'Z';
+}
+
 export function launchOf({ dir, manifest, values }: Study, settings: Settings): Launch {
   const services = Object.entries(settings.services ?? {}).map(([name, use]): [string, Service] => {
     const service = manifest.services[name]!;

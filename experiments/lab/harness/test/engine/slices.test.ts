@@ -61,3 +61,24 @@ test('from idle to idle, every request counts, with all the time that it took', 
   });
   expect(first.a).toMatchObject({ offered: first.a!.ok, unfinished: 0, throughput_rps: near(10) });
 });
+
+test.each([
+  ['a JVM without "jvm"', { isJvm: true }, {}, {}],
+  ['a JVM with ZGC', { isJvm: true }, { jvm: { collector: 'Z' } }, {}],
+  ['a distant host', {}, {}, { controlMs: 20 }],
+])('%s goes by turns, with the true figures and no request frozen', async (_, model, settings, machine) => {
+  const lab = new SimulatedLab({ a: { ...working(2), ...model }, b: working(2.5) }, machine);
+  const { first, measurements } = await lab.run(BUSY, undefined, { settings });
+  expect(first).toMatchObject({
+    a: { throughput_rps: near(500), cpu_us_per_op: near(2000), mean_ms: near(8), status: 'ok' },
+    b: { throughput_rps: near(400), cpu_us_per_op: near(2500), mean_ms: near(10), status: 'ok' },
+  });
+  for (const { row } of measurements) expect(row.values.turns_taken).toBeGreaterThan(5);
+  expect(lab.servers.map(([, server]) => server.frozenRequests)).toEqual([0, 0]);
+});
+
+test('a JVM with the fixed flags of "jvm" has slices', async () => {
+  const lab = new SimulatedLab({ a: { ...working(2), isJvm: true } });
+  const { measurements } = await lab.run(BUSY, undefined, { settings: { jvm: {} } });
+  expect(measurements[0]!.slices).toHaveLength(20);
+});

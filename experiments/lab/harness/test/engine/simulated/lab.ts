@@ -23,6 +23,8 @@ export interface Machine {
   /** CPU seconds that other programs have used by that time. */
   foreignS?: (nowS: number) => number;
   generatorUsPerRequest?: number;
+  /** The harness's round trip to it. */
+  controlMs?: number;
 }
 
 /** Other programs fill a CPU from one time to another. */
@@ -67,6 +69,7 @@ export class SimulatedLab {
       builder: { build: async ({ cargo = 'server' }) => [cargo] },
       clock: this.clock,
       links: [],
+      spread: machine.controlMs && [{ controlMs: machine.controlMs }],
       note: () => undefined,
       enter: () => undefined,
     } as unknown as Lab;

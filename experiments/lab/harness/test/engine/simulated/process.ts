@@ -36,9 +36,13 @@ export class SimulatedProcess implements Process {
   async jitCpuS(): Promise<number | undefined> {
     return undefined;
   }
-  async jvmPid() {
+  async jvmPid(): Promise<number | undefined> {
     return undefined;
   }
+  async listensOn() {
+    return true;
+  }
+  async dropGrace() {}
   async pin() {}
   async freeze() {}
   async thaw() {}

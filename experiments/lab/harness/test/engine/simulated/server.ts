@@ -15,6 +15,8 @@ export interface Model {
   fault?: (count: number, nowS: number) => Ending | 'dies' | undefined;
   /** Makes it a JVM: its compiler's CPU seconds, given the seconds for which it has run unfrozen. */
   compiledS?: (ranS: number) => number;
+  /** Its process shows that it is one. */
+  isJvm?: boolean;
 }
 
 interface Job {
@@ -97,6 +99,10 @@ export class SimulatedServer extends SimulatedProcess {
     this.frozenAtS = undefined;
     for (const job of this.working) this.awaitEnd(job);
     this.beginJobs();
+  }
+
+  override async jvmPid() {
+    return this.model.isJvm ? 1 : undefined;
   }
 
   override async jitCpuS() {
