@@ -183,7 +183,7 @@ export const CHECKS: Step[] = [
     name: 'rehearse-hosts',
     area: 'rehearsals',
     command: AS_ROOT + rehearse('hosts'),
-    tools: [...SERVERS, 'ip', 'ssh', 'sshd'],
+    tools: [...SERVERS, 'ip', 'ssh', 'sshd', 'tcsh', 'fish'],
     after: ['programs', 'java'],
     alone: true,
     slow: true,

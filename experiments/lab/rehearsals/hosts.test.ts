@@ -146,6 +146,25 @@ test.each(['postgres', 'redis'])(
   },
 );
 
+test.each([
+  ['bash', '.bashrc'],
+  ['tcsh', '.tcshrc'],
+  ['fish', '.config/fish/config.fish'],
+] as const)('a login shell may be %s, and may print anything', async (shell, rcFile) => {
+  const file = shell === 'bash' ? '/bin/bash' : (await needTools([shell]))[shell].file;
+  const server = await hosts.login('server', file, { [rcFile]: `echo '{"motd"'\nprintf 'Hi there'\n` });
+  const study = makeStudy({ defaults });
+  await outputOf(start([...runArgs(study, hosts.hostsFile({ server })), '--profile', 'smoke']));
+  expect(study.runs()[0]!.rows[0]!.values).toMatchObject({ offered: 50, failed: 0 });
+});
+
+test('a wait for a run that has ended fails at once, with its output', async () => {
+  const run = start(['run', 'no-such-study']);
+  await expect(waitFor(run, 'it measured', () => false)).rejects.toThrow(
+    /^It ended with status 2 before it measured[^]*\|.*no-such-study/,
+  );
+});
+
 test('a saturated link is measured, and flagged', async () => {
   inside(
     'server',
@@ -201,6 +220,18 @@ describe('is refused at the start, by name:', () => {
     hosts.setLink('generator', false);
     const output = await refusal({}).finally(() => hosts.setLink('generator', true));
     expect(output).toContain('Cannot connect to the host of the load generator (generator-box)');
+  });
+
+  test('a login script that hangs, and a Node that does', async () => {
+    const output = await refusal({
+      server: await hosts.login('server', '/bin/bash', { '.bashrc': 'sleep 70' }),
+      services: await hosts.login('services', '/bin/bash', {
+        '.bashrc': 'PATH=$HOME:$PATH',
+        node: '#!/bin/sh\n[ "$1" = -v ] && echo v22.0.0 || exec sleep 100',
+      }),
+    });
+    expect(output).toMatch(/the host of the server .*: it gave no answer within 60 s/);
+    expect(output).toMatch(/the host of the services .*: it gave no answer within 90 s/);
   });
 
   test('an unknown host key', async () =>

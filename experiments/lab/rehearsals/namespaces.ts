@@ -3,6 +3,7 @@ import path from 'node:path';
 import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stringify } from 'yaml';
 import { answers } from '../harness/src/host/answers.ts';
 import { ROLES, type Role } from '../harness/src/host/host.ts';
@@ -68,14 +69,26 @@ export class Namespaces {
     this.undo.unshift(undo);
   }
 
-  private async startDaemon(role: Role, port: number, program: string[]): Promise<void> {
+  /** One more way into a role's host, with this login shell and a home with these files. Gives its entry in a hosts file. */
+  async login(role: Role, shell: string, files: Record<string, string>): Promise<object> {
+    const home = mkdtempSync(path.join(this.dir, 'home-'));
+    for (const [name, text] of Object.entries(files)) {
+      mkdirSync(path.dirname(path.join(home, name)), { recursive: true });
+      writeFileSync(path.join(home, name), text, { mode: 0o755 });
+    }
+    const port = FOREIGN_PORT + this.daemons.length;
+    await this.startDaemon(role, port, [(await needTools(['sshd'])).sshd.file], `${home}:${shell}`);
+    return { ssh: `ssh://${addressOf(role)}:${port}`, address: addressOf(role) };
+  }
+
+  private async startDaemon(role: Role, port: number, program: string[], homeAndShell = `${this.homeOf(role)}:/bin/sh`): Promise<void> {
     const [passwd, config] = ['passwd', 'sshd'].map((name) =>
       path.join(this.dir, `${name}-${role}-${port}`),
     ) as [string, string];
     const others = readFileSync('/etc/passwd', 'utf8').replace(/^(root|sshd):.*\n/gm, '');
     writeFileSync(
       passwd,
-      `root:*:0:0::${this.homeOf(role)}:/bin/sh\nsshd:*:65533:65534::/run/sshd:/bin/false\n${others}`,
+      `root:*:0:0::${homeAndShell}\nsshd:*:65533:65534::/run/sshd:/bin/false\n${others}`,
     );
     // Newer versions are several programs, which an unpacked copy has elsewhere than it expects.
     const parts = Object.entries({ SshdSessionPath: 'sshd-session', SshdAuthPath: 'sshd-auth' })
@@ -116,8 +129,9 @@ export class Namespaces {
     ];
     const daemon = spawn('ip', argv, { stdio: ['ignore', 'ignore', 'inherit'] });
     this.daemons.push(daemon);
-    while (!(await answers(`${addressOf(role)}:${port}`)))
-      if (daemon.exitCode !== null) throw new Error('sshd did not start.');
+    for (const deadline = Date.now() + 30_000; !(await answers(`${addressOf(role)}:${port}`)); await sleep(20))
+      if ((daemon.exitCode ?? daemon.signalCode) !== null || Date.now() > deadline)
+        throw new Error('sshd did not start, or its namespace cannot be reached.');
   }
 
   /** Each role on its own host, but for `changes`. The name "stranger" leads to a host whose key is not known. */
