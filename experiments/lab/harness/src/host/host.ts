@@ -51,6 +51,8 @@ export interface Process {
   freeze(): Promise<void>;
   thaw(): Promise<void>;
   sample(): Promise<Sample>;
+  /** The CPU seconds of each living thread, by its folder in /proc. */
+  threadCpuS(): Promise<Record<string, number>>;
   /** Pages that its processes share count once. Too slow to read within a window. */
   residentMb(): Promise<number>;
   /** CPU seconds used by the JVM's compiler threads; undefined where there are none. */

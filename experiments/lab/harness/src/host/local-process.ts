@@ -9,7 +9,7 @@ import { listenersAmong } from './listeners.ts';
 import type { Log } from './log.ts';
 import { residentMb } from './memory.ts';
 import { pinAll, pinThread } from './pin.ts';
-import { compilerThreads, readStat, runsJvm, statusKb } from './procfs.ts';
+import { compilerThreads, readStat, runsJvm, statusKb, threadsOf } from './procfs.ts';
 import { isAlive } from './tree.ts';
 
 const WATCH_EVERY_MS = 50;
@@ -76,6 +76,11 @@ export class LocalProcess implements Process {
       peakRssMb: sum(members.map(({ pid }) => statusKb(pid, 'VmHWM'))) / 1024,
       threads: sum(members.map(({ threads }) => threads)),
     };
+  }
+
+  async threadCpuS(): Promise<Record<string, number>> {
+    const threads = this.pids().flatMap(threadsOf);
+    return Object.fromEntries(threads.map((dir) => [dir, readStat(dir)?.cpuS ?? 0]));
   }
 
   async residentMb(): Promise<number> {

@@ -78,6 +78,11 @@ export function statusKb(pid: number, field: 'VmRSS' | 'VmHWM'): number {
   );
 }
 
+/** Their folders in /proc. */
+export function threadsOf(pid: number): string[] {
+  return ids(`/proc/${pid}/task`).map((tid) => `/proc/${pid}/task/${tid}`);
+}
+
 export function runsJvm(pid: number): boolean {
   return !!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so');
 }
@@ -85,9 +90,7 @@ export function runsJvm(pid: number): boolean {
 /** The /proc folders of a JVM's compiler threads. The kernel cuts their names at 15 characters. */
 export function compilerThreads(pid: number): string[] {
   if (!runsJvm(pid)) return [];
-  return ids(`/proc/${pid}/task`)
-    .map((tid) => `/proc/${pid}/task/${tid}`)
-    .filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));
+  return threadsOf(pid).filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));
 }
 
 /** The threads of a CPU's physical core, itself included, whether or not this process may use them. */

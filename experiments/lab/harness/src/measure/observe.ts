@@ -9,6 +9,7 @@ import type { Process, Role } from '../host/host.ts';
 import type { LoadSource, WindowResult } from '../load/source.ts';
 import { BUSY_PCT } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
+import { busiestThreadS, serviceThreads } from './busiest-thread.ts';
 import type { Target } from './target.ts';
 
 /** Running totals, in seconds. Server, services, JIT and generator are absent where there is none to sample. */
@@ -16,6 +17,8 @@ export interface CpuUse {
   wallS: number;
   serverS?: number;
   servicesS?: number;
+  /** Of the services' busiest thread. */
+  serviceThreadS?: number;
   jitS?: number;
   generatorS?: number;
   /** How long the busiest link between hosts was full. */
@@ -192,6 +195,7 @@ export async function observe<Seen extends WindowResult>(
     parties: await Promise.all(parties.map((party) => sampleCpu(lab, party))),
     hosts: await Promise.all(lab.stations.map((station) => sampleHost(lab, station, knownCpuS))),
     links: await linkSeconds(lab),
+    threads: await Promise.all(parties.map(({ deployment }) => serviceThreads(deployment))),
   });
   lab.enter('measure');
   const before = await sampleAll();
@@ -200,7 +204,11 @@ export async function observe<Seen extends WindowResult>(
   // Sampled just before closing, since a generator exits once it has drained.
   const after = await sampleAll();
   const linkS = busiestLinkS(carried(before.links, after.links));
-  const used = usedBetween(before.parties, after.parties).map((use) => ({ ...use, linkS }));
+  const used = usedBetween(before.parties, after.parties).map((use, index) => ({
+    ...use,
+    linkS,
+    serviceThreadS: busiestThreadS(before.threads[index]!, after.threads[index]!),
+  }));
   lab.enter('other');
   const isAllCounted = parties.every(({ deployment }) => deployment.held.isWhole);
   const noise = noiseOf(lab, used, usedBetween(before.hosts, after.hosts), isAllCounted);

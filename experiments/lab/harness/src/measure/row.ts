@@ -115,11 +115,13 @@ export function measured(
 ): Measurement {
   const { latency, longest_stall_ms, lower_bounds, histogram, timeline, problem, lagged } = whole.result;
   const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
-    const { jitS = 0, wallS } = observation.cpu;
+    const { jitS = 0, serviceThreadS = 0, wallS } = observation.cpu;
     const warm = cell.timing.cold || (warmUp.warm && !isCompiling(jitS, wallS));
     const values = valuesOf(observation, cpuSets);
     const { hasFreeCpu } = observation.noise;
-    return { values, status: statusOf(values, { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu }) };
+    const serviceThreadPct = (100 * serviceThreadS) / wallS;
+    const conditions = { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu, serviceThreadPct };
+    return { values, status: statusOf(values, conditions) };
   };
 
   const unfrozen = judged(whole);

@@ -9,6 +9,8 @@ interface Conditions {
   warm: boolean;
   ceilingRps?: number;
   hasFreeCpu?: boolean;
+  /** What the services' busiest thread used of one CPU. */
+  serviceThreadPct?: number;
 }
 
 /** One long stall of the generator leaves its median alone, and can still be most of the mean latency. */
@@ -21,7 +23,7 @@ function sentLate({
   return stalled || generator_lag_p50_ms > method.MAX_MEDIAN_LATENESS_MS;
 }
 
-function bottleneck(values: Row['values'], cpuSets: CpuSets): Status {
+function bottleneck(values: Row['values'], cpuSets: CpuSets, serviceThreadPct = 0): Status {
   const { generator, services } = cpuSets;
   const {
     link_pct: carrying = 0,
@@ -36,6 +38,7 @@ function bottleneck(values: Row['values'], cpuSets: CpuSets): Status {
         ? generating + serving
         : Math.max(generating, serving);
     if (load > method.BUSY_PCT) return serving > generating ? 'service-bound' : 'generator-bound';
+    if (serviceThreadPct > method.BUSY_PCT) return 'service-bound';
     if (carrying > method.BUSY_PCT) return 'link-bound';
   }
   return sentLate(values) ? 'generator-bound' : 'ok';
@@ -62,7 +65,7 @@ export function isNoisy({
 /** The gravest reason wins. A bottleneck comes last, since a "beats" test may overlook it. */
 export function statusOf(
   values: Row['values'],
-  { cpuSets, warm, ceilingRps = Infinity, hasFreeCpu }: Conditions,
+  { cpuSets, warm, ceilingRps = Infinity, hasFreeCpu, serviceThreadPct }: Conditions,
 ): Status {
   const {
     wrong = 0,
@@ -77,7 +80,7 @@ export function statusOf(
   if (throughput_rps > ceilingRps * method.CEILING_TOLERANCE) return 'above-ceiling';
   if (!warm) return 'not-warm';
   if (isNoisy({ stealPct: costly_steal_pct, foreignPct: foreign_cpu_pct, hasFreeCpu })) return 'noisy';
-  return bottleneck(values, cpuSets);
+  return bottleneck(values, cpuSets, serviceThreadPct);
 }
 
 const GRAVEST_FIRST: Status[] = [

@@ -57,6 +57,7 @@ export class RemoteProcess implements Process {
   freeze = (): Promise<void> => this.call('freeze');
   thaw = (): Promise<void> => this.call('thaw');
   sample = (): Promise<Sample> => this.call('sample');
+  threadCpuS = (): Promise<Record<string, number>> => this.call('threadCpuS');
   residentMb = (): Promise<number> => this.call('residentMb');
   jitCpuS = (): Promise<number | undefined> => this.call('jitCpuS');
   jvmPid = (): Promise<number | undefined> => this.call('jvmPid');

@@ -1,10 +1,10 @@
 /** Throughput from interleaved slices, and when an unfrozen window shows that they cannot be trusted. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Observation } from '../../src/measure/observe.ts';
 import { slicesMislead } from '../../src/measure/slices.ts';
 import type { Cell } from '../../src/study/cell.ts';
 import { SimulatedLab, near } from './simulated/lab.ts';
-import type { Model } from './simulated/server.ts';
+import { type Model, SimulatedServer } from './simulated/server.ts';
 
 type Seen = [rps: number, serverS: number, generatorS: number, stallMs?: number, stolen?: number];
 const seen = ([ok, serverS, generatorS, longest_stall_ms = 5, stolenFromServer = 0]: Seen) =>
@@ -81,4 +81,19 @@ test('a JVM with the fixed flags of "jvm" has slices', async () => {
   const lab = new SimulatedLab({ a: { ...working(2), isJvm: true } });
   const { measurements } = await lab.run(BUSY, undefined, { settings: { jvm: {} } });
   expect(measurements[0]!.slices).toHaveLength(20);
+});
+
+test.each([
+  [0.9, 'service-bound'],
+  [0.8, 'ok'],
+])('a service whose one thread uses %s of one of its four CPUs makes a row %s', async (share, status) => {
+  const lab = new SimulatedLab({ a: { ms: 10 } }, { hasServicesHost: true });
+  vi.spyOn(SimulatedServer.prototype, 'threadCpuS').mockImplementation(async () => ({
+    only: share * lab.clock.nowS(),
+  }));
+  const { rows } = await lab.run({ ...BUSY, bound: 'wait' }, undefined, {
+    services: { db: { start: 'db', env: { MODEL: 'a' } } },
+    settings: { services: { db: {} } },
+  });
+  expect(rows[0]!.status).toBe(status);
 });

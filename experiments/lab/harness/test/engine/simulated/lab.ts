@@ -25,6 +25,8 @@ export interface Machine {
   generatorUsPerRequest?: number;
   /** The harness's round trip to it. */
   controlMs?: number;
+  /** The services have a host of their own, with four CPUs. */
+  hasServicesHost?: boolean;
 }
 
 /** Other programs fill a CPU from one time to another. */
@@ -63,7 +65,13 @@ export class SimulatedLab {
     };
     this.lab = {
       runner: '2-vcpu',
-      cpuSets: planCpus('2-vcpu', [[0], [1]], null),
+      cpuSets: {
+        ...planCpus('2-vcpu', [[0], [1]], null),
+        ...(machine.hasServicesHost && {
+          services: [0, 1, 2, 3],
+          together: [['server', 'generator'], ['services']],
+        }),
+      },
       hosts: { server: host, generator: host, services: host },
       stations: [{ host, roles: ROLES, idlers: [] }],
       builder: { build: async ({ cargo = 'server' }) => [cargo] },

@@ -30,6 +30,9 @@ export class SimulatedProcess implements Process {
   async sample() {
     return { cpuS: this.cpuS, peakRssMb: 100, threads: 1 };
   }
+  async threadCpuS() {
+    return { only: this.cpuS };
+  }
   async residentMb() {
     return 100;
   }
