@@ -11,12 +11,20 @@ export interface Command {
   inherit?: string[];
 }
 
+/**
+ * Enough to find and start a program. Any other variable of the caller's could change a variant unrecorded, or send a
+ * client elsewhere, as PGSSLMODE, MYSQL_HOST and http_proxy do.
+ */
+export const INHERITED = ['PATH', 'HOME', 'USER', 'LANG', 'TMPDIR', 'JAVA_HOME', 'LD_LIBRARY_PATH'];
+
 export interface StartOptions {
   cpus?: number[];
   /** Connect to its standard input and output, instead of logging the output. */
   talk?: boolean;
   /** If the command exits with 0, what it started goes on in its place, as a daemon does. Otherwise that is killed. */
   mayDetach?: boolean;
+  /** It gets SIGTERM and so long to end before it is killed, however the harness ends. */
+  graceS?: number;
 }
 
 export interface Sample {
@@ -43,12 +51,18 @@ export interface Process {
   freeze(): Promise<void>;
   thaw(): Promise<void>;
   sample(): Promise<Sample>;
+  /** The CPU seconds of each living thread, by its folder in /proc. */
+  threadCpuS(): Promise<Record<string, number>>;
   /** Pages that its processes share count once. Too slow to read within a window. */
   residentMb(): Promise<number>;
   /** CPU seconds used by the JVM's compiler threads; undefined where there are none. */
   jitCpuS(): Promise<number | undefined>;
   /** The id of the JVM among them, for the JDK's own tools. */
   jvmPid(): Promise<number | undefined>;
+  /** Whether one of them listens on that TCP port itself, and not Docker or systemd on its behalf. */
+  listensOn(port: number): Promise<boolean>;
+  /** From now on it is killed at once, whatever its `graceS`. */
+  dropGrace(): Promise<void>;
   /** Of a process on another host, as it was at its end or at the last `refreshLog`. */
   logTail(): string;
   refreshLog(): Promise<void>;
@@ -83,16 +97,20 @@ export interface Host {
   start(command: Command, options?: StartOptions): Process;
   /** host:port that nothing listens on. */
   freeAddress(): Promise<string>;
-  /** A new folder, on a disk if there is one, that goes away with the harness at the latest. */
-  scratchDir(): Promise<string>;
+  /**
+   * A new folder, on a disk if there is one, that goes away with the harness at the latest. One `forOthers` lies where
+   * another user can get to it, once it is theirs.
+   */
+  scratchDir(forOthers?: boolean): Promise<string>;
   removeScratch(dir: string): Promise<void>;
   cpuTimes(cpus: number[]): Promise<CpuTimes>;
   /** What the harness itself has used on this host. */
   ownCpuS(): Promise<number>;
   /** Keeps that use to some CPUs. */
   pinSelf(cpus: number[]): Promise<void>;
-  /** These two are asked from this host, since the harness may reach it over SSH alone. */
+  /** These three are asked from this host, since the harness may reach it over SSH alone. */
   answers(address: string, readyPath?: string, tls?: boolean): Promise<boolean>;
+  keepsConnection(address: string): Promise<boolean>;
   ask(asked: Asked, path: string, patienceMs: number, method?: string): Promise<Reply>;
   /** Through the interface that has its address. */
   networkBytes(): Promise<[sent: number, received: number]>;

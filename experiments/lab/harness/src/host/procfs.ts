@@ -78,12 +78,19 @@ export function statusKb(pid: number, field: 'VmRSS' | 'VmHWM'): number {
   );
 }
 
+/** Their folders in /proc. */
+export function threadsOf(pid: number): string[] {
+  return ids(`/proc/${pid}/task`).map((tid) => `/proc/${pid}/task/${tid}`);
+}
+
+export function runsJvm(pid: number): boolean {
+  return !!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so');
+}
+
 /** The /proc folders of a JVM's compiler threads. The kernel cuts their names at 15 characters. */
 export function compilerThreads(pid: number): string[] {
-  if (!readOptional(`/proc/${pid}/maps`)?.includes('libjvm.so')) return [];
-  return ids(`/proc/${pid}/task`)
-    .map((tid) => `/proc/${pid}/task/${tid}`)
-    .filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));
+  if (!runsJvm(pid)) return [];
+  return threadsOf(pid).filter((dir) => /^(C[12] Compiler|JVMCI)/.test(readStat(dir)?.name ?? ''));
 }
 
 /** The threads of a CPU's physical core, itself included, whether or not this process may use them. */

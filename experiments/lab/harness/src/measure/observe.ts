@@ -9,6 +9,7 @@ import type { Process, Role } from '../host/host.ts';
 import type { LoadSource, WindowResult } from '../load/source.ts';
 import { BUSY_PCT } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
+import { busiestThreadS, serviceThreads } from './busiest-thread.ts';
 import { whyStopped } from './stopped.ts';
 import type { Target } from './target.ts';
 
@@ -17,6 +18,8 @@ export interface CpuUse {
   wallS: number;
   serverS?: number;
   servicesS?: number;
+  /** Of the services' busiest thread. */
+  serviceThreadS?: number;
   jitS?: number;
   generatorS?: number;
   /** How long the busiest link between hosts was full. */
@@ -88,9 +91,9 @@ export async function harnessCpuS({ host, idlers }: Station): Promise<number> {
 /** Empty for someone else's server. */
 export async function footprintOf({ deployment, warmUp }: Target): Promise<Row['values']> {
   if (!deployment.isOurs) return {};
-  const samples = await Promise.all(deployment.servers.map((server) => server.sample()));
+  const samples = await Promise.all(deployment.held.servers.map((server) => server.sample()));
   return {
-    rss_mb: sum(await Promise.all(deployment.servers.map((server) => server.residentMb()))) || undefined,
+    rss_mb: sum(await Promise.all(deployment.held.servers.map((server) => server.residentMb()))) || undefined,
     threads: sum(samples.map(({ threads }) => threads)) || undefined,
     warmup_s: warmUp.seconds,
   };
@@ -124,8 +127,8 @@ async function sampleCpu(
 ): Promise<CpuUse> {
   return {
     wallS: clock.nowS(),
-    serverS: await cpuOf(deployment.servers),
-    servicesS: await cpuOf(deployment.services),
+    serverS: await cpuOf(deployment.held.servers),
+    servicesS: await cpuOf(deployment.held.services),
     jitS: warmUp.hasJit ? await deployment.jitCpuS() : undefined,
     generatorS: (await source.process?.sample())?.cpuS,
   };
@@ -160,7 +163,7 @@ export function scaled(use: CpuUse, factor: number): CpuUse {
 }
 
 /** `parties` were sampled over the same stretch of time, and together are all that we ran in it. */
-function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[]): Noise {
+function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[], isAllCounted: boolean): Noise {
   const { stations, unpinned } = lab;
   const usedBy = (role: Role): number => (unpinned ? 0 : sum(parties.map((use) => use[`${role}S`] ?? 0)));
   const each = stations.map((station, index) => {
@@ -176,7 +179,7 @@ function noiseOf(lab: Lab, parties: CpuUse[], hosts: HostUse[]): Noise {
   return {
     stealPct: worst('stealPct'),
     stolenFromServer: hosts[0]!.serverStealS / hosts[0]!.wallS,
-    foreignPct: unpinned || parties[0]!.serverS !== undefined ? worst('foreignPct') : undefined,
+    foreignPct: unpinned || isAllCounted ? worst('foreignPct') : undefined,
     hasFreeCpu: unpinned && worst('busyPct') <= BUSY_PCT,
   };
 }
@@ -193,6 +196,7 @@ export async function observe<Seen extends WindowResult>(
     parties: await Promise.all(parties.map((party) => sampleCpu(lab, party))),
     hosts: await Promise.all(lab.stations.map((station) => sampleHost(lab, station, knownCpuS))),
     links: await linkSeconds(lab),
+    threads: await Promise.all(parties.map(({ deployment }) => serviceThreads(deployment))),
   });
   lab.enter('measure');
   const before = await sampleAll();
@@ -201,9 +205,14 @@ export async function observe<Seen extends WindowResult>(
   // Sampled just before closing, since a generator exits once it has drained.
   const after = await sampleAll();
   const linkS = busiestLinkS(carried(before.links, after.links));
-  const used = usedBetween(before.parties, after.parties).map((use) => ({ ...use, linkS }));
+  const used = usedBetween(before.parties, after.parties).map((use, index) => ({
+    ...use,
+    linkS,
+    serviceThreadS: busiestThreadS(before.threads[index]!, after.threads[index]!),
+  }));
   lab.enter('other');
-  const noise = noiseOf(lab, used, usedBetween(before.hosts, after.hosts));
+  const isAllCounted = parties.every(({ deployment }) => deployment.held.isWhole);
+  const noise = noiseOf(lab, used, usedBetween(before.hosts, after.hosts), isAllCounted);
 
   const observations: Observation<Seen>[] = [];
   for (const [index, { cell, source, deployment, gauges }] of parties.entries()) {

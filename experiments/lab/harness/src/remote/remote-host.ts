@@ -48,13 +48,14 @@ export class RemoteHost implements Equipped {
   readonly cpuTimes = this.remote('cpuTimes');
   readonly ownCpuS = this.remote('ownCpuS');
   readonly answers = this.remote('answers');
+  readonly keepsConnection = this.remote('keepsConnection');
   readonly ask = this.remote('ask');
   readonly networkBytes = this.remote('networkBytes');
   readonly awaitProbe = this.remote('awaitProbe');
   readonly probeLink = this.remote('probeLink');
 
   readonly needTools: Equipped['needTools'] = (names) =>
-    this.remote('needTools')(names).catch((error: Error) => {
+    this.via(() => this.session!.whileInstalling(this.remote('needTools')(names))).catch((error: Error) => {
       throw error instanceof LabFault ? error : new Failure(`On ${this.connection.name}: ${error.message}`);
     });
 

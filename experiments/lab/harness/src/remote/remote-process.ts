@@ -57,9 +57,12 @@ export class RemoteProcess implements Process {
   freeze = (): Promise<void> => this.call('freeze');
   thaw = (): Promise<void> => this.call('thaw');
   sample = (): Promise<Sample> => this.call('sample');
+  threadCpuS = (): Promise<Record<string, number>> => this.call('threadCpuS');
   residentMb = (): Promise<number> => this.call('residentMb');
   jitCpuS = (): Promise<number | undefined> => this.call('jitCpuS');
   jvmPid = (): Promise<number | undefined> => this.call('jvmPid');
+  listensOn = (port: number): Promise<boolean> => this.call('listensOn', port);
+  dropGrace = (): Promise<void> => this.call('dropGrace');
 
   logTail(): string {
     return this.tail;

@@ -1,10 +1,10 @@
 /** Throughput from interleaved slices, and when an unfrozen window shows that they cannot be trusted. */
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import type { Observation } from '../../src/measure/observe.ts';
 import { slicesMislead } from '../../src/measure/slices.ts';
 import type { Cell } from '../../src/study/cell.ts';
 import { SimulatedLab, near } from './simulated/lab.ts';
-import type { Model } from './simulated/server.ts';
+import { type Model, SimulatedServer } from './simulated/server.ts';
 
 type Seen = [rps: number, serverS: number, generatorS: number, stallMs?: number, stolen?: number];
 const seen = ([ok, serverS, generatorS, longest_stall_ms = 5, stolenFromServer = 0]: Seen) =>
@@ -60,4 +60,40 @@ test('from idle to idle, every request counts, with all the time that it took', 
     idleToIdle: true,
   });
   expect(first.a).toMatchObject({ offered: first.a!.ok, unfinished: 0, throughput_rps: near(10) });
+});
+
+test.each([
+  ['a JVM without "jvm"', { isJvm: true }, {}, {}],
+  ['a JVM with ZGC', { isJvm: true }, { jvm: { collector: 'Z' } }, {}],
+  ['a distant host', {}, {}, { controlMs: 20 }],
+])('%s goes by turns, with the true figures and no request frozen', async (_, model, settings, machine) => {
+  const lab = new SimulatedLab({ a: { ...working(2), ...model }, b: working(2.5) }, machine);
+  const { first, measurements } = await lab.run(BUSY, undefined, { settings });
+  expect(first).toMatchObject({
+    a: { throughput_rps: near(500), cpu_us_per_op: near(2000), mean_ms: near(8), status: 'ok' },
+    b: { throughput_rps: near(400), cpu_us_per_op: near(2500), mean_ms: near(10), status: 'ok' },
+  });
+  for (const { row } of measurements) expect(row.values.turns_taken).toBeGreaterThan(5);
+  expect(lab.servers.map(([, server]) => server.frozenRequests)).toEqual([0, 0]);
+});
+
+test('a JVM with the fixed flags of "jvm" has slices', async () => {
+  const lab = new SimulatedLab({ a: { ...working(2), isJvm: true } });
+  const { measurements } = await lab.run(BUSY, undefined, { settings: { jvm: {} } });
+  expect(measurements[0]!.slices).toHaveLength(20);
+});
+
+test.each([
+  [0.9, 'service-bound'],
+  [0.8, 'ok'],
+])('a service whose one thread uses %s of one of its four CPUs makes a row %s', async (share, status) => {
+  const lab = new SimulatedLab({ a: { ms: 10 } }, { hasServicesHost: true });
+  vi.spyOn(SimulatedServer.prototype, 'threadCpuS').mockImplementation(async () => ({
+    only: share * lab.clock.nowS(),
+  }));
+  const { rows } = await lab.run({ ...BUSY, bound: 'wait' }, undefined, {
+    services: { db: { start: 'db', env: { MODEL: 'a' } } },
+    settings: { services: { db: {} } },
+  });
+  expect(rows[0]!.status).toBe(status);
 });

@@ -30,15 +30,22 @@ export class SimulatedProcess implements Process {
   async sample() {
     return { cpuS: this.cpuS, peakRssMb: 100, threads: 1 };
   }
+  async threadCpuS() {
+    return { only: this.cpuS };
+  }
   async residentMb() {
     return 100;
   }
   async jitCpuS(): Promise<number | undefined> {
     return undefined;
   }
-  async jvmPid() {
+  async jvmPid(): Promise<number | undefined> {
     return undefined;
   }
+  async listensOn() {
+    return true;
+  }
+  async dropGrace() {}
   async pin() {}
   async freeze() {}
   async thaw() {}
