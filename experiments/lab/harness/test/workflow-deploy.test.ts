@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { customDomain, siteAddress } from '#store';
 import { dataFolder } from './data-folder.ts';
@@ -7,8 +8,7 @@ import { CLI, start } from './support.ts';
 async function deployment(options?: Parameters<typeof pagesOf>[1]) {
   const remote = makeRemote();
   const { url, env } = await pagesOf(remote.origin, options);
-  const deploy = (page: string, SITE_URL = '') => {
-    const site = dataFolder({ 'index.html': '', [page]: '' });
+  const deploy = (page: string, SITE_URL = '', site = dataFolder({ 'index.html': '', [page]: '' })) => {
     const args = [CLI, 'workflow', 'deploy', site, '--url', url, '--wait', '0'];
     return start(process.execPath, args, { ...env, SITE_URL }, remote.checkout).done;
   };
@@ -26,6 +26,14 @@ test('a deployment asks for a build, and replaces the site with a newer commit, 
   const late = await deploy('old.html');
   expect(late).toMatchObject({ status: 0, stderr: expect.stringContaining('Nothing was published') });
   expect(files('gh-pages')).toEqual(['commit.txt', 'index.html', 'new.html']);
+});
+
+test('a deployment leaves its folder as it was, and does not publish the repository in it', async () => {
+  const { files, deploy } = await deployment();
+  const site = dataFolder({ 'index.html': '', CNAME: 'mine.invalid', '.git/HEAD': 'mine' });
+  expect(await deploy('', '', site)).toMatchObject({ status: 0 });
+  expect(readdirSync(site).sort()).toEqual(['.git', 'CNAME', 'index.html']);
+  expect(files('gh-pages')).toEqual(['commit.txt', 'index.html']);
 });
 
 test('a refused request for a build is no failure where the site goes live all the same', async () => {

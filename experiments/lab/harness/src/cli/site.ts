@@ -1,13 +1,15 @@
 /** `site`: the site with the published results and the caller's own. */
 import path from 'node:path';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
 import getPort from 'get-port';
-import { ROOT, fromCaller, isFolder, shown } from '#store';
-import { Failure, UsageError } from '../errors.ts';
+import { ROOT, fromCaller, shown } from '#store';
+import { Failure } from '../errors.ts';
 import { endWithTerminal } from '../host/hang-up.ts';
 import { runNode } from '../host/run-node.ts';
 import { dataDirsOf } from './data-option.ts';
+import { installSite, requireSiteFolder } from './site-folder.ts';
 
 const SITE_DIR = path.join(ROOT, 'site');
 
@@ -16,9 +18,6 @@ async function requireFree(port: number): Promise<void> {
   if ((await getPort({ port })) === port) return;
   throw new Failure(`Port ${port} is in use, or is not yours to open. Name another with --port.`);
 }
-
-/** Marks a folder as an earlier build, which may be replaced. */
-const MARKER = '.loadbearing-site';
 
 async function docusaurus(args: string[], data: string | undefined, variables = {}): Promise<boolean> {
   const program = createRequire(import.meta.url).resolve('@docusaurus/core/bin/docusaurus.mjs');
@@ -35,21 +34,16 @@ async function docusaurus(args: string[], data: string | undefined, variables = 
   return (await runNode([program, ...args], env)) === 0;
 }
 
-/** Docusaurus empties the folder that it builds into, so it gets a new one, which replaces `dir` once it is whole. */
+/** Docusaurus empties the folder that it builds into, so it gets a new one, and `dir` is touched only once that is whole. */
 async function build(dir: string, data: string | undefined): Promise<number> {
-  const isFree = !existsSync(dir) || (isFolder(dir) && readdirSync(dir).length === 0);
-  if (!isFree && !existsSync(path.join(dir, MARKER)))
-    throw new UsageError(`--build: ${shown(dir)} is neither empty nor an earlier build. Name a new folder.`);
+  requireSiteFolder(dir);
   dataDirsOf(data);
-  mkdirSync(path.dirname(dir), { recursive: true });
-  const draft = mkdtempSync(`${dir}-`);
+  const draft = mkdtempSync(path.join(tmpdir(), 'loadbearing-site-'));
   try {
     const built = path.join(draft, 'site');
     if (!(await docusaurus(['build', SITE_DIR, '--out-dir', built], data, { LOADBEARING_ANY_PATH: 'true' })))
       return 1;
-    writeFileSync(path.join(built, MARKER), '');
-    rmSync(dir, { recursive: true, force: true });
-    renameSync(built, dir);
+    installSite(built, dir);
   } finally {
     rmSync(draft, { recursive: true, force: true });
   }

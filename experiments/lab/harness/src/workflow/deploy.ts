@@ -29,17 +29,17 @@ export function isNewer(other: string | null, commit: string): boolean {
 }
 
 /** The push is not forced, so it succeeds only on top of the very site whose stamp was read. */
-async function publishOnce({ dir, commit, addressChosen }: Site): Promise<void> {
+async function publishOnce({ dir, commit, domain, addressChosen }: Site): Promise<void> {
   const { default: ghPages } = await import('gh-pages');
   const scratch = (process.env.CACHE_DIR = mkdtempSync(path.join(tmpdir(), 'loadbearing-pages-')));
   const beforeAdd = (clone: object): Promise<undefined> => {
     const { cwd } = clone as { cwd: string };
     const published = git(cwd, 'show', `HEAD:${STAMP}`);
     if (isNewer(published, commit)) throw new Superseded(`The site is at ${published}, which is newer.`);
-    const domain = git(cwd, 'show', `HEAD:${CNAME}`);
-    if (domain && !addressChosen) {
+    const liveDomain = git(cwd, 'show', `HEAD:${CNAME}`);
+    if (liveDomain && !addressChosen) {
       throw new Failure(
-        `it has the custom domain ${JSON.stringify(domain)}, and this site was built for another address. Set the ` +
+        `it has the custom domain ${JSON.stringify(liveDomain)}, and this site was built for another address. Set the ` +
           "repository variable SITE_URL: to https:// and that domain to keep it, or to the site's github.io address to drop it.",
       );
     }
@@ -48,10 +48,16 @@ async function publishOnce({ dir, commit, addressChosen }: Site): Promise<void> 
       if (name !== '.git' && !existsSync(path.join(dir, name)))
         rmSync(path.join(cwd, name), { recursive: true });
     }
+    // In the clone, since `dir` is the caller's.
+    writeFileSync(path.join(cwd, STAMP), `${commit}\n`);
+    if (domain) writeFileSync(path.join(cwd, CNAME), `${domain}\n`);
+    else rmSync(path.join(cwd, CNAME), { force: true });
     return Promise.resolve(undefined);
   };
   const repo = mustGit(['remote', 'get-url', 'origin']);
-  const options = { repo, branch: BRANCH, dotfiles: true, user: BOT, message: `Deploy ${commit}`, beforeAdd };
+  // The folder's own repository would overwrite the clone's.
+  const src = ['**/*', '!.git', '!.git/**'];
+  const options = { repo, src, branch: BRANCH, dotfiles: true, user: BOT, message: `Deploy ${commit}`, beforeAdd };
   try {
     await new Promise<void>((resolve, reject) => {
       void ghPages.publish(dir, options, (error?: Error) => (error ? reject(error) : resolve()));
@@ -66,9 +72,5 @@ async function publishOnce({ dir, commit, addressChosen }: Site): Promise<void> 
 }
 
 export async function publishSite(site: Site): Promise<void> {
-  const { dir, commit, domain } = site;
-  writeFileSync(path.join(dir, STAMP), `${commit}\n`);
-  if (domain) writeFileSync(path.join(dir, CNAME), `${domain}\n`);
-  else rmSync(path.join(dir, CNAME), { force: true });
   await retryIfMoved(BRANCH, () => publishOnce(site));
 }
