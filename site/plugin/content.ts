@@ -4,14 +4,14 @@ import { type Calibration, type ListedStudy, type Plan, headlines } from '#analy
 import {
   type StoredRun,
   findRunDirs,
-  isPublished,
   readCalibrations,
   readOriginal,
   readSoundRuns,
   repositoryName,
+  studiesOf,
 } from '#store';
 import type { Folders } from './folders.ts';
-import { planOfRuns, sharesWork } from './own-study.ts';
+import { planOfRuns } from './own-study.ts';
 import type { StudyInput } from './study-view.ts';
 
 export interface Content {
@@ -20,20 +20,11 @@ export interface Content {
   calibrations: Calibration[];
 }
 
-/** No manifest's name has a tilde. */
-const NAMESAKE = '~own';
-
 export function readContent({ all, published }: Folders, listed: ListedStudy[]): Content {
   const repository = repositoryName();
-  const bundled = new Map(listed.map(({ plan }) => [plan.experiment, plan]));
-  const runsByName = new Map<string, StoredRun[]>();
-  for (const run of readSoundRuns(all.flatMap(findRunDirs))) {
-    const { experiment } = run.info.plan;
-    const plan = bundled.get(experiment);
-    const isNamesake = plan && !isPublished(run.dir) && !sharesWork(run, plan);
-    const name = isNamesake ? experiment + NAMESAKE : experiment;
-    runsByName.set(name, [...(runsByName.get(name) ?? []), run]);
-  }
+  const bundled = new Map(listed.map(({ plan }) => [plan.experiment, () => plan]));
+  const stored = studiesOf(readSoundRuns(all.flatMap(findRunDirs)), bundled);
+  const runsByName = new Map(stored.map(({ name, runs }) => [name, runs]));
 
   const studyOf = (name: string, plan: Plan, dir?: string): Content['studies'][number] => {
     const runs = runsByName.get(name) ?? [];

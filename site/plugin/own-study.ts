@@ -53,11 +53,3 @@ export function planOfRuns(runs: readonly Run[]): Plan {
 export function newestFirst<R extends Run>(runs: readonly R[]): R[] {
   return runs.toSorted((a, b) => Date.parse(b.info.startedAt) - Date.parse(a.info.startedAt));
 }
-
-/** A run does not say where its manifest was. One that has a study's name and none of its work is of another study. */
-export function sharesWork({ info }: Run, study: Plan): boolean {
-  const workOf = ({ scenarios }: Plan): string[] =>
-    scenarios.flatMap(({ name, cells }) => cells.map(({ variant }) => `${name} ${variant}`));
-  const known = new Set(workOf(study));
-  return workOf(info.plan).some((work) => known.has(work));
-}

@@ -1,5 +1,5 @@
 /** The data files, and the pages that are made of nothing else. */
-import { isPublished } from '#store';
+import { NAMESAKE, isPublished } from '#store';
 import { historyPath, runViewPath, runnerQuery } from '../src/data/addresses.ts';
 import type { StudyIndex, SummaryData } from '../src/data/types.ts';
 import { calibrationView } from './calibration-view.ts';
@@ -59,8 +59,9 @@ export function pagesOf(
     const study = studyView(input, views);
     const { name, experiment, title, version } = study;
     const writeUp = writeUpOf(name);
-    // A namesake of a bundled study gets the address that the manual gives, unless that study is there.
-    const path = writeUp ?? `/results/${writeUpOf(experiment) ? experiment : name}/`;
+    // The first namesake of a bundled study gets the plain address, unless that study is there.
+    const isPlain = name === experiment + NAMESAKE && writeUpOf(experiment) !== undefined;
+    const path = writeUp ?? `/results/${isPlain ? experiment : name}/`;
     const brief = summaryView(study, views, path, input.writtenFor);
     summary.studies.push(brief);
     index.push({ name, title, path, version });

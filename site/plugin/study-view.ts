@@ -23,7 +23,7 @@ import { runView } from './run-view.ts';
 import { assignSlots } from './slots.ts';
 
 export interface StudyInput {
-  /** Unique on the site. It is the plan's, unless a bundled study has that name too. */
+  /** Unique on the site. It is the plan's, unless another study has that name too. */
   name: string;
   /** Absent for a study that is known from its runs alone. */
   dir?: string;

@@ -7,4 +7,5 @@ export * from './read-validate.ts';
 export * from './repository.ts';
 export * from './site-address.ts';
 export * from './stacks.ts';
+export * from './studies.ts';
 export * from './write.ts';

@@ -43,6 +43,16 @@ const link = z.object({
   receiveMbps: z.number(),
 });
 
+/** Runs of one name are of one study if they agree in any of these. The three hashes are of where its manifest lay. */
+const studyKeys = z.object({
+  bundled: z.literal(true).optional(),
+  path: z.string().optional(),
+  /** It stays when the folder is moved. */
+  folder: z.string().optional(),
+  /** It is the same in every clone. */
+  repository: z.string().optional(),
+});
+
 /** What a run and a calibration both record. */
 export const provenanceSchema = z.object({
   format: z.number().int().positive(),
@@ -58,6 +68,7 @@ export const provenanceSchema = z.object({
     commit: z.string().nullable(),
     dirty: z.boolean(),
     workflow: z.boolean(),
+    study: studyKeys.optional(),
   }),
   /** The server's. */
   machine,
@@ -77,6 +88,8 @@ export const provenanceSchema = z.object({
   versions: z.record(z.string(), z.string()),
   /** The same for each variant, with its services. `libraries` is a hash that covers indirect ones too. */
   variantVersions: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+  /** Of a user's own study: by variant, a hash of what it was built from or started with, outside its plan's hash. */
+  builds: z.record(z.string(), z.string()).optional(),
   /** Megabytes a second that one of the server's CPUs compressed: a yardstick between machines and days. */
   referenceSpeed: z.number().optional(),
   /** Whether its CPUs were kept from idling throughout. */
@@ -93,6 +106,8 @@ export type Phases = Partial<Record<Phase, number>>;
 export const runInfoSchema = provenanceSchema.extend({
   profile: z.enum(PROFILES),
   resumed: z.boolean(),
+  /** Those that --variant named. */
+  variantsAsked: z.array(z.string()).optional(),
   /** Seconds in each phase, without the builds. */
   phases: z.record(z.string(), z.number()).optional(),
   /** Set where its time limit ended it while a test was still open. */
@@ -101,6 +116,7 @@ export const runInfoSchema = provenanceSchema.extend({
 });
 
 export type Provenance = z.infer<typeof provenanceSchema>;
+export type StudyKeys = z.infer<typeof studyKeys>;
 export type Link = z.infer<typeof link>;
 export type RunInfo = z.infer<typeof runInfoSchema>;
 

@@ -8,6 +8,7 @@ import { UsageError } from '../errors.ts';
 import { defaultHostsFile } from '../remote/hosts-file.ts';
 import { findStudies } from '../study/catalog.ts';
 import { loadValues } from '../study/check-values.ts';
+import { mayBeOf } from '../study/identity.ts';
 import type { Selection } from '../study/profiles.ts';
 import type { Study } from '../study/read.ts';
 import { type Resolved, resolve } from '../study/resolve.ts';
@@ -114,6 +115,7 @@ async function resumedJobs(studies: Study[], options: RunOptions): Promise<{ ven
   const found = studies.flatMap((study) => {
     const journal = readJournals(journalDir(options.out), study.name).find(
       ({ provenance, selection }) =>
+        mayBeOf(study, provenance) &&
         agrees(runner, provenance.runner) &&
         agrees(options.profile, selection.profile) &&
         agrees(options.flameGraphs, selection.flameGraphs) &&

@@ -9,6 +9,7 @@ import { RELAY } from '../deploy/relay.ts';
 import { problemOf } from '../errors.ts';
 import type { Role } from '../host/host.ts';
 import { GENERATOR } from '../load/generator.ts';
+import { keysOf } from '../study/identity.ts';
 import { distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
 import { redact, secretsIn } from '../study/redact.ts';
 import type { Resolved } from '../study/resolve.ts';
@@ -16,6 +17,7 @@ import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
 import type { ToolName } from '../tools/tools.ts';
+import { buildsOf } from './builds.ts';
 import { fingerprintOf, refuseIfAny, upgrades } from './fingerprint.ts';
 import { Inputs } from './inputs.ts';
 import type { Job } from './jobs.ts';
@@ -170,7 +172,8 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
       }),
   );
   const provenance = {
-    ...newProvenance(lab, describeSource(study.dir)),
+    ...newProvenance(lab, { ...describeSource(study.dir), study: keysOf(study) }),
+    builds: await buildsOf(lab, resolved, inputs),
     links: lab.spread && lab.links,
     versions,
     variantVersions,

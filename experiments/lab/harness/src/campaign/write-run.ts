@@ -67,6 +67,7 @@ export function writeRun(
     finishedAt: new Date().toISOString(),
     profile: selection.profile,
     resumed,
+    variantsAsked: selection.variants,
     phases: journal.phases,
     outOfTime: journal.outOfTime,
     plan: asMeasured(plan, rows),

@@ -2,10 +2,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { didYouMean } from '#analysis';
-import { RESULTS_FILE, RUN_FILE, findRunDirs, fromCaller, isFolder, readRun, shown } from '#store';
+import { RESULTS_FILE, RUN_FILE, findRunDirs, fromCaller, isFolder, readRun, readSoundRuns, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { dataDirsOf } from './data-option.ts';
 import { renderComparison } from './render/comparison.ts';
+import { filedUnder, sortIntoStudies } from './stored-studies.ts';
 
 function runDirAt(target: string): string {
   const isRunFile = [RESULTS_FILE, RUN_FILE].includes(path.basename(target));
@@ -38,13 +39,18 @@ function locate(name: string, dataDirs: string[]): string {
 export function compare(a: string, b: string, options: { data?: string }): number {
   const dataDirs = dataDirsOf(options.data);
   const [dirA, dirB] = [locate(a, dataDirs), locate(b, dataDirs)];
-  const [runA, runB] = [readRun(dirA), readRun(dirB)];
-  const [studyA, studyB] = [runA.info.plan.experiment, runB.info.plan.experiment];
+  const runs = [dirA, dirB].map((dir) => ({ ...readRun(dir), dir }));
+  // The runs in between link those from before and after a move, or several edits.
+  const related = dataDirs
+    .flatMap(findRunDirs)
+    .filter((dir) => dir !== dirA && dir !== dirB && filedUnder(dir) === runs[0]!.info.plan.experiment);
+  const studies = sortIntoStudies([...runs, ...readSoundRuns(related)]);
+  const [studyA, studyB] = runs.map((run) => studies.find((study) => study.runs.includes(run))!.name);
   if (studyA !== studyB) {
     throw new UsageError(
       `The runs are of different studies, ${studyA} and ${studyB}. Name two runs of one study.`,
     );
   }
-  console.log(renderComparison(runA, runB));
+  console.log(renderComparison(runs[0]!, runs[1]!));
   return 0;
 }

@@ -1,17 +1,15 @@
 /** A job's summary: each new run, and what changed since the published one. */
-import { type Run, headline } from '#analysis';
-import { DATA_DIR, readOriginal, readRuns } from '#store';
+import { headline } from '#analysis';
+import { DATA_DIR, type StoredRun, readOriginal, readRuns } from '#store';
+import { sortIntoStudies } from '../stored-studies.ts';
 import { heading, paragraph, paragraphs, verbatim } from './blocks.ts';
 import { renderComparison } from './comparison.ts';
 import { renderRun } from './run.ts';
 
-function changesIn(run: Run, published: Run[]): string {
+function changesIn(run: StoredRun, published: StoredRun[]): string {
   const { id, runner, plan } = run.info;
-  const earlier = headline(
-    published.filter(
-      ({ info }) => info.id !== id && info.runner === runner && info.plan.experiment === plan.experiment,
-    ),
-  );
+  const study = sortIntoStudies([...published, run]).find(({ runs }) => runs.includes(run))!;
+  const earlier = headline(study.runs.filter(({ info }) => info.id !== id && info.runner === runner));
   if (!earlier)
     return paragraph(`No run of ${plan.experiment} on ${runner} is published to compare with.`, 'markdown');
   return paragraphs([
