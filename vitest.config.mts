@@ -23,6 +23,7 @@ const SLOW = [
     'lab-faults',
     'load',
     'machine',
+    'measured-again',
     'new',
     'passes',
     'pin',

@@ -12,7 +12,9 @@ import {
   describeThreshold,
   describeEffect,
   describeFound,
+  describeResult,
   describeSize,
+  disturbedFigure,
   originalEffect,
   variantLabel,
 } from '#analysis';
@@ -58,9 +60,10 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
   };
 }
 
-function measuredTest(result: TestResult, withheld: boolean, today: Plan): Partial<TestView> {
+function measuredTest(result: TestResult, withheld: boolean, today: Plan, rows: Row[]): Partial<TestView> {
   const { ratio, outcome, terms } = result;
   const judged = withheld ? {} : { outcome: OUTCOMES[outcome] };
+  if (disturbedFigure(result, today, rows)) return { ...judged, effect: describeResult(result, today, rows) };
   if (ratio === null)
     return outcome === 'undecided'
       ? { ...judged, effect: result.pairs === 0 ? 'no sound figures' : 'unknown' }
@@ -81,7 +84,7 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
   const scenarios = new Set(claim.tests.map(({ terms }) => terms[0]!.scenario));
   const view = (test: Test, measured: TestResult | undefined): TestView => ({
     ...declaredTest(test, context),
-    ...(measured && measuredTest(measured, withheld, context.today)),
+    ...(measured && measuredTest(measured, withheld, context.today, rows)),
     found: measured && describeFound(measured, rows, context.today, scenarios.size > 1),
   });
   // A control is not held to its test's threshold.

@@ -129,7 +129,7 @@ interface RunContext extends ClaimContext {
   hasProfiles: boolean;
 }
 
-function caveatsFor({ run, caveats }: Headline, { today, knowsCode, isHeadline }: RunContext): string[] {
+function caveatsFor({ run, caveats, standing }: Headline, { today, knowsCode, isHeadline }: RunContext): string[] {
   const withheld = whyNoVerdicts(run);
   const edited = run.info.plan.scenarios
     .filter(({ name, hash }) => today.scenarios.some((now) => now.name === name && now.hash !== hash))
@@ -140,6 +140,7 @@ function caveatsFor({ run, caveats }: Headline, { today, knowsCode, isHeadline }
     caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
     knowsCode && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
+    standing !== undefined && `The run of ${dateOf(standing.run.info)} gives the verdicts about what has not changed since: ${standing.claims.join(', ')}.`,
   ].filter((caveat) => caveat !== false);
 }
 
@@ -168,7 +169,8 @@ function originOf({ info }: Run): RunOrigin {
 }
 
 export function runView(shown: Headline<StoredRun>, context: RunContext): RunView {
-  const { run } = shown;
+  const { run, standing } = shown;
+  const earlier = standing && claimsOf(standing.run, context).filter(({ name }) => standing.claims.includes(name));
   const supplements = shown.supplements.flatMap(({ run: partial, variants }) =>
     seriesIn(partial, context)
       .filter(({ variant }) => variants.includes(variant))
@@ -186,6 +188,6 @@ export function runView(shown: Headline<StoredRun>, context: RunContext): RunVie
     failures: run.causes && failuresOf(run).map((each) => ({ ...each, title: describeFailure(each) })),
     series: [...seriesIn(run, context), ...supplements],
     baselines: baselineViews(shown),
-    claims: claimsOf(run, context),
+    claims: claimsOf(run, context).map((claim) => earlier?.find(({ name }) => name === claim.name) ?? claim),
   };
 }

@@ -28,10 +28,9 @@ const cell = (variant: string, rps: number, more: Partial<CellSpec> = {}): CellS
   ...more,
 });
 
-/** Each day's run has other code, as a study's does once a file is added to its folder. */
 function runOf(day: number, cells: CellSpec[], { plan, ...spec }: Partial<RunSpec> = {}): Run {
   const startedAt = `2026-01-0${day}T00:00:00Z`;
-  const run = buildRun({
+  return buildRun({
     id: `day-${day}`,
     runner: 'local',
     startedAt,
@@ -39,8 +38,6 @@ function runOf(day: number, cells: CellSpec[], { plan, ...spec }: Partial<RunSpe
     plan: { experiment: 'my', ...plan },
     ...spec,
   });
-  for (const variant of run.info.plan.variants) variant.hash = `day-${day}`;
-  return run;
 }
 
 const tutorial = [cell('before', 1000), cell('after', 4000)];
@@ -60,6 +57,7 @@ beforeAll(async () => {
   writeFiles(data, {
     ...filesOf(runOf(1, tutorial, { plan: { experiment: 'actix-web', title: 'My own actix service' } })),
     ...filesOf(failing),
+    ...filesOf(runOf(1, [cell('old', 1000), cell('new', 2000, { baseline: 'old' })], { id: 'twin', startedAt: '2026-01-02T12:00:00Z', plan: { title: 'Its namesake', question: 'Is it another?' } })),
     'runs/failing/local/day-1/causes.json': JSON.stringify([
       {
         scenario: 'busy',
@@ -167,6 +165,12 @@ test('a study that has a bundled one’s name gets a page of its own', () =>
     await page.getByRole('link', { name: '1: 2026-01-01' }).waitFor();
     await page.goto(`${url}docs/studies/actix-web/?runner=local`);
     await page.locator('[data-no-run="local"]').first().waitFor();
+  }));
+
+test('a second study of one name gets a page of its own', () =>
+  visit(browser, `${url}results/my~2/`, async (page) => {
+    await page.getByRole('heading', { name: 'Its namesake' }).waitFor();
+    expect((await ratiosOf(page, 'new'))[0]).toMatch(/^2×/);
   }));
 
 test('the cause of a crash stands under its chart, and a user’s text stays text', () =>

@@ -36,7 +36,7 @@ export interface Point {
 export interface Series {
   scenario: string;
   variant: string;
-  /** The partial run that it comes from, where that is not the run shown. */
+  /** The run that it comes from, where that is not the run shown. */
   supplement?: RunOrigin;
   /** The variant's code is no longer what was measured. */
   changed: boolean;
@@ -101,7 +101,9 @@ export interface BaselineView {
   /** In words, one for each of BASELINE_METRICS. */
   effects: string[];
   pairs: number;
-  /** The date of the partial run that it comes from, where that is not the run shown. */
+  /** What its marks mean, and why a figure is missing. */
+  notes: string[];
+  /** The date of the run that it comes from, where that is not the run shown. */
   separateRunOf?: string;
 }
 
@@ -195,7 +197,7 @@ interface OriginalPoint {
 
 /** Today's manifest, with the one run that its page shows first. */
 export interface StudyData extends Repeatable {
-  /** Its name in results.csv. `name` differs only for a reader's study that has the name of a bundled one. */
+  /** Its name in results.csv. `name` differs only for a reader's study that has the name of another. */
   experiment: string;
   title: string;
   question: string;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { filesOf, sampleRun } from '../../analysis/test/fixtures.ts';
+import { type CellSpec, beats, claimOf, filesOf, sampleRun } from '../../analysis/test/fixtures.ts';
 import { report, type ReportOptions } from '../src/cli/report.ts';
 import { UsageError } from '../src/errors.ts';
 import { dataFolder, printed } from './data-folder.ts';
@@ -82,5 +82,56 @@ it('gives each claim its track record, and says that a headline has an older met
   ).toEqual([
     ['fast-wins', 'run-1', '2-vcpu', 'Test CPU', '1', '1.5× (1.48 to 1.52)', 'Holds'],
     ['fast-wins', 'run-2', '2-vcpu', 'Other CPU, family 25 model 17', '6', '1× (1 to 1)', 'Does not hold'],
+  ]);
+});
+
+const pair = (fast: number, more: Partial<CellSpec> = {}, variant = 'fast'): CellSpec[] => [
+  { variant: 'slow', values: { throughput_rps: [100, 100, 100] } },
+  { variant, baseline: 'slow', values: { throughput_rps: [fast, fast, fast] }, ...more },
+];
+
+it('gives the figures of a run whose every pair is noisy, marked, and no verdict from them', () => {
+  const run = sampleRun({ cells: pair(200, { statuses: ['noisy', 'noisy', 'noisy'] }) });
+  run.info.variantsAsked = ['fast'];
+  const data = dataFolder(filesOf(run));
+  const text = output(data);
+  expect(text).toMatch(/fast \/ slow +steady +100 +2× \[noisy\] +1× \[noisy\] +1× \[noisy\] +0$/m);
+  expect(text).toContain('[noisy]: no pair was sound, as the machine was noisy.');
+  expect(text).toMatch(/fast-wins: Inconclusive[^]*fast beats slow: 2× \[noisy\]/);
+  expect(JSON.parse(output(data, 'json'))).toMatchObject([
+    { verdict: 'inconclusive', tests: [{ ratio: null, disturbed: { ratio: expect.closeTo(2), flags: ['noisy'] } }] },
+  ]);
+});
+
+it('says why a ratio has no figure', () => {
+  const cells = pair(200, { statuses: ['crashed', 'crashed', 'crashed'] });
+  expect(output(dataFolder(filesOf(sampleRun({ cells, claims: [] }))))).toContain(
+    'No figure for fast / slow: "fast" in "steady" at load 100 crashed.',
+  );
+});
+
+it('gives the ratios of a quick run, whose claims give none', () => {
+  const run = sampleRun({ cells: pair(200), profile: 'quick' });
+  expect(output(dataFolder(filesOf(run)))).toMatch(/fast \/ slow +steady +100 +2×/);
+});
+
+it('leads with a changed build, and keeps the figures and verdicts of the rest', () => {
+  const claims = ['fast', 'third'].map((name) => claimOf(`${name}-wins`, [beats(name, 'slow')]));
+  const whole = sampleRun({ runner: 'local', claims, cells: [...pair(200), pair(300, {}, 'third')[1]!] });
+  const again = sampleRun({
+    ...{ id: 'run-2', startedAt: '2026-02-01T00:00:00Z', runner: 'local', profile: 'quick' },
+    ...{ claims, cells: pair(50), plan: { whole: false } },
+  });
+  again.info.plan.variants[1]!.hash = 'changed';
+  const data = dataFolder(filesOf(whole), filesOf(again));
+  const text = output(data).split('Track record')[0]!;
+  expect([...text.matchAll(/(\w+ \/ slow) +steady +100 +(\S+)/g)].map((match) => match.slice(1))).toEqual([
+    ['fast / slow', '0.5×'],
+    ['third / slow', '3×'],
+  ]);
+  expect(text.match(/\S+: Holds/g)).toEqual(['third-wins: Holds']);
+  expect(JSON.parse(output(data, 'json'))).toMatchObject([
+    { claim: 'fast-wins', run: 'run-2', verdict: 'not-measured' },
+    { claim: 'third-wins', run: 'run-1', verdict: 'holds' },
   ]);
 });

@@ -220,12 +220,12 @@ test('a body as large as a manifest may be is masked too', () => {
   expect(body.replace(filler, '')).toBe('{"a":"","password":"…"}');
 });
 
-test('a variant that never answered rightly costs its claim as a crash does', () => {
+test('a variant that never answered rightly costs its claim, and is not said to have crashed', () => {
   const run = sampleRun();
   for (const row of run.rows)
     if (row.variant === 'fast') Object.assign(row, { status: 'wrong-replies', values: {} });
   expect(judge(run)[0]!.tests[0]!.reason).toContain('gave wrong replies');
-  expect(headlines([run])[0]!.caveats).toEqual(['lost a claim to a crash']);
+  expect(headlines([run])[0]!.caveats).toEqual(['lost a claim to wrong replies']);
 });
 
 test.each([

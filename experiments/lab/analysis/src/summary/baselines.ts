@@ -2,6 +2,7 @@
 import { cellKey, type CellName } from '../format/cell.ts';
 import { testId } from '../format/plan.ts';
 import type { Run } from '../format/run.ts';
+import { whyNoVerdicts } from '../judge/judge.ts';
 import { judgeTest, type TestResult } from '../judge/judge-test.ts';
 import { evidenceOf } from '../judge/pairs.ts';
 
@@ -31,4 +32,11 @@ export function baselineRatios({ info: { plan }, rows }: Run, metrics: readonly 
       return [{ scenario, variant, load, baseline, ratios }];
     }),
   );
+}
+
+/** False where the verdicts make the run's comparisons, or it is a smoke test of a whole study. */
+export function showsBaselines(run: Run): boolean {
+  const { plan, profile, variantsAsked } = run.info;
+  if (variantsAsked || plan.claims.length === 0 || !(plan.whole || plan.onlyClaims)) return true;
+  return profile !== 'smoke' && whyNoVerdicts(run) !== undefined;
 }

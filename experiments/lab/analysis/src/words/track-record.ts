@@ -3,7 +3,7 @@ import type { Runner } from '../format/plan.ts';
 import { METHOD_VERSION, type RunInfo } from '../format/run.ts';
 import type { Verdict } from '../judge/judge.ts';
 import type { Entry } from '../summary/history.ts';
-import { describeEffect } from './describe.ts';
+import { describeResult } from './result.ts';
 
 export interface Tested {
   run: string;
@@ -24,13 +24,14 @@ export function describeCpu({ machine, referenceSpeed }: RunInfo): string {
 }
 
 export function trackRecord(history: readonly Entry[], claim: string): Tested[] {
-  return history.flatMap(({ run: { info }, results }) => {
+  return history.flatMap(({ run: { info, rows }, results }) => {
     const result = results.find((each) => each.claim === claim);
     if (!result || result.verdict === 'not-measured') return [];
     const { id: run, startedAt, runner, method } = info;
     const { verdict, tests } = result;
     const date = startedAt.slice(0, 'YYYY-MM-DD'.length);
-    return { run, date, runner, cpu: describeCpu(info), method, verdict, effects: tests.map(describeEffect) };
+    const effects = tests.map((test) => describeResult(test, info.plan, rows));
+    return { run, date, runner, cpu: describeCpu(info), method, verdict, effects };
   });
 }
 

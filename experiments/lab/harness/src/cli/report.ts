@@ -4,8 +4,11 @@ import {
   type Entry,
   type Headline,
   type OriginalFigure,
+  type Run,
   type TestResult,
+  caveatsOf,
   didYouMean,
+  disturbedFigure,
   failuresOf,
   headlines,
   historyOf,
@@ -13,32 +16,48 @@ import {
   originalEffect,
   trackRecord,
 } from '#analysis';
-import { DATA_DIR, findRunDirs, readOriginal, readSoundRuns, shown } from '#store';
+import { DATA_DIR, type StoredStudy, findRunDirs, readOriginal, readSoundRuns, shown } from '#store';
 import { UsageError } from '../errors.ts';
 import { dataDirsOf } from './data-option.ts';
 import { paragraphs, type Format } from './render/blocks.ts';
 import { renderHeadline } from './render/run.ts';
 import { renderTrackRecord } from './render/track-record.ts';
+import { filedUnder, sortIntoStudies } from './stored-studies.ts';
 
 export interface ReportOptions {
   data?: string;
   format: Format | 'json';
 }
 
-const studyOf = (runDir: string): string => path.basename(path.dirname(path.dirname(runDir)));
-
-/** A folder made by `run --out` has no original figures of its own. */
-function originalOf({ run }: Headline, dataDirs: string[]): OriginalFigure[] {
-  const found = [...dataDirs, DATA_DIR].map((dir) => readOriginal(dir, run.info.plan.experiment));
-  return found.find((figures) => figures.length > 0) ?? [];
+interface Section {
+  study: string;
+  headline: Headline;
+  figures: OriginalFigure[];
+  history: Entry[];
 }
 
-/** The JSON gives reasons in words only, as `reason` and `notes`. A key that is undefined is not printed. */
-const printed = (test: TestResult): object => ({ ...test, reasonKind: undefined });
+function sectionsOf({ name, runs }: StoredStudy, dataDirs: string[]): Section[] {
+  // A folder made by `run --out` has no original figures of its own.
+  const originals = [...dataDirs, DATA_DIR].map((dir) => readOriginal(dir, name));
+  const figures = originals.find(({ length }) => length > 0) ?? [];
+  const history = historyOf(runs);
+  return headlines(runs).map((headline) => ({ study: name, headline, figures, history }));
+}
 
-function claimsOf({ run, caveats }: Headline, figures: OriginalFigure[], history: Entry[]): object[] {
-  const about = { run: run.info.id, profile: run.info.profile, caveats, failures: failuresOf(run) };
-  const claims = judge(run).map((claim) => ({
+function aboutRun(run: Run, study: string) {
+  const { id, profile } = run.info;
+  return { study, run: id, profile, caveats: caveatsOf(run), failures: failuresOf(run) };
+}
+
+function claimsOf(run: Run, { study, figures, history }: Section) {
+  // The JSON gives reasons in words only, as `reason` and `notes`. A key that is undefined is not printed.
+  const printed = (test: TestResult): object => ({
+    ...test,
+    reasonKind: undefined,
+    disturbed: disturbedFigure(test, run.info.plan, run.rows),
+  });
+  const about = aboutRun(run, study);
+  return judge(run).map((claim) => ({
     ...claim,
     ranOutOfTime: undefined,
     tests: claim.tests.map((test) => ({
@@ -49,37 +68,49 @@ function claimsOf({ run, caveats }: Headline, figures: OriginalFigure[], history
     ...about,
     trackRecord: trackRecord(history, claim.claim),
   }));
+}
+
+function objectsOf(section: Section): object[] {
+  const { run, standing } = section.headline;
+  const stands = ({ claim }: { claim: string }): boolean => standing?.claims.includes(claim) ?? false;
+  const claims = [
+    ...claimsOf(run, section).filter((claim) => !stands(claim)),
+    ...(standing ? claimsOf(standing.run, section).filter(stands) : []),
+  ];
+  const about = aboutRun(run, section.study);
   // A study without claims would otherwise have no place for its failures.
-  if (claims.length > 0 || about.failures.length === 0) return claims;
-  return [{ experiment: run.info.plan.experiment, runner: run.info.runner, claim: null, ...about }];
+  if (claims.some((claim) => !stands(claim)) || about.failures.length === 0) return claims;
+  return [{ experiment: run.info.plan.experiment, runner: run.info.runner, claim: null, ...about }, ...claims];
+}
+
+/** A plain name stands for every study that has it, and one with a suffix for that study alone. */
+function studiesFor(study: string | undefined, runDirs: string[], knownStudies: string[]): StoredStudy[] {
+  if (study === undefined) return sortIntoStudies(readSoundRuns(runDirs));
+  // Chosen by folder, so that a damaged run of another study does not stop this report.
+  const found = sortIntoStudies(
+    readSoundRuns(runDirs.filter((dir) => filedUnder(dir) === study.split('~')[0])),
+  );
+  const names = [...new Set([...knownStudies, ...runDirs.map(filedUnder), ...found.map(({ name }) => name)])];
+  if (!names.includes(study)) throw new UsageError(`Unknown study "${study}". ${didYouMean(study, names)}`);
+  return found.filter(({ name }) => name === study || !study.includes('~'));
 }
 
 export function report(study: string | undefined, options: ReportOptions, knownStudies: string[]): number {
   const dataDirs = dataDirsOf(options.data);
-  const runDirs = dataDirs.flatMap(findRunDirs);
-  const studies = [...new Set([...knownStudies, ...runDirs.map(studyOf)])];
-  if (study !== undefined && !studies.includes(study)) {
-    throw new UsageError(`Unknown study "${study}". ${didYouMean(study, studies)}`);
-  }
-  // Chosen by folder, so that a damaged run of another study does not stop this report.
-  const runs = readSoundRuns(runDirs.filter((dir) => study === undefined || studyOf(dir) === study));
-  const found = headlines(runs);
-  const historyFor = ({ run }: Headline): Entry[] =>
-    historyOf(runs.filter(({ info }) => info.plan.experiment === run.info.plan.experiment));
-  if (found.length === 0) {
+  const studies = studiesFor(study, dataDirs.flatMap(findRunDirs), knownStudies);
+  const sections = studies.flatMap((each) => sectionsOf(each, dataDirs));
+  if (sections.length === 0) {
     const folders = dataDirs.map((dir) => shown(path.join(dir, 'runs'))).join(' or ');
     console.error(
       `No runs${study ? ` of ${study}` : ''} in ${folders}. Make one with: run ${study ?? 'all'}`,
     );
   }
   const { format } = options;
-  if (format === 'json') {
-    const claims = found.flatMap((each) => claimsOf(each, originalOf(each, dataDirs), historyFor(each)));
-    console.log(JSON.stringify(claims, null, 2));
-  } else if (found.length > 0) {
-    const blocks = found.flatMap((each) => [
-      renderHeadline(each, format, originalOf(each, dataDirs)),
-      renderTrackRecord(each.run, historyFor(each), format),
+  if (format === 'json') console.log(JSON.stringify(sections.flatMap(objectsOf), null, 2));
+  else if (sections.length > 0) {
+    const blocks = sections.flatMap(({ study: name, headline, figures, history }) => [
+      renderHeadline(headline, format, figures, name),
+      renderTrackRecord(headline.run, history, format),
     ]);
     console.log(paragraphs(blocks));
   }

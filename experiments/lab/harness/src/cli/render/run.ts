@@ -6,6 +6,7 @@ import {
   describeStorage,
   machineWarnings,
   olderMethodNote,
+  showsBaselines,
 } from '#analysis';
 import { renderBaselines } from './baselines.ts';
 import { heading, paragraph, paragraphs, type Format } from './blocks.ts';
@@ -23,32 +24,41 @@ export function describeRun(run: Run): string {
 }
 
 /** Has no final line break. `figures` are the original's, whose effects then stand beside ours. */
-export function renderRun(run: Run, format: Format, figures: readonly OriginalFigure[] = []): string {
+export function renderRun(run: Run, format: Format, figures: readonly OriginalFigure[] = [], name = run.info.plan.experiment): string {
   const { plan, runner } = run.info;
   const hasBounds = run.rows.some(({ lowerBounds }) => lowerBounds.length > 0);
   return paragraphs([
-    heading(`${plan.experiment} on ${runner}: ${plan.title}`, 1, format),
+    heading(`${name} on ${runner}: ${plan.title}`, 1, format),
     paragraph(`Run ${describeRun(run)}`, format),
     [olderMethodNote(run.info) ?? [], machineWarnings(run.info)].flat().join(' '),
     renderCells(run, format),
     hasBounds ? '≥ marks a lower bound: requests were still unfinished when the window closed.' : '',
-    renderBaselines(run, format),
+    showsBaselines(run) ? renderBaselines(run, format) : '',
     renderPasses(run, format),
     renderVerdicts(run, format, figures),
   ]);
 }
 
 export function renderHeadline(
-  headline: Headline,
+  { run: main, supplements, standing }: Headline,
   format: Format,
   figures: readonly OriginalFigure[],
+  name: string,
 ): string {
   return paragraphs([
-    renderRun(headline.run, format, figures),
-    ...headline.supplements.flatMap(({ run, variants }) => [
+    renderRun(main, format, figures, name),
+    ...supplements.flatMap(({ run, variants }) => [
       heading(`From another run: ${variants.join(', ')}`, 2, format),
       paragraph(`Run ${describeRun(run)}. Compare these figures only with each other.`, format),
       renderCells(run, format, variants),
+      renderBaselines(run, format, variants),
     ]),
+    ...(standing
+      ? [
+          heading('From another run: claims about what has not changed since', 2, format),
+          paragraph(`Run ${describeRun(standing.run)}`, format),
+          renderVerdicts(standing.run, format, figures, standing.claims),
+        ]
+      : []),
   ]);
 }
