@@ -26,6 +26,7 @@ const SLOW = [
     'lab-faults',
     'load',
     'machine',
+    'measured-again',
     'new',
     'passes',
     'pin',

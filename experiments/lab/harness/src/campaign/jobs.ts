@@ -7,6 +7,7 @@ import { type Venue, cpuCountOf, surveySpread, surveyVenue } from '../deploy/lab
 import { UsageError } from '../errors.ts';
 import { defaultHostsFile } from '../remote/hosts-file.ts';
 import { findStudies } from '../study/catalog.ts';
+import { mayBeOf } from '../study/identity.ts';
 import { takeInputs } from '../study/passed.ts';
 import type { Selection } from '../study/profiles.ts';
 import type { Study } from '../study/read.ts';
@@ -115,6 +116,7 @@ async function resumedJobs(studies: Study[], options: RunOptions): Promise<{ ven
   const found = studies.flatMap((study) => {
     const journal = readJournals(journalDir(options.out), study.name).find(
       ({ provenance, selection }) =>
+        mayBeOf(study, provenance) &&
         agrees(runner, provenance.runner) &&
         agrees(options.profile, selection.profile) &&
         agrees(options.flameGraphs, selection.flameGraphs) &&
