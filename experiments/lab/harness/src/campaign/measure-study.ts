@@ -9,8 +9,8 @@ import { type Hung, Targets } from '../measure/target.ts';
 import { LAB_ATTEMPTS, QUIET_WAIT_S } from '../method.ts';
 import { Progress } from '../progress.ts';
 import { type Cell, nameOf, restsOnWindow } from '../study/cell.ts';
+import { isBundled } from '../study/identity.ts';
 import type { Resolved } from '../study/resolve.ts';
-import { isPublic } from '../study/sharing.ts';
 import { privateCause, publicCause } from './causes.ts';
 import { type Journal, measurementsOf } from './journal.ts';
 import { referenceSpeed, untilQuiet } from './machine-speed.ts';
@@ -43,7 +43,7 @@ class Campaign {
       note: (message) => this.progress.note(message),
       enter: (phase) => this.stopwatch.enter(phase),
     };
-    this.unmeasured = new Unmeasured(this.lab, journal, this.progress);
+    this.unmeasured = new Unmeasured(this.lab, journal, this.progress, isBundled(resolved.study));
   }
 
   private save(): void {
@@ -115,7 +115,7 @@ class Campaign {
   }
 
   private storable({ problem, ...measurement }: Measurement): Measurement {
-    const causeOf = isPublic(this.resolved.study) ? publicCause : privateCause;
+    const causeOf = isBundled(this.resolved.study) ? publicCause : privateCause;
     return { ...measurement, problem: problem && causeOf(problem) };
   }
 

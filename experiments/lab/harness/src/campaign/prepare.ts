@@ -9,10 +9,9 @@ import { RELAY } from '../deploy/relay.ts';
 import { problemOf } from '../errors.ts';
 import type { Role } from '../host/host.ts';
 import { GENERATOR } from '../load/generator.ts';
-import { keysOf } from '../study/identity.ts';
+import { isBundled, keysOf } from '../study/identity.ts';
 import { distancesOf, isJvm, jvmFlagsOf } from '../study/programs.ts';
 import type { Resolved } from '../study/resolve.ts';
-import { isPublic } from '../study/sharing.ts';
 import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
@@ -168,7 +167,7 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
       .toReversed()
       .flatMap(({ variant, settings }) => {
         // A private study's own flags are settings, which its run does not store.
-        const jvm = isPublic(study) ? settings.jvm : settings.jvm && { ...settings.jvm, flags: [] };
+        const jvm = isBundled(study) ? settings.jvm : settings.jvm && { ...settings.jvm, flags: [] };
         const flags = jvmFlagsOf({ ...settings, jvm }, cpuCountOf(lab));
         return flags ? [[variant, flags] as const] : [];
       }),

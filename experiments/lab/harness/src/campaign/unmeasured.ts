@@ -11,7 +11,6 @@ import type { Progress } from '../progress.ts';
 import type { Cell } from '../study/cell.ts';
 import type { Inspection } from '../study/passes.ts';
 import type { Resolved } from '../study/resolve.ts';
-import { isPublic } from '../study/sharing.ts';
 import type { Journal } from './journal.ts';
 import { INSPECTING_S, PROFILING_S } from './planned-time.ts';
 
@@ -40,6 +39,7 @@ export class Unmeasured {
     private readonly lab: Lab,
     private readonly journal: Journal,
     private readonly progress: Progress,
+    private readonly isPublic: boolean,
   ) {}
 
   async profile(cell: Cell, targets: Targets): Promise<void> {
@@ -72,7 +72,7 @@ export class Unmeasured {
     this.progress.begin(`${variant} in pass "${pass}"`);
     try {
       const found = await inspect(this.lab, inspection);
-      const findings = isPublic(inspection) ? found.findings.map(anonymousFinding) : this.shownOnce(found);
+      const findings = this.isPublic ? found.findings.map(anonymousFinding) : this.shownOnce(found);
       (this.journal.passes ??= []).push({ ...found, findings });
     } catch (error) {
       this.progress.note(`Variant "${variant}" failed in pass "${pass}". ${problemOf(error)}`);

@@ -15,6 +15,7 @@ import {
   toJson,
   writeFolderWhole,
 } from '#store';
+import { withSaltedHashes } from '../study/sharing.ts';
 import { causesOf } from './causes.ts';
 import { type Journal, measurementsOf } from './journal.ts';
 
@@ -74,7 +75,7 @@ export function writeRun(
     variantsAsked: selection.variants,
     phases: journal.phases,
     outOfTime: journal.outOfTime,
-    plan: asMeasured(plan, rows),
+    plan: asMeasured(provenance.source.study?.bundled ? plan : withSaltedHashes(plan), rows),
   };
   const dir = runDirOf(dataDir, plan, info);
   const ownMetrics = plan.metrics.map(({ name }) => name);

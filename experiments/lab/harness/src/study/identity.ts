@@ -3,9 +3,8 @@ import path from 'node:path';
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import type { Provenance, StudyKeys } from '#analysis';
-import { git, sharesKey } from '#store';
+import { STUDIES_DIR, git, sharesKey } from '#store';
 import { stateDir } from '../host/machine.ts';
-import { manifestOf, studyNames } from './catalog.ts';
 import type { Study } from './read.ts';
 
 const digest = (...parts: unknown[]): string =>
@@ -20,8 +19,9 @@ export function privateHash(value: unknown): string {
   return digest(readFileSync(file, 'utf8').split('\n')[0], value);
 }
 
-export function isBundled({ file }: Study): boolean {
-  return studyNames().some((name) => realpathSync(manifestOf(name)) === realpathSync(file));
+/** One of this repository's own, which are public. */
+export function isBundled({ dir, file }: Study): boolean {
+  return path.basename(file) === 'experiment.yaml' && path.dirname(realpathSync(dir)) === realpathSync(STUDIES_DIR);
 }
 
 export function keysOf(study: Study): StudyKeys {

@@ -13,6 +13,7 @@ import { DEFAULT_REPETITIONS } from '../method.ts';
 import { type Cell, wayOf } from './cell.ts';
 import { allTests, compileClaims } from './claims.ts';
 import { hashFiles, hashOf } from './hash.ts';
+import { isBundled } from './identity.ts';
 import { librariesOf } from './libraries.ts';
 import { orderedWindowRps } from './ordered-window.ts';
 import { type Inspection, inspectionsOf } from './passes.ts';
@@ -22,7 +23,7 @@ import type { Study } from './read.ts';
 import { decidingTests, leastRepetitions, uses } from './repetitions.ts';
 import type { ScenarioSpec, Settings } from './schema.ts';
 import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from './settings.ts';
-import { isPublic, withoutSettings } from './sharing.ts';
+import { withoutSettings } from './sharing.ts';
 import { workloadMetrics } from './workload-metrics.ts';
 
 export interface Scenario {
@@ -278,5 +279,5 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     claims,
     rule: RULE,
   };
-  return { study, scenarios, inspections, plan: isPublic(study) ? plan : withoutSettings(plan) };
+  return { study, scenarios, inspections, plan: isBundled(study) ? plan : withoutSettings(plan) };
 }

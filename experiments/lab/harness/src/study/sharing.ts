@@ -1,10 +1,6 @@
-/** What a run may store of its study. Those in this repository are public, and any other is its owner's. */
-import path from 'node:path';
+/** What a run may store of a study that is not bundled, and so is its owner's. */
 import type { Plan } from '#analysis';
-import { STUDIES_DIR } from '#store';
-import type { Study } from './read.ts';
-
-export const isPublic = ({ dir }: Pick<Study, 'dir'>): boolean => dir.startsWith(STUDIES_DIR + path.sep);
+import { privateHash } from './identity.ts';
 
 /** Leaves names, figures and prose. No verdict, table or chart reads the rest. */
 export function withoutSettings(plan: Plan): Plan {
@@ -19,4 +15,10 @@ export function withoutSettings(plan: Plan): Plan {
     })),
     passes: plan.passes?.map((pass) => ({ ...pass, variants: pass.variants.map(({ name }) => ({ name })) })),
   };
+}
+
+/** Otherwise a short password in the manifest could be found by trying. */
+export function withSaltedHashes(plan: Plan): Plan {
+  const salted = <T extends { hash: string }>(part: T): T => ({ ...part, hash: privateHash(part.hash) });
+  return { ...plan, variants: plan.variants.map(salted), scenarios: plan.scenarios.map(salted) };
 }
