@@ -1,6 +1,6 @@
 /**
- * The values that the lab has handed to a program, and their removal from what a program prints. Nothing is guessed
- * from names or forms. site/docs/reference/secrets.md has the rules.
+ * The values that the lab has handed to a program, and their removal from what a program prints.
+ * site/docs/reference/secrets.md has the rules.
  */
 
 export const MASK = '…';
@@ -11,6 +11,9 @@ const SHORTEST = 4;
 const DISTINCTIVE = 8;
 /** Ends an excerpt that the generator has cut. */
 const CUT = '...';
+
+/** A program that dumps its own configuration prints a password that the lab never saw. */
+const LABELLED = /(?<=password[:=])[^\s,;&"'})]+/gi;
 
 const secrets = new Set<string>();
 
@@ -49,5 +52,6 @@ export function maskOutput(text: string): string {
   for (const secret of secrets)
     for (const spelling of spellingsOf(secret))
       for (const place of placesOf(spelling, text)) isHidden.fill(1, ...place);
-  return text.replace(/./gs, (char, at: number) => (!isHidden[at] ? char : isHidden[at - 1] ? '' : MASK));
+  const masked = text.replace(/./gs, (char, at: number) => (!isHidden[at] ? char : isHidden[at - 1] ? '' : MASK));
+  return masked.replace(LABELLED, MASK);
 }

@@ -27,7 +27,8 @@ test('a value that was handed over is masked in every spelling that a request gi
   );
 });
 
-test('nothing is masked for its name or its form', () => {
+test('of what the lab never saw, only a labelled password is masked', () => {
+  expect(maskOutput('{User:app Password:hunter2}')).toBe('{User:app Password:…}');
   const text = 'SORT_KEY=name password: reset on port 5432';
   expect(maskOutput(text)).toBe(text);
 });

@@ -63,7 +63,7 @@ describe('load', () => {
   });
 
   test("a search honours a request's own budget", async () => {
-    const [found] = await new SimulatedLab({ failingBuy }).findRate({ mix, require: ['buy:errors<25%'], maxRate: 50 });
+    const [found] = await new SimulatedLab({ it: failingBuy }).findRate({ mix, require: ['buy:errors<25%'], maxRate: 50 });
     expect(found).toMatchObject({ judgement: 'passed', best: { rate: 50 } });
   });
 
@@ -71,7 +71,7 @@ describe('load', () => {
     const lateHangs: Model = { ms: (_, nowS) => (nowS > 2 && nowS < 2.5 ? Infinity : 5) };
     const options = { require: ['errors<1%'], maxRate: 25, duration: 2, timeout: 3, warmup: 0 };
     const steps: string[][] = [];
-    await new SimulatedLab({ lateHangs }).findRate(options, { tookStep: (_, { missed }) => steps.push(missed) });
+    await new SimulatedLab({ it: lateHangs }).findRate(options, { tookStep: (_, { missed }) => steps.push(missed) });
     expect(steps[0]).toEqual([expect.stringMatching(/^errors<1%: 2\d/)]);
   });
 });

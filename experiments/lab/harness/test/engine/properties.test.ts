@@ -74,11 +74,13 @@ test('a server that is made worse never turns a miss into a pass', async () => {
   const requirements = fc.subarray(['p50<30ms', 'p99<60ms', 'b:p99<60ms', 'errors<1%', 'b:errors<1%', 'throughput>45'], {
     minLength: 1,
   });
+  // A closed loop sends less to a slower server, which truly meets a rare or a late fault less often.
+  const steadyFaults = FAULTS.map((fault) => ({ ...fault, nth: Math.min(fault.nth, 7), fromS: 0 }));
   let misses = 0;
   await fc.assert(
     fc.asyncProperty(
       fc.record({ level: LEVELS, require: requirements, timeout: fc.constantFrom(1, 30) }),
-      fc.record({ ms: fc.constantFrom(10, 40), workers: fc.constantFrom(undefined, 1), first: FAULTS }),
+      fc.record({ ms: fc.constantFrom(10, 40), workers: fc.constantFrom(undefined, 1), first: steadyFaults }),
       FAULTS,
       async ({ level, ...options }, { ms, workers, first }, more) => {
         const passes = async (faults: Fault[]) => {

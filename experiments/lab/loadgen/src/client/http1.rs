@@ -31,7 +31,10 @@ pub enum Setback {
 
 impl From<Setback> for Failure {
     fn from(setback: Setback) -> Self {
-        let (Setback::Stale(failure) | Setback::Closed(failure) | Setback::Reset(failure) | Setback::Final(failure)) = setback;
+        let (Setback::Stale(failure)
+        | Setback::Closed(failure)
+        | Setback::Reset(failure)
+        | Setback::Final(failure)) = setback;
         failure
     }
 }

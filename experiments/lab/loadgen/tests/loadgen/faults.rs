@@ -66,7 +66,12 @@ fn a_server_that_never_answers_gives_bounds() {
 fn users_who_wait_for_good_are_stuck_for_the_rest_of_the_window() {
     for protocol in HTTP {
         for timeout_s in [20.0, 0.2] {
-            let spec = spec(protocol, "/never", users(2), json!({"timeout_s": timeout_s}));
+            let spec = spec(
+                protocol,
+                "/never",
+                users(2),
+                json!({"timeout_s": timeout_s}),
+            );
             let loadgen = Loadgen::started(&spec);
             sleep_ms(500);
             let result = loadgen.close(1.0);
