@@ -25,7 +25,11 @@ export function addSecrets(values: Iterable<string>): void {
 function spellingsOf(secret: string): string[] {
   if (/^[\w.-]+$/.test(secret)) return [secret];
   const parts = [secret, ...secret.split(/\s+/).filter(({ length }) => length >= DISTINCTIVE)];
-  const sent = parts.flatMap((part) => [part, JSON.stringify(part).slice(1, -1), encodeURIComponent(Buffer.from(part).toString())]);
+  const sent = parts.flatMap((part) => [
+    part,
+    JSON.stringify(part).slice(1, -1),
+    encodeURIComponent(Buffer.from(part).toString()),
+  ]);
   const quoted = (text: string): string =>
     Buffer.from(text)
       .toString('latin1')
@@ -52,6 +56,8 @@ export function maskOutput(text: string): string {
   for (const secret of secrets)
     for (const spelling of spellingsOf(secret))
       for (const place of placesOf(spelling, text)) isHidden.fill(1, ...place);
-  const masked = text.replace(/./gs, (char, at: number) => (!isHidden[at] ? char : isHidden[at - 1] ? '' : MASK));
+  const masked = text.replace(/./gs, (char, at: number) =>
+    !isHidden[at] ? char : isHidden[at - 1] ? '' : MASK,
+  );
   return masked.replace(LABELLED, MASK);
 }

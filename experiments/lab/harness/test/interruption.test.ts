@@ -62,11 +62,20 @@ test('--resume repeats only the repetition in progress, even after an edit to pr
 });
 
 test('--resume refuses after a change to any setting or variable, whatever its name', async () => {
-  const study = await interrupted({ variants: { plain: { about: 'x', env: { PASSWORD_HASH_COST: 'low' } } } });
-  const elsewhere = await startCli(['run', study.file, '--out', study.out, '--resume'], { PIDS: 'other' }).done;
-  expect(elsewhere).toMatchObject({ status: 2, stderr: expect.stringContaining('the variable PIDS changed') });
+  const study = await interrupted({
+    variants: { plain: { about: 'x', env: { PASSWORD_HASH_COST: 'low' } } },
+  });
+  const elsewhere = await startCli(['run', study.file, '--out', study.out, '--resume'], { PIDS: 'other' })
+    .done;
+  expect(elsewhere).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('the variable PIDS changed'),
+  });
   study.edit('COST: low', 'COST: high');
-  expect(await study.run('--resume')).toMatchObject({ status: 2, stderr: expect.stringContaining('variant "plain"') });
+  expect(await study.run('--resume')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('variant "plain"'),
+  });
 });
 
 test('of two calls that resume one run, the second says that it has finished', async () => {
@@ -95,7 +104,10 @@ test('--resume names what changed, and keeps what it has', async () => {
   study.edit('node ./server.mjs', 'node server.mjs');
 
   const elsewhere = { XDG_STATE_HOME: path.join(study.home, 'another-machine') };
-  const moved = await startCli(['run', study.file, '--out', study.out, '--resume'], { ...elsewhere, PIDS: study.pidFile }).done;
+  const moved = await startCli(['run', study.file, '--out', study.out, '--resume'], {
+    ...elsewhere,
+    PIDS: study.pidFile,
+  }).done;
   expect(moved).toMatchObject(refusal('the machine'));
 
   const [journal] = readJournals(study.out, 'demo');

@@ -250,7 +250,11 @@ test('a variant made from another runs where that one does, and brings it as its
     'scenarios:',
     '  tuned: { about: Tuned., from: count, env: { ZIP: 1 } }\nscenarios:',
   );
-  const { scenarios } = resolve(loadStudy(makeStudy(added).file), { profile: 'smoke', variants: ['tuned'] }, 2);
+  const { scenarios } = resolve(
+    loadStudy(makeStudy(added).file),
+    { profile: 'smoke', variants: ['tuned'] },
+    2,
+  );
   expect(scenarios[0]!.cells).toMatchObject([
     { variant: 'count' },
     { variant: 'tuned', settings: { env: { VERSION: '3.10', ZIP: '1' } } },

@@ -19,7 +19,9 @@ test('a pass runs its variants in a process of their own, and shows what they fo
   const findings = [{ what: 'Finding 1', count: 300, stack: [] }];
   expect(passes).toEqual([{ pass: 'look', variant: 'plain', requests: 300, findings }]);
   expect(stdout).toMatch(/Pass look: Looks\.[^]*plain +300 +300 +Finding 1/);
-  expect(stderr).toContain('Finding 1 of "plain" in pass "look", 300 times: a read of /home/someone/notes.txt');
+  expect(stderr).toContain(
+    'Finding 1 of "plain" in pass "look", 300 times: a read of /home/someone/notes.txt',
+  );
   expect(study.pids().map(isGone)).toEqual([true, true, true]);
 
   const file = path.join(dir, 'passes.json');

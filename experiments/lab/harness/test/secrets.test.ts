@@ -54,7 +54,10 @@ test('variants of any other study are told apart, and its prose is left alone', 
 test.each([
   ['The server ended with status 3. The end of its log:\n  | zq', 'The server ended with status 3.'],
   ['Service "db" ended with signal SIGKILL. Its log is empty.', 'Service "db" ended with signal SIGKILL.'],
-  ['The server did not answer request "buy" rightly: status 401, expected 2xx.', 'The server did not answer request "buy" rightly: status 401.'],
+  [
+    'The server did not answer request "buy" rightly: status 401, expected 2xx.',
+    'The server did not answer request "buy" rightly: status 401.',
+  ],
   ['Some replies were wrong, such as: body "zq", expected "zq".', 'Some replies were wrong.'],
   ['The check "psql -p zq" failed with status 1.', 'The check failed.'],
   ['The build of "make zq" failed with status 2.', 'The build failed.'],
@@ -150,8 +153,12 @@ test('load sends its secrets, and prints none, even where the server repeats the
   onTestFinished(() => void server.close());
   await once(server, 'listening');
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/?token=`;
-  const options = '--users 1 --duration 0.5 --format csv --expect-body ok --body {{b}} --value b=env:B'.split(' ');
-  const { stdout, stderr } = await startCli(['load', `${url}zq-one`, `${url}zq-two`, ...options], { B: 'zq-body' }).done;
+  const options = '--users 1 --duration 0.5 --format csv --expect-body ok --body {{b}} --value b=env:B'.split(
+    ' ',
+  );
+  const { stdout, stderr } = await startCli(['load', `${url}zq-one`, `${url}zq-two`, ...options], {
+    B: 'zq-body',
+  }).done;
 
   expect([...seen].sort()).toEqual(['/?token=zq-one', '/?token=zq-two']);
   expect(stdout).toContain(`${url}… (2)`);

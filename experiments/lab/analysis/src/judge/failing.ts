@@ -25,12 +25,20 @@ function failsMoreBy(shareOf: (row: Row) => number, cell: Row[], other: Row[]): 
 }
 
 /** Whether `cell` failed clearly more requests than one of `others`, where that flatters `metric`. */
-export function failsMore(cell: Row[], others: Row[][], metric: string, { of }: Partial<PlanMetric> = {}): boolean {
-  const isFlattered = LATENCY_OR_CPU.test(metric) || (cell[0]?.loadModel === 'users' && CLOSED_LOOP_RATE.test(metric));
+export function failsMore(
+  cell: Row[],
+  others: Row[][],
+  metric: string,
+  { of }: Partial<PlanMetric> = {},
+): boolean {
+  const isFlattered =
+    LATENCY_OR_CPU.test(metric) || (cell[0]?.loadModel === 'users' && CLOSED_LOOP_RATE.test(metric));
   if (!isFlattered || cell.length === 0) return false;
   // A rare request of a mix hardly shows in the whole.
-  const ownShare = ({ values }: Row): number => (of ? (values[`${metric.slice(0, -of.length)}failed_pct`] ?? 0) / 100 : 0);
+  const ownShare = ({ values }: Row): number =>
+    of ? (values[`${metric.slice(0, -of.length)}failed_pct`] ?? 0) / 100 : 0;
   return others.some(
-    (other) => other.length > 0 && [failedShare, ownShare].some((shareOf) => failsMoreBy(shareOf, cell, other)),
+    (other) =>
+      other.length > 0 && [failedShare, ownShare].some((shareOf) => failsMoreBy(shareOf, cell, other)),
   );
 }

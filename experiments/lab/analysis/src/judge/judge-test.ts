@@ -112,12 +112,14 @@ function reasonOf(result: TestResult, pairs: Pair[], lost: LostPair[], cutShort:
     const words = ranOut ? 'the machine ran out first' : 'only a bound';
     return because('only-a-bound', `${words} (${listed(flags.map(nameFlag))})`);
   }
-  if (result.failing && isOpen) return because('only-a-bound', `${listed(result.failing)} failed more requests`);
+  if (result.failing && isOpen)
+    return because('only-a-bound', `${listed(result.failing)} failed more requests`);
   if (result.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
   if (!isOpen) return {};
   if (zoneOf({ ...result, bound: null }, zonesOf(result)))
     return because('only-a-bound', `the ${result.bound} bound cannot decide this test`);
-  if (isTooClose(result, zonesOf(result))) return because('too-close', `too close to the bound to tell${dropped}`);
+  if (isTooClose(result, zonesOf(result)))
+    return because('too-close', `too close to the bound to tell${dropped}`);
   return cutShort
     ? because('pairs-lost', `too many pairs were lost to tell${dropped}`)
     : because('too-noisy', `too noisy to tell${dropped}`);
@@ -163,7 +165,10 @@ function judgePairs(
   const mayGiveUp = result.bound !== null || isTooClose(result, zones);
   const next =
     rule && !deciding
-      ? nextLook({ looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost, mayGiveUp }, rule)
+      ? nextLook(
+          { looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost, mayGiveUp },
+          rule,
+        )
       : undefined;
   const overloaded = overloadedIn(test, evidence);
   return {

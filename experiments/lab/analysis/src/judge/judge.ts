@@ -80,7 +80,9 @@ function judgeControl(
   });
   // A control is judged by its gap, and not by the thresholds that it has from its test.
   const tests = repeated.map(({ result }) =>
-    result.reasonKind === 'too-close' || result.reasonKind === 'too-noisy' ? { ...result, reasonKind: undefined, reason: undefined } : result,
+    result.reasonKind === 'too-close' || result.reasonKind === 'too-noisy'
+      ? { ...result, reasonKind: undefined, reason: undefined }
+      : result,
   );
   if (role === 'context') return { role, about, gap: null, tests };
   if (repeated.every(({ result, of }) => provenHigh(result) < Math.min(GAP, provenLow(of)))) {

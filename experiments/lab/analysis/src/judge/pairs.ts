@@ -70,7 +70,8 @@ export function pairUp(test: Test, { cells, metrics }: Evidence): { pairs: Pair[
   function multiply(repetition: number, rows: Row[]): Pair | LostPair {
     const pair: Pair = { repetition, value: 1, bound: null, flags: [], failing: [] };
     // No failure against no failure is a tie. No throughput against none is not.
-    const isTie = rows.length > 1 && better === 'lower' && rows.every(({ values }) => values[test.metric] === 0);
+    const isTie =
+      rows.length > 1 && better === 'lower' && rows.every(({ values }) => values[test.metric] === 0);
     const losses: LostPair[] = [];
     for (const [index, row] of rows.entries()) {
       const { power } = terms[index]!;

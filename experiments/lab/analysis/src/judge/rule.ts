@@ -19,7 +19,10 @@ export type Zone = [above: number, below: number];
 /** An undecided test is too close to tell, and not merely noisy, if its whole interval lies this near a threshold. */
 const CLOSE = 1.05;
 
-export function isTooClose({ low, high }: { low: number | null; high: number | null }, zones: Zone[]): boolean {
+export function isTooClose(
+  { low, high }: { low: number | null; high: number | null },
+  zones: Zone[],
+): boolean {
   if (low === null || high === null) return false;
   return zones.flat().some((threshold) => threshold / CLOSE <= low && high <= threshold * CLOSE);
 }

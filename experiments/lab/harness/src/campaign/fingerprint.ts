@@ -59,7 +59,10 @@ export function fingerprintOf(resolved: Resolved, { machine, cpuSets, spread }: 
     ['"metrics"', metrics],
     ...(study.manifest.values ? [['"values"', study.manifest.values] as [string, unknown]] : []),
     ...studyParts(resolved),
-    ...Object.entries(passedVariables(resolved)).map(([name, value]): [string, unknown] => [`the variable ${name}`, value]),
+    ...Object.entries(passedVariables(resolved)).map(([name, value]): [string, unknown] => [
+      `the variable ${name}`,
+      value,
+    ]),
   ];
   return Object.fromEntries(parts.map(([name, value]) => [name, hashOf(value)]));
 }

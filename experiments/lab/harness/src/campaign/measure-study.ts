@@ -104,7 +104,9 @@ class Campaign {
         if (this.wasNoisy) await this.awaitQuiet();
         this.wasNoisy = false;
         const measured = await this.measureOrFail(level, targets, observer);
-        (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(...measured.map((each) => this.storable(each)));
+        (this.journal.finished[`${level[0]!.scenario}/${repetition}`] ??= []).push(
+          ...measured.map((each) => this.storable(each)),
+        );
         this.save();
       }
       for (const cell of toProfile)
@@ -185,7 +187,8 @@ class Campaign {
   private tellProblem({ variant, scenario }: Cell, { problem }: Measurement): void {
     // A private study's log is shown nowhere else, so each scenario gets its own.
     const key = `variant ${variant} ${scenario}`;
-    if (problem === undefined || this.told.has(key) || this.told.get(`variant ${variant}`) === problem) return;
+    if (problem === undefined || this.told.has(key) || this.told.get(`variant ${variant}`) === problem)
+      return;
     this.told.set(key, problem).set(`variant ${variant}`, problem);
     this.progress.note(`Variant "${variant}" failed in scenario "${scenario}". ${problem}`);
   }

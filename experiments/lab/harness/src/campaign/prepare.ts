@@ -143,7 +143,10 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
   const tools = await setUp(lab, job);
   const variantVersions = await variantVersionsOf(lab, resolved);
   const commands = await Promise.all(programs.map((each) => lab.builder.build(...each).catch(() => [])));
-  const inputs = new Inputs(study, [...commands, Object.values(study.manifest.values ?? {}).flatMap(({ csv }) => csv ?? [])]);
+  const inputs = new Inputs(study, [
+    ...commands,
+    Object.values(study.manifest.values ?? {}).flatMap(({ csv }) => csv ?? []),
+  ]);
   if (journal) {
     const { provenance } = journal;
     refuseIfAny(journal, [

@@ -88,7 +88,11 @@ function foundBy(search: Search, requirements: Requirement[]): Found {
     .toSorted((a, b) => a.rate - b.rate)
     .map((step) => {
       const own = judged({ ...step.measurement.row, load: step.rate }, step.seen, step);
-      return { ...step, ...own, judgement: worstOf([own.judgement, step.missed.length > 0 ? 'missed' : 'passed']) };
+      return {
+        ...step,
+        ...own,
+        judgement: worstOf([own.judgement, step.missed.length > 0 ? 'missed' : 'passed']),
+      };
     });
   return {
     ...{ url: search.cell.variant, steps, best, atLeast, checked },

@@ -46,7 +46,11 @@ export function addLoadOptions(command: Command): Command {
       seconds(0.1),
     )
     .option('--timeout <time>', 'for each request (default: 30s)', seconds(0.001))
-    .option('--warmup <time>', 'of unmeasured traffic first (default: 0, or a step of --find-rate)', seconds(0))
+    .option(
+      '--warmup <time>',
+      'of unmeasured traffic first (default: 0, or a step of --find-rate)',
+      seconds(0),
+    )
     .addOption(choice('-X, --method <method>', 'default: GET, or POST with a body', METHODS))
     .option('-H, --header <line>', '"Name: value"; may be repeated', repeated)
     .option('--body <text>', "the request's body")
@@ -96,7 +100,12 @@ export function addLoadOptions(command: Command): Command {
   addCurlOptions(command);
   onlyFor(command, '--every', '--burst', ({ burst }) => burst);
   onlyFor(command, '--arrivals', '--rate and --find-rate', ({ rate, findRate }) => rate || findRate);
-  onlyFor(command, '--slice', 'several URLs, without --find-rate', ({ findRate }, urls) => urls[1] && !findRate);
+  onlyFor(
+    command,
+    '--slice',
+    'several URLs, without --find-rate',
+    ({ findRate }, urls) => urls[1] && !findRate,
+  );
   onlyFor(command, '--compressed', 'HTTP, and not for gRPC', ({ protocol }) => protocol !== 'grpc');
   return command;
 }

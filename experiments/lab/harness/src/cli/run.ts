@@ -1,7 +1,14 @@
 import { sum } from 'simple-statistics';
 import { type ClaimResult, PHASES, type RunInfo, describeLink, judge, machineWarnings } from '#analysis';
 import { DATA_DIR, readOriginal, shown } from '#store';
-import { type Job, type RunOptions, journalDir, outputDir, planJobs, stillToResume } from '../campaign/jobs.ts';
+import {
+  type Job,
+  type RunOptions,
+  journalDir,
+  outputDir,
+  planJobs,
+  stillToResume,
+} from '../campaign/jobs.ts';
 import { removeJournal, saveJournal } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
 import { buildJobs, joinHosts, openJournal } from '../campaign/prepare.ts';

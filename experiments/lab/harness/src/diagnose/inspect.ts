@@ -21,7 +21,9 @@ async function fetchFindings(deployment: Deployment, path: string): Promise<Find
     if (!reply.ok) throw new Error(`status ${reply.status}`);
     json = JSON.parse(reply.text);
   } catch (error) {
-    throw new Failure(`The server gave no JSON at ${path}: ${error instanceof SyntaxError ? 'it does not parse' : (error as Error).message}.`);
+    throw new Failure(
+      `The server gave no JSON at ${path}: ${error instanceof SyntaxError ? 'it does not parse' : (error as Error).message}.`,
+    );
   }
   const { data, error } = findingsSchema.safeParse(json);
   if (data) return data;

@@ -139,7 +139,10 @@ export class Generator implements LoadSource<Result> {
   async result(): Promise<Result> {
     const result = await this.talk.next<Result>();
     // What follows a quote may be the server's own words.
-    return withStuckUsers({ ...result, first_failure: result.first_failure?.replace(/".*/s, maskOutput) ?? null });
+    return withStuckUsers({
+      ...result,
+      first_failure: result.first_failure?.replace(/".*/s, maskOutput) ?? null,
+    });
   }
 
   stop(): Promise<void> {

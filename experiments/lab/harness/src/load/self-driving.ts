@@ -118,7 +118,9 @@ export class SelfDriving implements LoadSource {
     try {
       json = JSON.parse(line);
     } catch {
-      throw this.failure(`answered "${command.do}" with a line that is not JSON: ${maskOutput(line).slice(0, 80)}`);
+      throw this.failure(
+        `answered "${command.do}" with a line that is not JSON: ${maskOutput(line).slice(0, 80)}`,
+      );
     }
     const { data, error } = schema.safeParse(json);
     if (!error) return data;

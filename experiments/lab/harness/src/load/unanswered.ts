@@ -15,7 +15,9 @@ function quantileOf(column: string): number {
 export function withStuckUsers(result: Result): Result {
   const widened = <T extends Result['request_latencies'][number]>(part: T): T => {
     if (part.lower_bounds.length === 0) return part;
-    const raised = Object.keys(part.latency ?? {}).filter((name) => quantileOf(name) > 1 - result.stuck_share);
+    const raised = Object.keys(part.latency ?? {}).filter(
+      (name) => quantileOf(name) > 1 - result.stuck_share,
+    );
     return { ...part, lower_bounds: [...new Set([...part.lower_bounds, ...raised])] };
   };
   return { ...widened(result), request_latencies: result.request_latencies.map(widened) };
@@ -24,7 +26,9 @@ export function withStuckUsers(result: Result): Result {
 /** Failed or never answered, of all requests or of one in a mix. Undefined where none was due. */
 export function errorsPct(result: Result, request?: number): number | undefined {
   const { ok, failed, abandoned } =
-    request === undefined ? { ...result.drained, abandoned: result.abandoned } : result.drained.requests[request]!;
+    request === undefined
+      ? { ...result.drained, abandoned: result.abandoned }
+      : result.drained.requests[request]!;
   const { lower_bounds } = request === undefined ? result : result.request_latencies[request]!;
   if (ok + failed + abandoned === 0) return undefined;
   const stuckShare = lower_bounds.length > 0 ? result.stuck_share : 0;
@@ -32,7 +36,12 @@ export function errorsPct(result: Result, request?: number): number | undefined 
 }
 
 /** Timed out or overdue. A reply that a short drain merely did not wait for is neither. */
-export function unansweredPct({ drained, abandoned = 0, overdue = 0, stuck_share = 0 }: WindowResult): number {
+export function unansweredPct({
+  drained,
+  abandoned = 0,
+  overdue = 0,
+  stuck_share = 0,
+}: WindowResult): number {
   const due = drained ? drained.ok + drained.failed + abandoned : NaN;
   return 100 * Math.max(((drained?.timeouts ?? 0) + overdue) / due, stuck_share);
 }

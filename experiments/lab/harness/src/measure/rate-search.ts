@@ -34,7 +34,12 @@ export class RateSearch {
   }
 
   private following(): number | undefined {
-    const { highestPassed: low, missed: [high], stride, upTo } = this;
+    const {
+      highestPassed: low,
+      missed: [high],
+      stride,
+      upTo,
+    } = this;
     if (low && high) return high / low > CAPACITY_PRECISION ? Math.sqrt(low * high) : undefined;
     if (low) return low < upTo ? Math.min(upTo, low * stride) : undefined;
     return high! > LOWEST_RATE ? Math.max(LOWEST_RATE, high! / stride) : undefined;

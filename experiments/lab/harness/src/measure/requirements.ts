@@ -44,7 +44,8 @@ function read({ request, figure }: Requirement, result: Result, mix: string[]): 
 function impliedBudgets(requirements: Requirement[], mix: string[]): Requirement[] {
   const budgeted = requirements.filter(({ figure }) => figure === 'errors').map(({ request }) => request);
   if (budgeted.includes(undefined)) return [];
-  const prefixes = budgeted.length === 0 ? [''] : mix.filter((name) => !budgeted.includes(name)).map((name) => `${name}:`);
+  const prefixes =
+    budgeted.length === 0 ? [''] : mix.filter((name) => !budgeted.includes(name)).map((name) => `${name}:`);
   return prefixes.map((prefix) => parseRequirement(`${prefix}errors<=0%`, mix));
 }
 
@@ -67,7 +68,8 @@ export function assess(target: Target, seen: Observation, requirements: Requirem
     result: { ...result, broken: 0, drained: { ...result.drained, wrong: 0 } },
   };
   const labStatus = measured(target, faultless).row.status;
-  const check = (requirement: Requirement): Checked => checkValue(requirement, read(requirement, result, mix));
+  const check = (requirement: Requirement): Checked =>
+    checkValue(requirement, read(requirement, result, mix));
   const poolDoubt = seen.limitedBy === 'pool' ? 'the pool of connections was the limit' : undefined;
   return {
     checked: requirements.map(check),

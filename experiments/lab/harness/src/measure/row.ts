@@ -137,7 +137,10 @@ export function measured(
       })
     : unfrozen;
   if (sliced) {
-    main.values.unanswered_pct = Math.max(main.values.unanswered_pct ?? 0, unfrozen.values.unanswered_pct ?? 0);
+    main.values.unanswered_pct = Math.max(
+      main.values.unanswered_pct ?? 0,
+      unfrozen.values.unanswered_pct ?? 0,
+    );
     main.values.window_steal_pct = unfrozen.values.steal_pct;
     main.values.window_foreign_cpu_pct = unfrozen.values.foreign_cpu_pct;
   }

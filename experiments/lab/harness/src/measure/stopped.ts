@@ -7,7 +7,11 @@ import { type Target, trafficFor } from './target.ts';
 const PATIENCE_S = 10;
 
 /** Takes a target whose window is over. A pause, or a request that hung by itself, leaves it able to answer a new one. */
-export async function whyStopped(lab: Lab, target: Target, result: WindowResult): Promise<string | undefined> {
+export async function whyStopped(
+  lab: Lab,
+  target: Target,
+  result: WindowResult,
+): Promise<string | undefined> {
   const { cell, deployment } = target;
   if (result.broken && (await deployment.wentAway())) return 'The server went away.';
   // An open loop may overload our own server on purpose, and counts every request that it leaves unanswered.

@@ -21,7 +21,9 @@ export function privateHash(value: unknown): string {
 
 /** One of this repository's own, which are public. */
 export function isBundled({ dir, file }: Study): boolean {
-  return path.basename(file) === 'experiment.yaml' && path.dirname(realpathSync(dir)) === realpathSync(STUDIES_DIR);
+  return (
+    path.basename(file) === 'experiment.yaml' && path.dirname(realpathSync(dir)) === realpathSync(STUDIES_DIR)
+  );
 }
 
 export function keysOf(study: Study): StudyKeys {

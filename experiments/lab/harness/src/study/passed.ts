@@ -3,11 +3,17 @@ import { addSecrets } from '../secrets.ts';
 import { loadValues } from './check-values.ts';
 import type { Resolved } from './resolve.ts';
 
-const launchesOf = ({ scenarios, inspections }: Resolved) => [...scenarios.flatMap(({ cells }) => cells), ...inspections];
+const launchesOf = ({ scenarios, inspections }: Resolved) => [
+  ...scenarios.flatMap(({ cells }) => cells),
+  ...inspections,
+];
 
 /** By name: those of `passEnv`, and those that fill `values`. */
 export function passedVariables(resolved: Resolved): Record<string, string> {
-  const programs = launchesOf(resolved).flatMap(({ settings, services }) => [settings, ...services.map(([, each]) => each)]);
+  const programs = launchesOf(resolved).flatMap(({ settings, services }) => [
+    settings,
+    ...services.map(([, each]) => each),
+  ]);
   const names = [
     ...programs.flatMap(({ passEnv = [] }) => passEnv),
     ...Object.values(resolved.study.manifest.values ?? {}).flatMap(({ env }) => env ?? []),
@@ -18,5 +24,8 @@ export function passedVariables(resolved: Resolved): Record<string, string> {
 /** Fetches a run's values, and has them and its variables masked from now on. Call it before any command runs. */
 export function takeInputs(resolved: Resolved): void {
   addSecrets(Object.values(passedVariables(resolved)));
-  loadValues(resolved.study, launchesOf(resolved).map(({ settings }) => settings));
+  loadValues(
+    resolved.study,
+    launchesOf(resolved).map(({ settings }) => settings),
+  );
 }

@@ -26,7 +26,11 @@ describe('load', () => {
   test("counts an outage in a closed loop by the users' time, and not by their few requests", async () => {
     const require = ['p50<1s', 'p99<1s', 'errors<1%'];
     const { checked, row } = await loadOf(silentBetween(2, 5), { users: 2, timeout: 1, require });
-    expect(checked).toMatchObject([{ met: true }, { met: false, atLeast: true }, { met: false, value: near(30) }]);
+    expect(checked).toMatchObject([
+      { met: true },
+      { met: false, atLeast: true },
+      { met: false, value: near(30) },
+    ]);
     expect(row.values).toMatchObject({ timeouts: 6, unanswered_pct: near(30) });
   });
 
@@ -40,17 +44,26 @@ describe('load', () => {
 
   test('counts a timeout once where its user went on, and the server answered the others', async () => {
     const hangsOnce: Model = { ms: (count) => (count === 100 ? Infinity : 5) };
-    const { judgement, checked } = await loadOf(hangsOnce, { users: 4, timeout: 2, require: ['errors<0.1%'] });
+    const { judgement, checked } = await loadOf(hangsOnce, {
+      users: 4,
+      timeout: 2,
+      require: ['errors<0.1%'],
+    });
     expect([judgement, checked[0]!.value]).toEqual(['passed', near(100 / 7600, 0.05)]);
   });
 
   test('gives no ratio where a closed loop left requests unanswered', async () => {
     const stuck: Model = { ms: (count) => (count === 100 ? Infinity : 5) };
     const { cells, judged } = await new SimulatedLab({ a: HEALTHY, stuck }).load({ users: 4, duration: 3 });
-    expect(comparisonsOf(cells[0]!, judged)).toMatchObject([{ whyNoRatio: expect.stringContaining('unanswered') }]);
+    expect(comparisonsOf(cells[0]!, judged)).toMatchObject([
+      { whyNoRatio: expect.stringContaining('unanswered') },
+    ]);
   });
 
-  const failingBuy: Model = { ms: 5, fault: (count, _, request) => (request === 1 && count % 10 === 0 ? 'wrong' : undefined) };
+  const failingBuy: Model = {
+    ms: 5,
+    fault: (count, _, request) => (request === 1 && count % 10 === 0 ? 'wrong' : undefined),
+  };
   const mix = ['read 1 /a', 'buy 1 /b'];
 
   test.each([
@@ -63,7 +76,11 @@ describe('load', () => {
   });
 
   test("a search honours a request's own budget", async () => {
-    const [found] = await new SimulatedLab({ it: failingBuy }).findRate({ mix, require: ['buy:errors<25%'], maxRate: 50 });
+    const [found] = await new SimulatedLab({ it: failingBuy }).findRate({
+      mix,
+      require: ['buy:errors<25%'],
+      maxRate: 50,
+    });
     expect(found).toMatchObject({ judgement: 'passed', best: { rate: 50 } });
   });
 
@@ -71,7 +88,9 @@ describe('load', () => {
     const lateHangs: Model = { ms: (_, nowS) => (nowS > 2 && nowS < 2.5 ? Infinity : 5) };
     const options = { require: ['errors<1%'], maxRate: 25, duration: 2, timeout: 3, warmup: 0 };
     const steps: string[][] = [];
-    await new SimulatedLab({ it: lateHangs }).findRate(options, { tookStep: (_, { missed }) => steps.push(missed) });
+    await new SimulatedLab({ it: lateHangs }).findRate(options, {
+      tookStep: (_, { missed }) => steps.push(missed),
+    });
     expect(steps[0]).toEqual([expect.stringMatching(/^errors<1%: 2\d/)]);
   });
 });
@@ -81,10 +100,18 @@ describe('a gate', () => {
     const lab = new SimulatedLab({ base, change });
     const scenario = { load, windowS: 2, refusals: [503], ...('users' in load && { bound: 'wait' }) };
     const tests = [{ subject: 'change', against: 'base', over: 0.95, metric }];
-    const { claims } = await lab.run(scenario, { profile: 'standard' }, { claims: { ok: { statement: 'x', tests } } });
+    const { claims } = await lab.run(
+      scenario,
+      { profile: 'standard' },
+      { claims: { ok: { statement: 'x', tests } } },
+    );
     return [gateStatus(claims, ['does-not-hold']), claims[0]!.tests[0]!.reason];
   }
-  const refusing = (ms: number): Model => ({ ms, usesCpu: true, fault: (count) => (count % 2 ? undefined : 'refused') });
+  const refusing = (ms: number): Model => ({
+    ms,
+    usesCpu: true,
+    fault: (count) => (count % 2 ? undefined : 'refused'),
+  });
 
   test.each([
     ['p50_ms', { rate: [100] }],
@@ -105,10 +132,13 @@ describe('a gate', () => {
     expect(await gate(sometimes(), 'p50_ms', undefined, sometimes())).toEqual([0, undefined]);
   });
 
-  test.each(['p50_ms', 'failed', 'timeouts', 'rss_mb'])('passes no build that deadlocks, on %s', async (metric) => {
-    const deadlocks: Model = { ms: (count) => (count > 600 ? Infinity : 5) };
-    expect((await gate(deadlocks, metric, { users: [2] }))[0]).toBe(1);
-  });
+  test.each(['p50_ms', 'failed', 'timeouts', 'rss_mb'])(
+    'passes no build that deadlocks, on %s',
+    async (metric) => {
+      const deadlocks: Model = { ms: (count) => (count > 600 ? Infinity : 5) };
+      expect((await gate(deadlocks, metric, { users: [2] }))[0]).toBe(1);
+    },
+  );
 
   test('takes no failure against no failure for a tie', async () => {
     expect(await gate(HEALTHY, 'failed')).toEqual([0, undefined]);

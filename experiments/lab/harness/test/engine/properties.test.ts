@@ -29,7 +29,8 @@ function modelOf(ms: number, faults: Fault[], workers?: number): Model {
       .map(({ kind }) => kind);
   return {
     workers,
-    ms: (...when) => (met(...when).includes('silent') ? Infinity : met(...when).includes('slower') ? 5 * ms : ms),
+    ms: (...when) =>
+      met(...when).includes('silent') ? Infinity : met(...when).includes('slower') ? 5 * ms : ms,
     fault: (...when) => met(...when).find((kind) => kind !== 'silent' && kind !== 'slower'),
   };
 }
@@ -40,9 +41,18 @@ test('every request that was due is counted once, in the whole and in its part o
     fc.asyncProperty(LEVELS, fc.array(FAULTS, { maxLength: 3 }), timeouts, async (level, faults, timeout) => {
       const lab = new SimulatedLab({ it: modelOf(20, faults) });
       const require = ['errors<=100%', 'a:errors<=100%', 'b:errors<=100%'];
-      const { values, judged } = await lab.load({ ...level, duration: 4, timeout, mix: MIX, refusal: [503], require });
+      const { values, judged } = await lab.load({
+        ...level,
+        duration: 4,
+        timeout,
+        mix: MIX,
+        refusal: [503],
+        require,
+      });
       // Without the probe that follows a silence.
-      const ledger = lab.started('it')[0]!.ledger.slice(0, judged[0]!.seen.result.went_silent && values[0]!.ok ? -2 : undefined);
+      const ledger = lab
+        .started('it')[0]!
+        .ledger.slice(0, judged[0]!.seen.result.went_silent && values[0]!.ok ? -2 : undefined);
       const countOf = (ending: string) => ledger.filter((each) => each.ending === ending).length;
       const row = values[0]!;
 
@@ -61,7 +71,8 @@ test('every request that was due is counted once, in the whole and in its part o
         const truth = (100 * part.filter(({ ending }) => ending !== 'ok').length) / part.length;
         const errors = judged[0]!.checked[index]!.value!;
         // A closed loop also counts what its stuck users could not send.
-        if ('users' in level && countOf('unanswered') > 0) expect(errors).toBeGreaterThanOrEqual(truth - 1e-9);
+        if ('users' in level && countOf('unanswered') > 0)
+          expect(errors).toBeGreaterThanOrEqual(truth - 1e-9);
         else expect(errors).toBeCloseTo(truth, 6);
         if (index > 0) expect(row[`${'ab'[index - 1]}_failed_pct`]).toBeCloseTo(truth, 3);
       }
@@ -71,9 +82,12 @@ test('every request that was due is counted once, in the whole and in its part o
 });
 
 test('a server that is made worse never turns a miss into a pass', async () => {
-  const requirements = fc.subarray(['p50<30ms', 'p99<60ms', 'b:p99<60ms', 'errors<1%', 'b:errors<1%', 'throughput>45'], {
-    minLength: 1,
-  });
+  const requirements = fc.subarray(
+    ['p50<30ms', 'p99<60ms', 'b:p99<60ms', 'errors<1%', 'b:errors<1%', 'throughput>45'],
+    {
+      minLength: 1,
+    },
+  );
   // A closed loop sends less to a slower server, which truly meets a rare or a late fault less often.
   const steadyFaults = FAULTS.map((fault) => ({ ...fault, nth: Math.min(fault.nth, 7), fromS: 0 }));
   let misses = 0;
@@ -100,7 +114,10 @@ test('a server that is made worse never turns a miss into a pass', async () => {
 
 test("no secret of a study of one's own is in anything that is meant for sharing", async () => {
   const tails = fc.array(fc.stringMatching(/^[a-zA-Z0-9_./=-]{0,12}$/), { minLength: 8, maxLength: 8 });
-  const faults = fc.record({ kind: fc.constantFrom<Ending | 'dies'>('dies', 'wrong', 'broken'), after: fc.constantFrom(0, 20) });
+  const faults = fc.record({
+    kind: fc.constantFrom<Ending | 'dies'>('dies', 'wrong', 'broken'),
+    after: fc.constantFrom(0, 20),
+  });
   await fc.assert(
     fc.asyncProperty(tails, faults, async (tails, { kind, after }) => {
       const [arg, env, inPath, header, body, passed, variable, cell] = tails.map((tail, index) =>
@@ -110,7 +127,11 @@ test("no secret of a study of one's own is in anything that is meant for sharing
       vi.stubEnv('PASSED', passed).stubEnv('VARIABLE', variable);
       const lab = new SimulatedLab({ it: { ms: 10, fault: (count) => (count > after ? kind : undefined) } });
       vi.mocked(console.error).mockClear();
-      const request = { path: `/${inPath}/{{cell}}`, headers: { 'x-a': header, 'x-b': '{{variable}}' }, body };
+      const request = {
+        path: `/${inPath}/{{cell}}`,
+        headers: { 'x-a': header, 'x-b': '{{variable}}' },
+        body,
+      };
       const { plan, journal } = await lab.run({ load: { rate: [50] }, windowS: 1, request }, undefined, {
         settings: { args: ['-p', arg], passEnv: ['PASSED'], env: { MODEL: 'it', ANY: env } },
         values: { cell: { csv: path.join(dir, 'keys.csv') }, variable: { env: 'VARIABLE' } },
@@ -122,7 +143,9 @@ test("no secret of a study of one's own is in anything that is meant for sharing
       const shared = [
         JSON.stringify(journal),
         ...readdirSync(run.dir).map((name) => readFileSync(path.join(run.dir, name), 'utf8')),
-        ...(['markdown', 'json'] as const).map((format) => printed(() => report(undefined, { data, format }, [])).stdout),
+        ...(['markdown', 'json'] as const).map(
+          (format) => printed(() => report(undefined, { data, format }, [])).stdout,
+        ),
       ];
       expect(run.causes).toHaveLength(1);
       expect(shared.join()).not.toContain('zq');

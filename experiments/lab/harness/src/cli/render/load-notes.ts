@@ -39,15 +39,17 @@ export function notesOn(traffic: Traffic, seen: Observation): string[] {
   const { load, connections } = traffic;
   const notes = connectionWarnings(result);
   if (resent > 0)
-    notes.push(`${resent} requests were sent again, since the server had closed an idle connection or left them unprocessed.`);
+    notes.push(
+      `${resent} requests were sent again, since the server had closed an idle connection or left them unprocessed.`,
+    );
   if (seen.crash) notes.push(seen.crash.replace(/^T/, 't'));
   else if (stuck_share >= NOTABLE_SHARE)
-    notes.push(`users spent ${formatNumber(100 * stuck_share)}% of their time waiting for replies that never came.`);
+    notes.push(
+      `users spent ${formatNumber(100 * stuck_share)}% of their time waiting for replies that never came.`,
+    );
   if (refused > 0) notes.push(`${refused} requests were refused.`);
   if (failed > 0)
-    notes.push(
-      `${failed} requests failed, such as: ${first_failure}.${hintOn(first_failure!, traffic)}`,
-    );
+    notes.push(`${failed} requests failed, such as: ${first_failure}.${hintOn(first_failure!, traffic)}`);
   else if (ok + refused === 0)
     notes.push(
       result.offered ? 'no request was answered in time.' : 'no request fell due. Raise --duration.',

@@ -48,7 +48,7 @@ export function renderRequirements({ row, seen, checked, doubt, judgement }: Jud
   if (checked.length === 0) return '';
   const failure =
     seen.crash?.replace(/^T/, 't') ??
-      "requests failed or went unanswered. To allow some, give a budget such as --require 'errors<0.1%'.";
+    "requests failed or went unanswered. To allow some, give a budget such as --require 'errors<0.1%'.";
   const verdicts = {
     passed: 'meets its requirements.',
     missed: 'misses a requirement.',

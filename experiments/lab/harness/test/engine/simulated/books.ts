@@ -13,8 +13,24 @@ export type Sample = ReturnType<typeof sample>;
 
 export const newBooks = (mixSize: number, lengthS = Infinity) => ({
   counts: {
-    ...{ offered: 0, carried_in: 0, ok: 0, on_time: 0, failed: 0, wrong: 0, refused: 0, broken: 0, timeouts: 0 },
-    requests: Array.from({ length: mixSize }, () => ({ ...part(), on_time: 0, failed: 0, abandoned: 0, overdue: 0 })),
+    ...{
+      offered: 0,
+      carried_in: 0,
+      ok: 0,
+      on_time: 0,
+      failed: 0,
+      wrong: 0,
+      refused: 0,
+      broken: 0,
+      timeouts: 0,
+    },
+    requests: Array.from({ length: mixSize }, () => ({
+      ...part(),
+      on_time: 0,
+      failed: 0,
+      abandoned: 0,
+      overdue: 0,
+    })),
   },
   abandoned: 0,
   overdue: 0,

@@ -157,7 +157,12 @@ export class SimulatedGenerator extends SimulatedProcess {
   }
 
   private offer() {
-    const request = { dueS: this.clock.nowS(), sentS: this.books.sendingS, foundIdle: this.inFlight < 4, index: this.picked++ % (this.mixSize || 1) };
+    const request = {
+      dueS: this.clock.nowS(),
+      sentS: this.books.sendingS,
+      foundIdle: this.inFlight < 4,
+      index: this.picked++ % (this.mixSize || 1),
+    };
     this.books.counts.offered++;
     this.cpuS += this.cpuSPerRequest;
     this.pending.add(request);
@@ -194,8 +199,14 @@ export class SimulatedGenerator extends SimulatedProcess {
     const own = books.counts.requests[request.index];
     if (own && ending !== 'ok') own.failed++;
     if (ending === 'ok' || ending === 'timeouts') this.record(request, ending !== 'ok');
-    if (ending === 'timeouts') this.noteStuck(this.isSending ? Math.max(request.sentS, books.lastReplyS) : request.sentS);
-    else [books.lastReplyS, this.lastReplyAtS, books.gaveUpSinceReply] = [books.sendingS, this.clock.nowS(), false];
+    if (ending === 'timeouts')
+      this.noteStuck(this.isSending ? Math.max(request.sentS, books.lastReplyS) : request.sentS);
+    else
+      [books.lastReplyS, this.lastReplyAtS, books.gaveUpSinceReply] = [
+        books.sendingS,
+        this.clock.nowS(),
+        false,
+      ];
     if (ending === 'ok') {
       if (own) add(own, latencyS);
       books.counts.on_time++;

@@ -138,7 +138,12 @@ export class SimulatedLab {
     const { file } = makeStudy({ variants: Object.fromEntries(variants), scenarios, ...more });
     const resolved = resolve(readManifest(file), { flameGraphs: false, ...selection }, 2);
     takeInputs(resolved);
-    const journal = { study: 'demo', selection, provenance: sampleRun().info, finished: {} } as unknown as Journal;
+    const journal = {
+      study: 'demo',
+      selection,
+      provenance: sampleRun().info,
+      finished: {},
+    } as unknown as Journal;
     await this.clock.run(measureStudy(this.lab, resolved, journal, () => undefined));
 
     const measurements = measurementsOf(journal);

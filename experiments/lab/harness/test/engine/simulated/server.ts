@@ -88,7 +88,10 @@ export class SimulatedServer extends SimulatedProcess {
 
   override end(exit: string) {
     super.end(exit);
-    const replies = [...this.waiting.splice(0).map(([reply]) => reply), ...[...this.working].map(({ reply }) => reply)];
+    const replies = [
+      ...this.waiting.splice(0).map(([reply]) => reply),
+      ...[...this.working].map(({ reply }) => reply),
+    ];
     this.working.clear();
     for (const reply of replies) this.receive(reply);
   }
