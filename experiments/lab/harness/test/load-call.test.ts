@@ -63,7 +63,11 @@ test.each<[string, string[], Record<string, string | undefined>]>([
   ['/', ['--mix', 'a 1 /é/{{ user }}', ...value('user')], { method: 'GET', url: '/%C3%A9/a%20b' }],
   ['/', ['--body-file', LINES, ...value('user')], { body: 'a=1\r\nb=a b\n' }],
   ['/', ['-d', '{"u":"{{user}}"}', ...value('user')], { body: '{"u":"a b"}' }],
-  ['/', ['--body', '[{{price}},{{on}},"{{{price}}}"]', ...value('price', 'on')], { body: '[12.5,true,"12,5"]' }],
+  [
+    '/',
+    ['--body', '[{{price}},{{on}},"{{{price}}}"]', ...value('price', 'on')],
+    { body: '[12.5,true,"12,5"]' },
+  ],
   ['/', ['--body', '{"x":{{{json}}}}', ...value('json')], { body: '{"x":{"a":1}}' }],
   ['/{{{path}}}', value('path'), { url: '/items/%C3%A9%201?q=a%26b' }],
   ['/', ['--body', '{ a(b: "{{user}}") { user } }', ...value('user')], { body: '{ a(b: "a b") { user } }' }],

@@ -383,7 +383,10 @@ describe('headers and framing', () => {
       '0.5',
       ...headers,
     );
-    expect([status, head]).toEqual([0, 'HOST|a.test|X-API-name|서울, 2|X-City|Orléans|user-agent|loadbearing']);
+    expect([status, head]).toEqual([
+      0,
+      'HOST|a.test|X-API-name|서울, 2|X-City|Orléans|user-agent|loadbearing',
+    ]);
   });
 
   test('HTTP/2 carries a value that is not ASCII, and passes over an interim reply', async () => {

@@ -147,7 +147,9 @@ test('a self-signed certificate that is given must still be for the host', async
 });
 
 const serve = (options: http2.SecureServerOptions) =>
-  listen(http2.createSecureServer({ ...pemsOf('good'), allowHTTP1: true, ...options }, (_, r) => r.end('ok')));
+  listen(
+    http2.createSecureServer({ ...pemsOf('good'), allowHTTP1: true, ...options }, (_, r) => r.end('ok')),
+  );
 const INSECURE = { server_name: '127.0.0.1', insecure: true };
 
 test('an expired certificate is refused, though it is the one that was given', async () => {
@@ -186,15 +188,24 @@ test('a client certificate is named where nginx demands it, and no obstacle wher
   expect((await send(optional, { tls: INSECURE })).ok).toBe(3);
 });
 
-test.each(['TLSv1.2', 'TLSv1.3'] as const)('without reuse, every %s handshake is full', async (maxVersion) => {
-  const resumed: boolean[] = [];
-  const server = https.createServer({ ...pemsOf('good'), maxVersion }, ({ socket }, reply) => {
-    resumed.push((socket as TLSSocket).isSessionReused());
-    reply.end();
-  });
-  await send(await listen(server), { tls: INSECURE, reuse: false, preconnect: 0, connections: 1, load: burst(8) });
-  expect(resumed).toEqual(Array(8).fill(false));
-});
+test.each(['TLSv1.2', 'TLSv1.3'] as const)(
+  'without reuse, every %s handshake is full',
+  async (maxVersion) => {
+    const resumed: boolean[] = [];
+    const server = https.createServer({ ...pemsOf('good'), maxVersion }, ({ socket }, reply) => {
+      resumed.push((socket as TLSSocket).isSessionReused());
+      reply.end();
+    });
+    await send(await listen(server), {
+      tls: INSECURE,
+      reuse: false,
+      preconnect: 0,
+      connections: 1,
+      load: burst(8),
+    });
+    expect(resumed).toEqual(Array(8).fill(false));
+  },
+);
 
 test('a server without HTTP/2 says so', async () => {
   const { address } = await nginx('http1', ECHO, filesOf('good'));

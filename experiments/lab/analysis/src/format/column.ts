@@ -29,7 +29,8 @@ function hasDecimalCommas(table: Table, cells: string[]): boolean {
 
 /** The first cell that looks like a number, and that JSON would take for text or for another number. */
 function indexOfUnsure(table: Table, cells: string[]): number {
-  const mayGroupByPoints = table.delimiter === ';' && fits(cells, ',') && !columnsOf(table).some(hasDecimalPoints);
+  const mayGroupByPoints =
+    table.delimiter === ';' && fits(cells, ',') && !columnsOf(table).some(hasDecimalPoints);
   const mark = mayGroupByPoints ? /[.,\s'’]/ : /[,\s'’]/;
   return cells.findIndex((cell) => mark.test(cell) && (fits([cell], '.') || fits([cell], ',')));
 }

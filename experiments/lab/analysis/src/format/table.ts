@@ -65,7 +65,8 @@ function splitLine(line: string, delimiter: string): string[] {
 
 /** A lone column's header does not show it. Where decimals have commas, a spreadsheet leaves those unquoted. */
 function likeliestDelimiter([first = '', ...rest]: string[]): string {
-  const hasDecimalCommas = rest.every((line) => /^(-?\d+(,\d+)?)?$/.test(line)) && rest.join('').includes(',');
+  const hasDecimalCommas =
+    rest.every((line) => /^(-?\d+(,\d+)?)?$/.test(line)) && rest.join('').includes(',');
   return SEP_LINE.exec(first)?.[1] ?? (hasDecimalCommas ? ';' : ',');
 }
 

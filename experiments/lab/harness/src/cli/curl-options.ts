@@ -15,9 +15,15 @@ const REFUSED: [flags: string[], advice: string][] = [
   [['-A, --user-agent'], "Give -H 'User-Agent: name'."],
   [['-e, --referer'], "Give -H 'Referer: URL'."],
   [['--oauth2-bearer'], "Give -H 'Authorization: Bearer TOKEN'."],
-  [['--json'], "Give --body and -H 'Content-Type: application/json'. For results in JSON, give --format json."],
+  [
+    ['--json'],
+    "Give --body and -H 'Content-Type: application/json'. For results in JSON, give --format json.",
+  ],
   [['--data-urlencode'], 'Encode the text yourself, and give it with --data-raw.'],
-  [['-F, --form', '--form-string'], 'Give the whole multipart body with --body-file, and its Content-Type with -H.'],
+  [
+    ['-F, --form', '--form-string'],
+    'Give the whole multipart body with --body-file, and its Content-Type with -H.',
+  ],
   [['-T, --upload-file'], 'Give --method PUT and --body-file.'],
   [['-m, --max-time', '--connect-timeout'], 'Give --timeout.'],
   [['--http1.1'], 'That is the default: leave it out.'],

@@ -60,7 +60,9 @@ function parseUrl(text: string): URL {
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
     throw new UsageError(`"${maskUrl(text)}" is not a URL such as http://localhost:8080/path.`);
   if (url.username || url.password) {
-    throw new UsageError('A URL is printed with its results, so it may not hold a password. Use --user or --header.');
+    throw new UsageError(
+      'A URL is printed with its results, so it may not hold a password. Use --user or --header.',
+    );
   }
   if (url.href.length > LONGEST_URL)
     throw new UsageError(`A URL of ${url.href.length} characters is past the limit of ${LONGEST_URL}.`);
@@ -150,7 +152,13 @@ function checkTls(urls: URL[], { cacert, insecure, protocol }: LoadOptions): voi
   }
 }
 
-function settingsFor(url: URL, path: string, request: Request, mix: Settings['mix'], options: LoadOptions): Settings {
+function settingsFor(
+  url: URL,
+  path: string,
+  request: Request,
+  mix: Settings['mix'],
+  options: LoadOptions,
+): Settings {
   const { protocol, connections, timeout: timeoutS, cacert, insecure, refusal, deadline } = options;
   if (mix && url.search)
     throw new UsageError('With --mix, a query belongs in each of its paths, and not in the URL.');

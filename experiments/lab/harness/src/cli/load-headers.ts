@@ -31,7 +31,8 @@ function cookieHeader(pairs: string): Header {
 }
 
 function basicAuthorization(user: string, isTaken: boolean): Header {
-  if (!user.includes(':')) throw new UsageError('--user takes name:password. For a closed loop, give --users.');
+  if (!user.includes(':'))
+    throw new UsageError('--user takes name:password. For a closed loop, give --users.');
   if (isTaken) throw new UsageError('--user sets the header Authorization, which --header gives too.');
   if (placeholdersIn(user).length > 0)
     throw new UsageError("--user takes no values. Give -H 'Authorization: Basic {{name}}', in base64.");
@@ -68,7 +69,8 @@ export function headersOf(
     const separator = key === 'cookie' ? '; ' : ', ';
     headers.set(key, earlier ? [earlier[0], earlier[1] + separator + value] : [name, value]);
   }
-  if (user !== undefined) headers.set('authorization', basicAuthorization(user, headers.has('authorization')));
+  if (user !== undefined)
+    headers.set('authorization', basicAuthorization(user, headers.has('authorization')));
   if (compressed && !headers.has('accept-encoding'))
     headers.set('accept-encoding', ['Accept-Encoding', 'gzip, deflate, br, zstd']);
   if (body.type && protocol !== 'grpc' && !headers.has('content-type'))

@@ -96,7 +96,12 @@ export function addLoadOptions(command: Command): Command {
   addCurlOptions(command);
   onlyFor(command, '--every', '--burst', ({ burst }) => burst);
   onlyFor(command, '--arrivals', '--rate and --find-rate', ({ rate, findRate }) => rate || findRate);
-  onlyFor(command, '--slice', 'several URLs, without --find-rate', ({ findRate }, urls) => urls[1] && !findRate);
+  onlyFor(
+    command,
+    '--slice',
+    'several URLs, without --find-rate',
+    ({ findRate }, urls) => urls[1] && !findRate,
+  );
   onlyFor(command, '--compressed', 'HTTP, and not for gRPC', ({ protocol }) => protocol !== 'grpc');
   return command;
 }

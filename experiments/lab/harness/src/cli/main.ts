@@ -151,7 +151,12 @@ const calibration = program
   .addOption(runner())
   .addOption(out())
   .action(exitWith(calibrate));
-onlyFor(calibration, '--out', 'a result that is stored', ({ check, store, smoke }) => store || !(check || smoke));
+onlyFor(
+  calibration,
+  '--out',
+  'a result that is stored',
+  ({ check, store, smoke }) => store || !(check || smoke),
+);
 
 addWorkflowCommands(program.command('workflow').description('the steps of the GitHub workflows'));
 refuseRepeats(program);

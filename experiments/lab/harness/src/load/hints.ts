@@ -30,11 +30,17 @@ function tlsHint(failure: string, { tls }: Traffic, words: Words): string | unde
   const hints: [RegExp, string][] = [
     [/speaks TLS/, `${withTls}.`],
     [/not speak TLS/, `${withoutTls}.`],
-    [/client certificate/, 'None can be sent: make it optional, or measure behind the proxy that asks for it.'],
+    [
+      /client certificate/,
+      'None can be sent: make it optional, or measure behind the proxy that asks for it.',
+    ],
     [/neither TLS/, 'Enable one of them on the server.'],
     [/none of the ciphers/, `Enable ECDHE with AES-GCM or ChaCha20 on the server. ${p521}.`],
     [/no subjectAltName/, `Issue it again with one, such as subjectAltName=DNS:localhost. ${skip}`],
-    [/without its intermediate/, `Have the server send its whole chain, or give that with ${cacert}. ${skip}`],
+    [
+      /without its intermediate/,
+      `Have the server send its whole chain, or give that with ${cacert}. ${skip}`,
+    ],
     [/is self-signed|is not trusted/, trust],
     [/for another host/, `Use the name that it is for, ${name}. ${skip}`],
     [/serves no host/, `Use a name that it serves, ${name}.`],
@@ -49,7 +55,9 @@ function protocolHint(failure: string, { protocol, tls }: Traffic, words: Words)
     return /(answered in|may speak).*HTTP\/2/.test(failure) ? `Try ${http2}, or ${grpc}.` : undefined;
   if (/(answered in|may speak) HTTP\/1\.1/.test(failure)) return `Try ${http1}.`;
   if (protocol === 'grpc')
-    return /(no|without( a)?) grpc-status/.test(failure) ? `If it is no gRPC server, try ${http2}.` : undefined;
+    return /(no|without( a)?) grpc-status/.test(failure)
+      ? `If it is no gRPC server, try ${http2}.`
+      : undefined;
   return /status 415/.test(failure) ? `If it is a gRPC server, try ${grpc}.` : undefined;
 }
 
@@ -60,7 +68,12 @@ export function hintOn(failure: string, traffic: Traffic, words = OPTIONS): stri
 }
 
 /** For a study's server that failed its probe. Of a mix, it names the requests that did. */
-export function describeFault(fault: string, { requests }: Result, { mix }: Settings, traffic: Traffic): string {
+export function describeFault(
+  fault: string,
+  { requests }: Result,
+  { mix }: Settings,
+  traffic: Traffic,
+): string {
   const names = Object.keys(mix ?? {}).filter((_, index) => requests[index]?.failed);
   const which = names.map((name) => `"${name}"`).join(', ');
   const subject = which && `${names.length > 1 ? 'requests' : 'request'} ${which} `;

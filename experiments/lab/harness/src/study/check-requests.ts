@@ -14,7 +14,8 @@ function checkHeaders(part: Part, headers: Record<string, string>): void {
 }
 
 function checkOneBody(part: Part, { body, bodyHex }: Pick<Request, 'body' | 'bodyHex'>): void {
-  if (body !== undefined && bodyHex !== undefined) part.at('bodyHex').refuse('give either "body" or "bodyHex".');
+  if (body !== undefined && bodyHex !== undefined)
+    part.at('bodyHex').refuse('give either "body" or "bodyHex".');
 }
 
 /** Variants of several protocols may share a layer, so one that speaks gRPC is enough. */

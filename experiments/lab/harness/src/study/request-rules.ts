@@ -17,7 +17,8 @@ export function headerProblem(name: string, value: string): string | undefined {
     return `${name} has a line break or another control character in its value.`;
   const key = name.toLowerCase();
   if (key === 'content-length') return `${name} follows from the body: leave it out.`;
-  if (key === 'transfer-encoding') return `${name} cannot be sent: a body always goes whole, with its length.`;
+  if (key === 'transfer-encoding')
+    return `${name} cannot be sent: a body always goes whole, with its length.`;
   if (key === 'host' && !HOST.test(value.replace(PLACEHOLDER, '0')))
     return `${name} must be one host, such as example.com:8080.`;
   return undefined;
