@@ -170,7 +170,10 @@ test.each([
   [['--mix', '/items'], "'search 80 /search?q=lamp'"],
   [['--mix', 'read 1 /{{id}}'], 'which no --value declares'],
   [['--value', 'token=sesame'], 'id=1..1000'],
-  [['--value', 'token=command:exit 4'], '--value token: its command failed with status 4'],
+  [
+    ['--value', 'token=command:exit 4', '--body', '{{token}}'],
+    '--value token: its command failed with status 4',
+  ],
   [['--find-rate'], '--find-rate offers rates'],
   [['--insecure'], 'are for an https:// URL'],
 ])('%j is a wrong call', async (args, message) => {
