@@ -81,15 +81,17 @@ export class Namespaces {
     return { ssh: `ssh://${addressOf(role)}:${port}`, address: addressOf(role) };
   }
 
-  private async startDaemon(role: Role, port: number, program: string[], homeAndShell = `${this.homeOf(role)}:/bin/sh`): Promise<void> {
+  private async startDaemon(
+    role: Role,
+    port: number,
+    program: string[],
+    homeAndShell = `${this.homeOf(role)}:/bin/sh`,
+  ): Promise<void> {
     const [passwd, config] = ['passwd', 'sshd'].map((name) =>
       path.join(this.dir, `${name}-${role}-${port}`),
     ) as [string, string];
     const others = readFileSync('/etc/passwd', 'utf8').replace(/^(root|sshd):.*\n/gm, '');
-    writeFileSync(
-      passwd,
-      `root:*:0:0::${homeAndShell}\nsshd:*:65533:65534::/run/sshd:/bin/false\n${others}`,
-    );
+    writeFileSync(passwd, `root:*:0:0::${homeAndShell}\nsshd:*:65533:65534::/run/sshd:/bin/false\n${others}`);
     // Newer versions are several programs, which an unpacked copy has elsewhere than it expects.
     const parts = Object.entries({ SshdSessionPath: 'sshd-session', SshdAuthPath: 'sshd-auth' })
       .map(([option, name]) => [option, path.join(toolDir('sshd'), 'usr/lib/openssh', name)] as const)
@@ -129,7 +131,11 @@ export class Namespaces {
     ];
     const daemon = spawn('ip', argv, { stdio: ['ignore', 'ignore', 'inherit'] });
     this.daemons.push(daemon);
-    for (const deadline = Date.now() + 30_000; !(await answers(`${addressOf(role)}:${port}`)); await sleep(20))
+    for (
+      const deadline = Date.now() + 30_000;
+      !(await answers(`${addressOf(role)}:${port}`));
+      await sleep(20)
+    )
       if ((daemon.exitCode ?? daemon.signalCode) !== null || Date.now() > deadline)
         throw new Error('sshd did not start, or its namespace cannot be reached.');
   }

@@ -41,7 +41,9 @@ test('on a hybrid CPU the server gets the fastest cores, which are recorded', ()
   expect(apart).toMatchObject({ server: [10, 11, 0, 1, 2, 3], generator: [3] });
 
   const withCapacities = (...capacities: number[]) =>
-    describeCores(plain(4), (file) => capacities[Number(/cpu(\d)\/cpu_capacity/.exec(file)?.[1])]?.toString());
+    describeCores(plain(4), (file) =>
+      capacities[Number(/cpu(\d)\/cpu_capacity/.exec(file)?.[1])]?.toString(),
+    );
   expect(withCapacities(1024, 870, 446, 446)).toEqual({ cores: [[2], [3], [1], [0]], fastCpus: [0] });
   expect(withCapacities(1024, 1024, 1024, 1024)).toStrictEqual({ cores: plain(4) });
   expect(withCapacities()).toStrictEqual({ cores: plain(4) });

@@ -29,7 +29,10 @@ test("every database starts and is checked, with a private TMPDIR and the variab
       },
     },
   });
-  writeFileSync(path.join(study.dir, 'init.sql'), "CREATE TABLE t (word text); INSERT INTO t VALUES ('안녕');");
+  writeFileSync(
+    path.join(study.dir, 'init.sql'),
+    "CREATE TABLE t (word text); INSERT INTO t VALUES ('안녕');",
+  );
   writeFileSync(path.join(study.dir, 'init.redis'), 'SET word hello\n');
   const TMPDIR = path.join(study.home, 'private');
   mkdirSync(TMPDIR, { mode: 0o700 });

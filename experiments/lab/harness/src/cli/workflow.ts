@@ -91,7 +91,11 @@ export function addWorkflowCommands(workflow: Command): void {
       '4-core, 2-vcpu, both, hosted or multi-host; empty for all that are attached',
       '',
     )
-    .option('--time-limit <time>', 'for each study (default: 4h if hosted, else none)', time('s', 0, LIMITS.timeLimitS))
+    .option(
+      '--time-limit <time>',
+      'for each study (default: 4h if hosted, else none)',
+      time('s', 0, LIMITS.timeLimitS),
+    )
     .option('--attached <a,b>', 'the classes that have a runner', '')
     .option('--default-branch <name>', 'only its runs are committed', '')
     .action(exitWith(plan));

@@ -188,7 +188,8 @@ export class Deployment {
     const silent = (seconds: number): string =>
       `${name} has not answered on the port in $PORT after ${seconds} s.`;
     const isUp = async (): Promise<boolean> =>
-      (await host.answers(address, program.readyPath, !!program.client?.tls)) && this.held.isUp(child, program);
+      (await host.answers(address, program.readyPath, !!program.client?.tls)) &&
+      this.held.isUp(child, program);
     const noteS = isJvm(program) ? JVM_START_NOTE_S : START_NOTE_S;
     const note = setTimeout(
       () => this.lab.note(`${silent(noteS)} Waiting up to ${startTimeoutS} s.`),

@@ -77,7 +77,9 @@ export class Held {
   /** The addresses at which a server has outlived its command. */
   async stillRunning(): Promise<string[]> {
     const all = [...this.handedOver.values()];
-    const answers = await Promise.all(all.map(({ host, address }) => host.answers(address).catch(() => false)));
+    const answers = await Promise.all(
+      all.map(({ host, address }) => host.answers(address).catch(() => false)),
+    );
     return all.filter((_, index) => answers[index]).map(({ address }) => address);
   }
 }

@@ -98,4 +98,10 @@ async function layOut(lab: Lab, dir: string, address: string): Promise<LaidOut> 
   };
 }
 
-export const postgres: Database = { tools: ['postgres', 'psql'], client: 'psql', shunsRoot: true, prepare, layOut };
+export const postgres: Database = {
+  tools: ['postgres', 'psql'],
+  client: 'psql',
+  shunsRoot: true,
+  prepare,
+  layOut,
+};

@@ -204,7 +204,8 @@ const WAYS = {
   search: 'bySearch',
 } as const satisfies Record<Way, keyof Level>;
 
-const isNear = ({ spread = [] }: Lab): boolean => spread.every(({ controlMs = 0 }) => controlMs <= MAX_CONTROL_MS);
+const isNear = ({ spread = [] }: Lab): boolean =>
+  spread.every(({ controlMs = 0 }) => controlMs <= MAX_CONTROL_MS);
 
 /** Only running processes show whether they can be pinned and frozen. All of a level are then measured alike. */
 async function onEqualTerms(lab: Lab, cells: Cell[], running: Deployment[]): Promise<Cell[]> {

@@ -48,9 +48,7 @@ export class Connection {
   ): Promise<Connection> {
     const name = `the host of ${describeRoles(roles)} (${destination})`;
     const ssh = await Ssh.connect(name, destination!, sshConfig);
-    const [system, cache, node, missing] = (await ssh.run('Looking around', HELLO))
-      .trimEnd()
-      .split('\n');
+    const [system, cache, node, missing] = (await ssh.run('Looking around', HELLO)).trimEnd().split('\n');
     const own = `Linux ${os.machine()}`;
     if (system !== own)
       throw new UsageError(

@@ -268,8 +268,16 @@ const tools = {
     ...simple('makes their networks', 'ip', { apt: ['iproute2'], dnf: ['iproute', 'iproute-tc'] }),
     readVersion: iprouteVersion,
   },
-  tcsh: simple('is a login shell in that rehearsal', 'tcsh', { apt: ['tcsh'], dnf: ['tcsh'], brew: ['tcsh'] }),
-  fish: simple('is a login shell in that rehearsal', 'fish', { apt: ['fish'], dnf: ['fish'], brew: ['fish'] }),
+  tcsh: simple('is a login shell in that rehearsal', 'tcsh', {
+    apt: ['tcsh'],
+    dnf: ['tcsh'],
+    brew: ['tcsh'],
+  }),
+  fish: simple('is a login shell in that rehearsal', 'fish', {
+    apt: ['fish'],
+    dnf: ['fish'],
+    brew: ['fish'],
+  }),
   actionlint: pinned('checks the workflows', 'actionlint', {
     version: '1.7.12',
     installer: 'go',
