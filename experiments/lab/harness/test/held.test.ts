@@ -87,10 +87,10 @@ describe('a server that a daemon starts', () => {
 });
 
 test('a command that ends well and starts nothing has failed', async () => {
-  const study = makeStudy({ variants: { plain: { about: 'x', start: 'echo done', startTimeoutS: 1 } } });
+  const study = makeStudy({ variants: { plain: { about: 'x', start: 'echo done' } } });
   const { status, stderr } = await study.run('--profile', 'smoke');
   expect(status).toBe(1);
-  expect(stderr).toContain('The server ended with status 0, and nothing listened on $PORT within 1 s.');
+  expect(stderr).toContain('The server ended with status 0, and nothing listened on $PORT within 10 s.');
 });
 
 test.each([
