@@ -155,7 +155,10 @@ test.each([
   const server = await hosts.login('server', file, { [rcFile]: `echo '{"motd"'\nprintf 'Hi there'\n` });
   const study = makeStudy({ defaults });
   await outputOf(start([...runArgs(study, hosts.hostsFile({ server })), '--profile', 'smoke']));
-  expect(study.runs()[0]!.rows[0]!.values).toMatchObject({ offered: 50, failed: 0 });
+  expect(study.runs()[0]!.rows[0]!.values).toMatchObject({
+    failed: 0,
+    throughput_rps: expect.closeTo(100, -1.5),
+  });
 });
 
 test('a wait for a run that has ended fails at once, with its output', async () => {

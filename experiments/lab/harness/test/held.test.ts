@@ -55,7 +55,7 @@ describe('a server that a daemon starts', () => {
     const { status, stderr } = await study.run('--profile', 'smoke');
     expect(status, stderr).toBe(0);
     const { rows, timelines } = study.runs()[0]!;
-    expect(rows[0]!.values).toMatchObject({ offered: 10, failed: 0 });
+    expect(rows[0]!.values).toMatchObject({ failed: 0, throughput_rps: expect.closeTo(20, -1) });
     expect(JSON.stringify(timelines)).toMatch(/^(?!.*server_).*client_ok/);
     expect(stderr).toMatch(/The server at 127\.0\.0\.1:\d+ still runs/);
   });
