@@ -55,7 +55,7 @@ describe('a server that a daemon starts', () => {
     const { status, stderr } = await study.run('--profile', 'smoke');
     expect(status, stderr).toBe(0);
     const { rows, timelines } = study.runs()[0]!;
-    expect(rows[0]!.values).toMatchObject({ offered: 10, failed: 0 });
+    expect(rows[0]!.values).toMatchObject({ failed: 0, throughput_rps: expect.closeTo(20, -1) });
     expect(JSON.stringify(timelines)).toMatch(/^(?!.*server_).*client_ok/);
     expect(stderr).toMatch(/The server at 127\.0\.0\.1:\d+ still runs/);
   });
@@ -87,10 +87,10 @@ describe('a server that a daemon starts', () => {
 });
 
 test('a command that ends well and starts nothing has failed', async () => {
-  const study = makeStudy({ variants: { plain: { about: 'x', start: 'echo done', startTimeoutS: 1 } } });
+  const study = makeStudy({ variants: { plain: { about: 'x', start: 'echo done' } } });
   const { status, stderr } = await study.run('--profile', 'smoke');
   expect(status).toBe(1);
-  expect(stderr).toContain('The server ended with status 0, and nothing listened on $PORT within 1 s.');
+  expect(stderr).toContain('The server ended with status 0, and nothing listened on $PORT within 10 s.');
 });
 
 test.each([
