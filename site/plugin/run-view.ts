@@ -129,7 +129,10 @@ interface RunContext extends ClaimContext {
   hasProfiles: boolean;
 }
 
-function caveatsFor({ run, caveats, standing }: Headline, { today, knowsCode, isHeadline }: RunContext): string[] {
+function caveatsFor(
+  { run, caveats, standing }: Headline,
+  { today, knowsCode, isHeadline }: RunContext,
+): string[] {
   const withheld = whyNoVerdicts(run);
   const edited = run.info.plan.scenarios
     .filter(({ name, hash }) => today.scenarios.some((now) => now.name === name && now.hash !== hash))
@@ -140,7 +143,8 @@ function caveatsFor({ run, caveats, standing }: Headline, { today, knowsCode, is
     caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
     knowsCode && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
-    standing !== undefined && `The run of ${dateOf(standing.run.info)} gives the verdicts about what has not changed since: ${standing.claims.join(', ')}.`,
+    standing !== undefined &&
+      `The run of ${dateOf(standing.run.info)} gives the verdicts about what has not changed since: ${standing.claims.join(', ')}.`,
   ].filter((caveat) => caveat !== false);
 }
 
@@ -170,7 +174,8 @@ function originOf({ info }: Run): RunOrigin {
 
 export function runView(shown: Headline<StoredRun>, context: RunContext): RunView {
   const { run, standing } = shown;
-  const earlier = standing && claimsOf(standing.run, context).filter(({ name }) => standing.claims.includes(name));
+  const earlier =
+    standing && claimsOf(standing.run, context).filter(({ name }) => standing.claims.includes(name));
   const supplements = shown.supplements.flatMap(({ run: partial, variants }) =>
     seriesIn(partial, context)
       .filter(({ variant }) => variants.includes(variant))

@@ -57,7 +57,13 @@ beforeAll(async () => {
   writeFiles(data, {
     ...filesOf(runOf(1, tutorial, { plan: { experiment: 'actix-web', title: 'My own actix service' } })),
     ...filesOf(failing),
-    ...filesOf(runOf(1, [cell('old', 1000), cell('new', 2000, { baseline: 'old' })], { id: 'twin', startedAt: '2026-01-02T12:00:00Z', plan: { title: 'Its namesake', question: 'Is it another?' } })),
+    ...filesOf(
+      runOf(1, [cell('old', 1000), cell('new', 2000, { baseline: 'old' })], {
+        id: 'twin',
+        startedAt: '2026-01-02T12:00:00Z',
+        plan: { title: 'Its namesake', question: 'Is it another?' },
+      }),
+    ),
     'runs/failing/local/day-1/causes.json': JSON.stringify([
       {
         scenario: 'busy',

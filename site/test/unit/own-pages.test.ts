@@ -33,7 +33,12 @@ function pagesFor(runs: Run[]) {
   const { files, summary } = pagesOf(readContent({ all: [data], published: [] }, []), () => undefined, true);
   return summary.studies.map(({ name, path, title }) => {
     const run = (files.get(studyFile(name)) as StudyData).firstRun!;
-    return { path, title, run, ratios: run.baselines.map(({ variant, effects }) => `${variant} ${effects[0]}`) };
+    return {
+      path,
+      title,
+      run,
+      ratios: run.baselines.map(({ variant, effects }) => `${variant} ${effects[0]}`),
+    };
   });
 }
 

@@ -29,7 +29,10 @@ it.each<[Partial<RunSpec>, string]>([
   [{ plan: { whole: false } }, 'partial'],
   [crashing(3), 'lost a claim to a crash'],
   [crashing(5), 'lost a claim to a crash'],
-  [{ cells: [cell('slow', 100), cell('fast', 200, Array(5).fill('wrong-replies'))] }, 'lost a claim to wrong replies'],
+  [
+    { cells: [cell('slow', 100), cell('fast', 200, Array(5).fill('wrong-replies'))] },
+    'lost a claim to wrong replies',
+  ],
   [{ source: { repository: null, commit: null, dirty: true, workflow: false } }, 'not from a commit'],
 ])(
   'passes over a newer run with a caveat, and labels it when it is all there is, case %#',

@@ -26,7 +26,9 @@ const OTHER = { title: 'Another', question: 'Another?' };
 function sorted(runs: Run[], bundled?: Plan): Record<string, string> {
   const stored = runs.map((run) => ({ ...run, dir: run.info.id }));
   const studies = studiesOf(stored, new Map(bundled ? [['demo', () => bundled]] : []));
-  return Object.fromEntries(studies.map(({ name, runs }) => [name, runs.map(({ dir }) => dir.at(-1)).join()]));
+  return Object.fromEntries(
+    studies.map(({ name, runs }) => [name, runs.map(({ dir }) => dir.at(-1)).join()]),
+  );
 }
 
 it.each<[string, Run[], Record<string, string>]>([

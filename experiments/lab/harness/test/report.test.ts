@@ -99,7 +99,10 @@ it('gives the figures of a run whose every pair is noisy, marked, and no verdict
   expect(text).toContain('[noisy]: no pair was sound, as the machine was noisy.');
   expect(text).toMatch(/fast-wins: Inconclusive[^]*fast beats slow: 2× \[noisy\]/);
   expect(JSON.parse(output(data, 'json'))).toMatchObject([
-    { verdict: 'inconclusive', tests: [{ ratio: null, disturbed: { ratio: expect.closeTo(2), flags: ['noisy'] } }] },
+    {
+      verdict: 'inconclusive',
+      tests: [{ ratio: null, disturbed: { ratio: expect.closeTo(2), flags: ['noisy'] } }],
+    },
   ]);
 });
 

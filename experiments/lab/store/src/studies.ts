@@ -37,7 +37,8 @@ function sharesWork(a: Plan, b: Plan): boolean {
 
 function likeness(a: Plan, b: Plan): number {
   const sharesCode = a.variants.some(({ hash }) => b.variants.some((each) => each.hash === hash));
-  return [a.title === b.title, a.question === b.question, sharesWork(a, b), sharesCode].filter(Boolean).length;
+  return [a.title === b.title, a.question === b.question, sharesWork(a, b), sharesCode].filter(Boolean)
+    .length;
 }
 
 function fit({ info }: StoredRun, study: StoredRun[]): number {

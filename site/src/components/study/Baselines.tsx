@@ -44,7 +44,9 @@ export function Baselines(): ReactNode {
           )}
         </tbody>
       </table>
-      <p className={shared.small}>{[...new Set(run.baselines.flatMap(({ notes }) => notes)), note].join(' ')}</p>
+      <p className={shared.small}>
+        {[...new Set(run.baselines.flatMap(({ notes }) => notes)), note].join(' ')}
+      </p>
     </>
   );
 }

@@ -17,9 +17,12 @@ export function describeResult(test: TestResult, plan: Plan, rows: readonly Row[
 export function explainResults(tests: readonly TestResult[], plan: Plan, rows: readonly Row[]): string[] {
   const sentences = tests.flatMap((test) => {
     const marks = disturbedFigure(test, plan, rows)?.flags.map(
-      (flag) => `[${flag}]: no pair was sound, as ${STATUS_WORDS[flag].reason}. Such a figure decides nothing.`,
+      (flag) =>
+        `[${flag}]: no pair was sound, as ${STATUS_WORDS[flag].reason}. Such a figure decides nothing.`,
     );
-    return marks ?? (test.ratio === null && test.reason ? [`No figure for ${test.label}: ${test.reason}.`] : []);
+    return (
+      marks ?? (test.ratio === null && test.reason ? [`No figure for ${test.label}: ${test.reason}.`] : [])
+    );
   });
   return [...new Set(sentences)];
 }

@@ -2,7 +2,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { didYouMean } from '#analysis';
-import { RESULTS_FILE, RUN_FILE, findRunDirs, fromCaller, isFolder, readRun, readSoundRuns, shown } from '#store';
+import {
+  RESULTS_FILE,
+  RUN_FILE,
+  findRunDirs,
+  fromCaller,
+  isFolder,
+  readRun,
+  readSoundRuns,
+  shown,
+} from '#store';
 import { UsageError } from '../errors.ts';
 import { dataDirsOf } from './data-option.ts';
 import { renderComparison } from './render/comparison.ts';

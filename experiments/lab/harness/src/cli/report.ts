@@ -80,7 +80,10 @@ function objectsOf(section: Section): object[] {
   const about = aboutRun(run, section.study);
   // A study without claims would otherwise have no place for its failures.
   if (claims.some((claim) => !stands(claim)) || about.failures.length === 0) return claims;
-  return [{ experiment: run.info.plan.experiment, runner: run.info.runner, claim: null, ...about }, ...claims];
+  return [
+    { experiment: run.info.plan.experiment, runner: run.info.runner, claim: null, ...about },
+    ...claims,
+  ];
 }
 
 /** A plain name stands for every study that has it, and one with a suffix for that study alone. */

@@ -57,7 +57,15 @@ async function publishOnce({ dir, commit, domain, addressChosen }: Site): Promis
   const repo = mustGit(['remote', 'get-url', 'origin']);
   // The folder's own repository would overwrite the clone's.
   const src = ['**/*', '!.git', '!.git/**'];
-  const options = { repo, src, branch: BRANCH, dotfiles: true, user: BOT, message: `Deploy ${commit}`, beforeAdd };
+  const options = {
+    repo,
+    src,
+    branch: BRANCH,
+    dotfiles: true,
+    user: BOT,
+    message: `Deploy ${commit}`,
+    beforeAdd,
+  };
   try {
     await new Promise<void>((resolve, reject) => {
       void ghPages.publish(dir, options, (error?: Error) => (error ? reject(error) : resolve()));

@@ -24,7 +24,12 @@ export function describeRun(run: Run): string {
 }
 
 /** Has no final line break. `figures` are the original's, whose effects then stand beside ours. */
-export function renderRun(run: Run, format: Format, figures: readonly OriginalFigure[] = [], name = run.info.plan.experiment): string {
+export function renderRun(
+  run: Run,
+  format: Format,
+  figures: readonly OriginalFigure[] = [],
+  name = run.info.plan.experiment,
+): string {
   const { plan, runner } = run.info;
   const hasBounds = run.rows.some(({ lowerBounds }) => lowerBounds.length > 0);
   return paragraphs([

@@ -28,7 +28,12 @@ function testLine(test: TestResult, { info, rows }: Run, figures: readonly Origi
   return `[${test.outcome}] ${test.label}: ${details.filter(Boolean).join('; ')}`;
 }
 
-function renderClaim(claim: ClaimResult, run: Run, format: Format, figures: readonly OriginalFigure[]): string {
+function renderClaim(
+  claim: ClaimResult,
+  run: Run,
+  format: Format,
+  figures: readonly OriginalFigure[],
+): string {
   const label = VERDICT_LABELS[claim.verdict];
   // An open verdict's notes are its tests' reasons, which follow below.
   const notes = claim.notes.filter((note) => !claim.tests.some(({ reason }) => reason === note));
@@ -40,19 +45,30 @@ function renderClaim(claim: ClaimResult, run: Run, format: Format, figures: read
     ...claim.controls.flatMap(({ role, about, gap, tests }) => [
       item(`Control (${role}${gap ? `, gap ${gap}` : ''}): ${about}`, 1, format),
       ...tests.map((test) =>
-        item(`${test.label}: ${describeResult(test, run.info.plan, run.rows)}${test.reason ? `; ${test.reason}` : ''}`, 2, format),
+        item(
+          `${test.label}: ${describeResult(test, run.info.plan, run.rows)}${test.reason ? `; ${test.reason}` : ''}`,
+          2,
+          format,
+        ),
       ),
     ]),
   ].join('\n');
 }
 
 /** All claims, unless `claims` names some. */
-export function renderVerdicts(run: Run, format: Format, figures: readonly OriginalFigure[], claims?: readonly string[]): string {
+export function renderVerdicts(
+  run: Run,
+  format: Format,
+  figures: readonly OriginalFigure[],
+  claims?: readonly string[],
+): string {
   if (run.info.plan.claims.length === 0) return '';
   const withheld = whyNoVerdicts(run);
   if (withheld) return `Claims are not judged: ${withheld}. For verdicts, run with --profile standard.`;
   return paragraphs([
     heading(`Verdicts, with ${describeIntervals(run.info.plan)}`, 2, format),
-    ...judge(run).filter(({ claim }) => claims?.includes(claim) ?? true).map((claim) => renderClaim(claim, run, format, figures)),
+    ...judge(run)
+      .filter(({ claim }) => claims?.includes(claim) ?? true)
+      .map((claim) => renderClaim(claim, run, format, figures)),
   ]);
 }
