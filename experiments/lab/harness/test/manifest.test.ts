@@ -147,7 +147,7 @@ test.each([
 });
 
 test('a no-break space within a value stays', () => {
-  const { settings } = planOf(MANIFEST.replace('body: ok', 'body: 5\u00a0km')).scenarios[0]!.cells[0]!;
+  const { settings } = cellsOf(MANIFEST.replace('body: ok', 'body: 5\u00a0km'))[0]!;
   expect(settings).toMatchObject({ request: { expect: { body: '5\u00a0km' } } });
 });
 

@@ -159,7 +159,9 @@ test('a mix with values and think time has figures and requirements for each req
     'POST /api/orders open"sesame {"who": "open\\"sesame"}',
   ]);
   const [{ requests, requirements, figures }] = json.results;
-  expect([status, requests.read.failed_pct, requests.buy.failed_pct]).toEqual([3, 0, 100]);
+  expect([requests.read.failed_pct, requests.buy.failed_pct]).toEqual([0, 100]);
+  // A busy machine makes the generator late, which is exit status 1.
+  expect(status).toBe(json.results[0].doubt ? 1 : 3);
   expect(requirements.map(({ met }: { met: boolean }) => met)).toEqual([true, false]);
   expect(figures.offered).toBeLessThan(300);
   expect(stdout + stderr).not.toContain('sesame');
