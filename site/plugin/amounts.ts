@@ -12,22 +12,24 @@ export function rounded(value: number): number {
   return Number(value.toPrecision(3));
 }
 
-export function metricAmount({ value, low, high, lowerBound }: MetricSummary): Amount {
+export function metricAmount({ value, low, high, isRange, lowerBound }: MetricSummary): Amount {
   return {
     value: trim(value),
     low: low && trim(low),
     high: high && trim(high),
+    isRange,
     atLeast: lowerBound || undefined,
   };
 }
 
 /** Undefined for a ratio of backlogs too, since a chart would draw its size. */
-export function effectAmount({ ratio, low, high, bound, overloaded }: TestResult): Amount | undefined {
+export function effectAmount({ ratio, low, high, isRange, bound, overloaded }: TestResult): Amount | undefined {
   if (ratio === null || overloaded) return undefined;
   return {
     value: trim(ratio),
     low: low === null ? undefined : trim(low),
     high: high === null ? undefined : trim(high),
+    isRange,
     atLeast: bound === 'lower' || undefined,
     atMost: bound === 'upper' || undefined,
   };

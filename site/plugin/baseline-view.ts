@@ -12,12 +12,11 @@ import type { BaselineView } from '../src/data/types.ts';
 import { dateOf } from './machine-view.ts';
 
 function viewsOf(run: Run): BaselineView[] {
-  const { plan } = run.info;
   return baselineRatios(run, BASELINE_METRICS).map(({ ratios, ...cell }) => ({
     ...cell,
-    effects: ratios.map((ratio) => describeResult(ratio, plan, run.rows)),
+    effects: ratios.map(describeResult),
     pairs: ratios[0]!.pairs,
-    notes: explainResults(ratios, plan, run.rows),
+    notes: explainResults(ratios),
   }));
 }
 

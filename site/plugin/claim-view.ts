@@ -1,12 +1,12 @@
 /** Claims, put into words by the analysis code. */
 import {
   type Claim,
-  type ClaimResult,
+  type FullResult,
   type Metric,
   type OriginalFigure,
   type Outcome,
   type Plan,
-  type Row,
+  type Run,
   type Test,
   type TestResult,
   describeThreshold,
@@ -14,12 +14,12 @@ import {
   describeFound,
   describeResult,
   describeSize,
-  disturbedFigure,
   originalEffect,
   variantLabel,
 } from '#analysis';
 import type { ClaimView, TestView } from '../src/data/types.ts';
 import { effectAmount, trim } from './amounts.ts';
+import { dateOf } from './machine-view.ts';
 
 export interface ClaimContext {
   metrics: Record<string, Metric>;
@@ -28,8 +28,11 @@ export interface ClaimContext {
 }
 
 interface Judgement {
-  result: ClaimResult;
-  rows: Row[];
+  result: FullResult;
+  /** The run whose figures the page shows. */
+  run: Run;
+  /** The study's, among which are those that the verdict rests on. */
+  runs: readonly Run[];
   /** The run is of a kind that gives no verdicts. */
   withheld: boolean;
 }
@@ -60,10 +63,10 @@ function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView
   };
 }
 
-function measuredTest(result: TestResult, withheld: boolean, today: Plan, rows: Row[]): Partial<TestView> {
+function measuredTest(result: TestResult, withheld: boolean, today: Plan): Partial<TestView> {
   const { ratio, outcome, terms } = result;
   const judged = withheld ? {} : { outcome: OUTCOMES[outcome] };
-  if (disturbedFigure(result, today, rows)) return { ...judged, effect: describeResult(result, today, rows) };
+  if (result.disturbed) return { ...judged, effect: describeResult(result) };
   if (ratio === null)
     return outcome === 'undecided'
       ? { ...judged, effect: result.pairs === 0 ? 'no sound figures' : 'unknown' }
@@ -78,14 +81,22 @@ function measuredTest(result: TestResult, withheld: boolean, today: Plan, rows: 
   };
 }
 
+function basisOf({ result: { restsOn, otherCpus, confirmation, sizes }, runs }: Judgement): Partial<ClaimView> {
+  const dated = <T extends { run: string }>(source: T): T & { date: string } => ({
+    ...source,
+    date: dateOf(runs.find(({ info }) => info.id === source.run)!.info),
+  });
+  return { restsOn: restsOn.map(dated), otherCpus: otherCpus.map(dated), confirmation, sizes };
+}
+
 /** `claim` is as the judged run stored it, or as today's manifest has it where there is no `judgement`. */
 export function claimView(claim: Claim, context: ClaimContext, judgement?: Judgement): ClaimView {
-  const { result, rows = [], withheld = false } = judgement ?? {};
+  const { result, run, withheld = false } = judgement ?? {};
   const scenarios = new Set(claim.tests.map(({ terms }) => terms[0]!.scenario));
   const view = (test: Test, measured: TestResult | undefined): TestView => ({
     ...declaredTest(test, context),
-    ...(measured && measuredTest(measured, withheld, context.today, rows)),
-    found: measured && describeFound(measured, rows, context.today, scenarios.size > 1),
+    ...(measured && measuredTest(measured, withheld, context.today)),
+    found: measured && describeFound(measured, run!, context.today, scenarios.size > 1),
   });
   // A control is not held to its test's threshold.
   const withoutThreshold = (measured?: TestResult) =>
@@ -99,6 +110,7 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
     verdict: result?.verdict ?? 'not-measured',
     withheld,
     ranOutOfTime: result?.ranOutOfTime,
+    ...(judgement && !withheld && basisOf(judgement)),
     tests: claim.tests.map((test, index) => view(test, result?.tests[index])),
     controls: claim.controls.map(({ name, role, about, tests }, position) => {
       const judged = result?.controls[position];

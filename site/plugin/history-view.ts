@@ -14,9 +14,10 @@ import type { HistoryClaim, HistoryData, HistoryRun, StudySummary } from '../src
 import { effectAmount } from './amounts.ts';
 import { dateOf } from './machine-view.ts';
 
-function runOf({ run: { info }, changes }: Entry): HistoryRun {
+function runOf({ run, changes }: Entry): HistoryRun {
+  const { info } = run;
   const { id, profile, method, versions } = info;
-  return { id, date: dateOf(info), profile, cpuModel: describeCpu(info), jdk: versions.jdk, method, changes };
+  return { id, date: dateOf(info), profile, cpuModel: describeCpu(run), jdk: versions.jdk, method, changes };
 }
 
 function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Plan): HistoryClaim {

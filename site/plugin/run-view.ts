@@ -2,6 +2,7 @@
 import {
   type CellSummary,
   type Entry,
+  type FullResult,
   type Headline,
   METRICS,
   type Row,
@@ -9,15 +10,18 @@ import {
   type Timeline,
   cellKey,
   changedSince,
+  currentVerdicts,
   describeFailure,
   failuresOf,
   flippedFrom,
-  judge,
+  hasTodaysHashes,
   latencyBands,
   olderMethodNote,
+  sourceOf,
   summarize,
   summarizeRows,
   trackRecord,
+  verdictsOf,
   whyNoVerdicts,
 } from '#analysis';
 import type { StoredRun } from '#store';
@@ -125,8 +129,11 @@ interface RunContext extends ClaimContext {
   knowsCode: boolean;
   /** Of the run's own class. */
   history: Entry[];
+  /** Of every class. */
+  runs: readonly Run[];
   isHeadline: boolean;
-  hasProfiles: boolean;
+  /** It is a headline, or the run that the write-up was written for. */
+  isShownUnasked: boolean;
 }
 
 function caveatsFor(
@@ -142,25 +149,27 @@ function caveatsFor(
     !isHeadline && 'This is not the main run on this class of machine.',
     caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
-    knowsCode && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
+    knowsCode && hasTodaysHashes(run.info) && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
     standing !== undefined &&
       `The run of ${dateOf(standing.run.info)} gives the verdicts about what has not changed since: ${standing.claims.join(', ')}.`,
   ].filter((caveat) => caveat !== false);
 }
 
-function claimsOf(run: Run, context: RunContext): ClaimView[] {
-  const results = context.history.find((entry) => entry.run === run)?.results ?? judge(run);
-  return context.today.claims.map((claim) => {
+/** `results` are those of the plans of `shown`. */
+function claimsOf(shown: Headline, results: FullResult[], context: RunContext): ClaimView[] {
+  const { history, today, runs } = context;
+  return today.claims.map((claim) => {
+    const run = sourceOf(shown, claim.name);
     // A verdict belongs to the claim as it was worded and tested then.
     const stored = run.info.plan.claims.find(({ name }) => name === claim.name);
     const result = results.find((each) => each.claim === claim.name);
-    const earlier = flippedFrom(context.history, run, claim.name);
+    const newest = history.find((entry) => entry.run.info.id === result?.restsOn.at(-1)?.run)?.run ?? run;
+    const earlier = flippedFrom(history, newest, claim.name);
     const withheld = whyNoVerdicts(run) !== undefined;
     const record: ClaimView['record'] = {};
-    for (const { verdict } of trackRecord(context.history, claim.name))
-      record[verdict] = (record[verdict] ?? 0) + 1;
+    for (const { verdict } of trackRecord(history, claim.name)) record[verdict] = (record[verdict] ?? 0) + 1;
     return {
-      ...claimView(stored ?? claim, context, result && { result, rows: run.rows, withheld }),
+      ...claimView(stored ?? claim, context, result && { result, run, runs, withheld }),
       withheld,
       record,
       flippedFrom: earlier && { verdict: earlier.verdict, date: dateOf(earlier.run.info) },
@@ -168,14 +177,28 @@ function claimsOf(run: Run, context: RunContext): ClaimView[] {
   });
 }
 
+/** Today's verdicts where the page shows this run unasked. A link that names the run keeps those of its day. */
+function verdictViews(shown: Headline, context: RunContext): Pick<RunView, 'claims' | 'claimsThen'> {
+  const { run, standing } = shown;
+  const ownResults = [
+    ...(standing ? verdictsOf(standing.run, context).filter(({ claim }) => standing.claims.includes(claim)) : []),
+    ...verdictsOf(run, context),
+  ];
+  const then = claimsOf(shown, ownResults, context);
+  if (!context.isShownUnasked) return { claims: then };
+  const claims = claimsOf(shown, currentVerdicts(shown, context), context);
+  const claimsThen = then.flatMap((claim, index) =>
+    JSON.stringify(claim) === JSON.stringify(claims[index]) ? [] : { ...claim, verdictNow: claims[index]!.verdict },
+  );
+  return { claims, claimsThen };
+}
+
 function originOf({ info }: Run): RunOrigin {
   return { ...machineView(info, info.plan.selfDriving), id: info.id, profile: info.profile };
 }
 
 export function runView(shown: Headline<StoredRun>, context: RunContext): RunView {
-  const { run, standing } = shown;
-  const earlier =
-    standing && claimsOf(standing.run, context).filter(({ name }) => standing.claims.includes(name));
+  const { run } = shown;
   const supplements = shown.supplements.flatMap(({ run: partial, variants }) =>
     seriesIn(partial, context)
       .filter(({ variant }) => variants.includes(variant))
@@ -183,16 +206,15 @@ export function runView(shown: Headline<StoredRun>, context: RunContext): RunVie
   );
   return {
     ...originOf(run),
-    looks: run.info.plan.rule?.looks.length,
     olderMethod: olderMethodNote(run.info),
     provisional: whyNoVerdicts(run) !== undefined,
     caveats: caveatsFor(shown, context),
     resultsPath: servedPath(run, 'results.csv'),
-    profiles: context.hasProfiles ? profileViews(run) : undefined,
+    profiles: context.isShownUnasked ? profileViews(run) : undefined,
     passes: run.passes ?? [],
     failures: run.causes && failuresOf(run).map((each) => ({ ...each, title: describeFailure(each) })),
     series: [...seriesIn(run, context), ...supplements],
     baselines: baselineViews(shown),
-    claims: claimsOf(run, context).map((claim) => earlier?.find(({ name }) => name === claim.name) ?? claim),
+    ...verdictViews(shown, context),
   };
 }

@@ -79,7 +79,8 @@ export function runViews(input: StudyInput, histories = historiesOf(input)): Run
       ...context,
       history: histories.get(run.info.runner)!,
       isHeadline: headline !== undefined,
-      hasProfiles: profiledRuns(input).includes(run),
+      runs: runsOf(input),
+      isShownUnasked: profiledRuns(input).includes(run),
     });
   });
 }

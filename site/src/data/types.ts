@@ -1,13 +1,15 @@
 /** What the plugin hands the pages. Every figure in it was computed by the analysis code at build time. */
-import type { Bound, CellSummary, Control, Figure, Found, Gap, LoadKind, Metric, PassResult, Plan, PlanScenario, PlanVariant, Profile, Runner, Service, Status, Test, Tested, Timeline, VariantFailure, Verdict } from '#analysis';
+import type { Bound, CellSummary, Control, Figure, Found, Gap, LoadKind, Metric, OtherCpu, PassResult, Plan, PlanScenario, PlanVariant, Profile, Runner, Service, Status, Test, Tested, Timeline, VariantFailure, Verdict } from '#analysis';
 
 export type { Gap, Metric, Runner, Status, Verdict };
 
 export interface Amount {
   value: number;
-  /** The 95% interval, where there were repetitions to give one. */
+  /** The interval, where there were repetitions to give one. */
   low?: number;
   high?: number;
+  /** They are the smallest and the largest measurement instead. */
+  isRange?: true;
   /** Set where the true value is at least this. */
   atLeast?: boolean;
   /** Set where it is at most this, as a ratio over a lower bound is. */
@@ -88,6 +90,15 @@ export interface ClaimView {
   flippedFrom?: { verdict: Verdict; date: string };
   /** How many runs on this class of machine gave each verdict. */
   record?: Partial<Record<Verdict, number>>;
+  /** The runs whose pairs gave the verdict, oldest first. */
+  restsOn?: { run: string; date: string; pairs: number }[];
+  otherCpus?: (OtherCpu & { date: string })[];
+  /** "confirmed on 2 CPU models", or "depends on the machine". */
+  confirmation?: string;
+  /** Where our effect and the original's differ by more than a factor of two. */
+  sizes?: string[];
+  /** Set where later runs have added to it since. */
+  verdictNow?: Verdict;
   tests: TestView[];
   controls: ControlView[];
 }
@@ -143,8 +154,6 @@ export interface RunEntry extends Pick<RunOrigin, 'id' | 'runner' | 'profile' | 
 export interface RunView extends RunOrigin {
   provisional: boolean;
   olderMethod?: string;
-  /** How often its rule may look at a test. */
-  looks?: number;
   caveats: string[];
   /** Relative to the site's base. */
   resultsPath: string;
@@ -157,6 +166,8 @@ export interface RunView extends RunOrigin {
   baselines: BaselineView[];
   /** One for each claim of today's manifest. */
   claims: ClaimView[];
+  /** Those that later runs have added to, as they stood on this run's day. */
+  claimsThen?: ClaimView[];
 }
 
 export interface VariantView extends Omit<PlanVariant, 'hash'> {

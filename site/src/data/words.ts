@@ -41,8 +41,8 @@ export function formatAmount({ value, low, high, atLeast, atMost }: Amount, unit
   return withUnit(`${atLeast ? '≥\u00a0' : ''}${atMost ? '≤\u00a0' : ''}${formatWithin(value, low, high)}`, unit);
 }
 
-export function formatInterval({ low, high }: Amount): string | undefined {
-  return low === undefined || high === undefined ? undefined : describeRange(low, high);
+export function formatInterval({ low, high, isRange }: Amount): string | undefined {
+  return low === undefined || high === undefined ? undefined : describeRange(low, high, isRange);
 }
 
 export function describeFlag(flag: Status): string {

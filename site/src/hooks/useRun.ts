@@ -1,3 +1,4 @@
+import { useMemo } from 'react';
 import { runViewPath } from '../data/addresses.ts';
 import { runnerNamed } from '../data/runners.ts';
 import type { RunEntry, RunView, Runner, StudyData } from '../data/types.ts';
@@ -19,6 +20,10 @@ export interface RunChoice {
   choose: (runner: string, id?: string) => void;
 }
 
+function asOfItsDay(run: RunView): RunView {
+  return { ...run, claims: run.claims.map((claim) => run.claimsThen?.find(({ name }) => name === claim.name) ?? claim) };
+}
+
 /** The run that the URL asks for. Only the first is part of the page, so the page does not grow with their number. */
 export function useRun(study: StudyData): RunChoice {
   const query = useQuery();
@@ -34,12 +39,15 @@ export function useRun(study: StudyData): RunChoice {
   const { data, isLoading, failure, retry } = useJson<RunView>(
     entry && !isFirst ? `${runViewPath(study.name, entry)}?v=${study.version}` : undefined,
   );
+  const view = isFirst || (isLoading && !data) ? firstRun : data;
+  const isCited = asked !== undefined && asked.id === askedId;
+  const run = useMemo(() => (view && isCited ? asOfItsDay(view) : view), [view, isCited]);
   const unknown =
     askedId !== undefined && !asked ? `This study has no run “${askedId}” on this class.` : undefined;
   return {
     runner,
     entry,
-    run: isFirst || (isLoading && !data) ? firstRun : data,
+    run,
     isLoading,
     problem: unknown,
     failure,

@@ -32,13 +32,6 @@ export const WARMUP_CROWD = { users: 256, stayS: 0.3 };
 /** The JIT compiler is quiet below this share of one CPU. */
 export const JIT_QUIET_PCT = 5;
 
-/** A party is a bottleneck above this share of its CPUs, and has room below it. */
-export const BUSY_PCT = 85;
-export const MAX_MEDIAN_LATENESS_MS = 1;
-/** Where it is also over half the mean latency. */
-export const MAX_MEAN_LATENESS_MS = 0.25;
-export const MAX_STEAL_PCT = 5;
-export const MAX_FOREIGN_CPU_PCT = 10;
 export const CEILING_TOLERANCE = 1.05;
 /** Above this share of broken connections, the replies that did arrive no longer describe the server. */
 export const MAX_BROKEN_SHARE = 0.01;

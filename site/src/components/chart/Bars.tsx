@@ -24,7 +24,7 @@ export function barNotes(lines: ChartLine[]): (string | false)[] {
   const disturbed = flags.filter(isDisturbed).map((flag) => STATUS_WORDS[flag].reason);
   return [
     points.some(({ amount }) => amount?.low !== undefined) &&
-      'Brackets and thin lines are 95% intervals. A figure without one was measured once.',
+      'Brackets and thin lines are intervals. A figure without one was measured once.',
     points.some(({ ceilingRps }) => ceilingRps) &&
       'A ceiling is how many can wait at once, divided by how long each waits.',
     ...flags

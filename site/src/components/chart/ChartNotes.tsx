@@ -68,7 +68,7 @@ export function ChartNotes({ lines, log, axes, more = [] }: ChartNotesProps): Re
   const notes = [
     ...more,
     points.some(({ amount }) => amount?.low !== undefined) &&
-      'Whiskers are 95% intervals, often smaller than the marker. Points measured once have none.',
+      'Whiskers are intervals, often smaller than the marker. Points measured once have none.',
     ceilingNote(lines),
     ...overlapNotes(lines, log),
     points.some(({ amount }) => amount?.atLeast || amount?.atMost) &&

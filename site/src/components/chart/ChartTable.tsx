@@ -46,7 +46,7 @@ export function ChartTable({ lines, axes, isOpen, onToggle, onOpen }: ChartTable
     <details open={isOpen} onToggle={({ currentTarget: { open } }) => open !== isOpen && onToggle(open)}>
       <summary>Table</summary>
       <p className={styles.notes}>
-        {valueTitle}, with the 95% interval below where there is one. A dash was not measured.
+        {valueTitle}, with the interval below where there is one. A dash was not measured.
       </p>
       <table
         className={shared.figures}

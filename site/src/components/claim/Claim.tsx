@@ -6,6 +6,7 @@ import { claimAnchor } from '../../data/words.ts';
 import { More } from '../ui/More.tsx';
 import shared from '../ui/shared.module.css';
 import { useStudy } from '../Study.tsx';
+import { Basis } from './Basis.tsx';
 import { Because } from './Because.tsx';
 import styles from './Claim.module.css';
 import { Evidence, describeControl } from './Evidence.tsx';
@@ -21,7 +22,7 @@ interface ClaimProps {
 
 /** One claim: what was said, what we found, and why. The site links here, so a write-up without it fails the build. */
 export function Claim({ name, verdict, children }: ClaimProps): ReactNode {
-  const { study, run } = useStudy();
+  const { study, run, runner } = useStudy();
   const claim = claimOf(study, run, name);
   useBrokenLinks().collectAnchor(claimAnchor(name));
   // Only an effect that is there has a cause to test.
@@ -38,6 +39,7 @@ export function Claim({ name, verdict, children }: ClaimProps): ReactNode {
         <WeFound claim={claim} /> {causes.map(describeControl).join(' ')}
         <Flip claim={claim} />
       </p>
+      <Basis claim={claim} runner={runner} />
       {verdict ? (
         <Because claim={name} verdict={verdict}>
           {children}

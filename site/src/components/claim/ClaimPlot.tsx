@@ -107,7 +107,7 @@ export function Marks({ groups }: { groups: PlotGroup[] }): ReactNode {
         {claims.some((claim) => markOf(claim).original !== undefined)
           ? 'A ring is the original’s effect, and a dot ours'
           : 'A dot is the effect that we measured'}
-        , with its <Link to={glossaryLink('95-interval')}>95% interval</Link>. The claim needs a result in the
+        , with its <Link to={glossaryLink('95-interval')}>interval</Link>. The claim needs a result in the
         shaded range. 1× means no difference, or exactly at a claimed limit. An effect past either end is
         drawn at that end.{' '}
         {claims.some((claim) => claim.verdict !== 'not-measured' && !markOf(claim).ours) &&

@@ -3,10 +3,11 @@ import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '#analysis';
 import { claimHistory, runCommand } from '../../data/addresses.ts';
 import type { ClaimView, ControlView, Gap, TestView, Verdict } from '../../data/types.ts';
-import { NOT_MEASURED, claimAnchor } from '../../data/words.ts';
+import { NOT_MEASURED } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Dispatch } from '../run/Rerun.tsx';
 import { useStudy } from '../Study.tsx';
+import { citation } from './Basis.tsx';
 import styles from './Claim.module.css';
 import { IntervalGraphic } from './IntervalGraphic.tsx';
 import { Measured } from './Said.tsx';
@@ -49,6 +50,7 @@ function describeRecord({ record = {} }: ClaimView): string {
 /** All that it takes to check, cite or repeat a claim. */
 export function Evidence({ claim }: { claim: ClaimView }): ReactNode {
   const { study, runner, entry } = useStudy();
+  const cited = claim.restsOn?.at(-1) ?? (entry && { run: entry.id, date: entry.date });
   const { name, tests } = claim;
   const controls = claim.controls.filter((control) => control.tests.some(({ found }) => found));
   return (
@@ -58,10 +60,7 @@ export function Evidence({ claim }: { claim: ClaimView }): ReactNode {
           <Test key={index} test={test} />
         ))}
       </ul>
-      <p className={shared.small}>
-        Above 1× is better for the one named first. The figures are those of the repetitions that decided the
-        claim, so they can differ a little from a chart’s.
-      </p>
+      <p className={shared.small}>Above 1× is better for the one named first.</p>
       {controls.map((control, index) => (
         <p key={index} data-control={control.name}>
           <strong>{describeControl(control)}</strong>{' '}
@@ -77,12 +76,12 @@ export function Evidence({ claim }: { claim: ClaimView }): ReactNode {
           </Link>
         </dt>
         <dd data-record>{describeRecord(claim)}</dd>
-        {entry && (
+        {cited && (
           <>
             <dt>Cite it</dt>
             <dd>
-              <a href={`?runner=${runner}&run=${entry.id}#${claimAnchor(name)}`} data-cite>
-                A link to this verdict, from the run of {entry.date}
+              <a href={citation(runner, cited.run, name)} data-cite>
+                A link to this verdict, from the run of {cited.date}
               </a>
               , which no later run changes
             </dd>

@@ -15,11 +15,13 @@ export function Said({
   isExternal?: boolean;
   children?: ReactNode;
 }): ReactNode {
+  const notes = [claim.sizes ?? [], claim.confirmation ?? []].flat();
   const withoutOriginal = isExternal ? 'The claim:' : 'A common belief:';
   return (
     <>
       <span className={shared.muted}>{claim.original ? 'The original said:' : withoutOriginal}</span>{' '}
       {children} <VerdictBadge claim={claim} />
+      {notes.length > 0 && <span className={shared.muted} data-notes> ({notes.join('; ')})</span>}
     </>
   );
 }
@@ -42,7 +44,7 @@ export function Measured({ test: { found }, lead, later = [] }: MeasuredProps): 
       {change && (
         <>
           : <strong>{change.words}</strong>
-          {change.interval && ` (95% interval${change.isBound ? ' of that limit' : ''}: ${change.interval})`}
+          {change.interval && ` (${change.isRange ? 'range' : 'interval'}${change.isBound ? ' of that limit' : ''}: ${change.interval})`}
         </>
       )}
       .{' '}

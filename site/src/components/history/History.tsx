@@ -48,7 +48,7 @@ export default function History({ data: study }: { data: HistoryData }): ReactNo
       <main className={page.page}>
         <h1>{title}</h1>
         <p>
-          Each point is one run’s result, with its 95% interval. The line breaks where the machine, the JDK,
+          Each point is the result after one run, with the earlier runs that add to it, and its interval. The line breaks where the machine, the JDK,
           the measuring method or the profile changed, since a step there may say nothing about the code.{' '}
           <Link to={study.path + runnerQuery(study, runner)}>Back to the study</Link>.
         </p>

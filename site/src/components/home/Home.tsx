@@ -97,7 +97,7 @@ export default function Home({ data }: { data: SummaryData }): ReactNode {
           <AllFlips />
           <h2>What surprised us</h2>
           <p className={shared.small}>
-            Brackets hold 95% intervals. On 2 vCPUs a server has one CPU, so read the{' '}
+            Brackets hold intervals. On 2 vCPUs a server has one CPU, so read the{' '}
             <Link to="/docs/method/limits/">limits</Link> before you cite a figure.
           </p>
           <div className={styles.findings}>

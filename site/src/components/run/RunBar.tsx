@@ -31,8 +31,8 @@ function Origin({ run }: { run: RunView }): ReactNode {
       </p>
       <Machine of={run} />
       <p className={shared.muted}>
-        Brackets hold <Link to={glossaryLink('95-interval')}>95% intervals</Link> across fresh processes
-        {run.looks && `, allowing for ${run.looks} looks`}. † marks a figure with a{' '}
+        Brackets hold <Link to={glossaryLink('95-interval')}>intervals</Link> across fresh processes
+        . † marks a figure with a{' '}
         <Link to={glossaryLink('flag')}>flagged</Link> repetition.{' '}
         <Link to="/docs/method/claims/">How claims are judged</Link>.
       </p>

@@ -14,7 +14,7 @@ export function Baselines(): ReactNode {
   const note =
     run.profile === 'smoke'
       ? 'A smoke run is too cold and brief to compare.'
-      : 'Brackets hold 95% intervals. One that includes 1 shows no difference, and a ratio without one may be noise.';
+      : 'Brackets hold intervals. One that includes 1 shows no difference, and a ratio without one may be noise.';
   return (
     <>
       <h2>Against baselines</h2>

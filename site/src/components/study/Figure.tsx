@@ -21,7 +21,7 @@ export function InlineAmount({ amount, unit, interval = false }: InlineAmountPro
   if (!amount) return <NotMeasured />;
   const range = formatInterval(amount);
   return (
-    <span title={range && `95% interval: ${range}`}>
+    <span title={range && (amount.isRange ? range : `interval: ${range}`)}>
       <span className={shared.number}>{formatAmount(amount, unit)}</span>
       {interval && range && ` (${range})`}
     </span>

@@ -44,3 +44,6 @@ export function upgradeRun(info: RunInfo): RunInfo {
 export function librariesOf({ plan, versions }: RunInfo, variant: string): Record<string, string> {
   return plan.variants.find(({ name }) => name === variant)?.libraries ?? versions;
 }
+
+/** Up to method 6, the hashes of variants and scenarios covered more, so they cannot be held against today's. */
+export const hasTodaysHashes = ({ method }: RunInfo): boolean => method > 6;

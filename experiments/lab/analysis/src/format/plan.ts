@@ -28,7 +28,7 @@ const test = z.object({
   terms: z.array(term).min(1),
   min: z.number().optional(),
   max: z.number().optional(),
-  /** Its scenario sets the repetitions, so it is judged once, on all of them, whatever the plan's rule. */
+  /** Its scenario sets the repetitions, so a run adds no pairs for it. */
   fixed: z.boolean().optional(),
 });
 
@@ -126,12 +126,6 @@ const pass = z.object({
   variants: z.array(z.object({ name: z.string(), settings: z.unknown().optional() })),
 });
 
-/** A test is looked at when it has these numbers of pairs, each time at this confidence, until one look decides. */
-const rule = z.object({
-  looks: z.array(z.number().int().min(2)).min(1),
-  confidence: z.number().gt(0).lt(1),
-});
-
 export const originalSchema = z.strictObject({
   author: z.string(),
   title: z.string(),
@@ -162,8 +156,6 @@ export const planSchema = z.object({
   metrics: z.array(metric),
   passes: z.array(pass).optional(),
   claims: z.array(claim),
-  /** Absent where every test was judged once, on a fixed number of repetitions. */
-  rule: rule.optional(),
 });
 
 export type LoadModel = (typeof LOAD_MODELS)[number];
@@ -177,5 +169,4 @@ export type PlanVariant = z.infer<typeof variant>;
 export type PlanCell = z.infer<typeof cell>;
 export type PlanScenario = z.infer<typeof scenario>;
 export type PlanMetric = z.infer<typeof metric>;
-export type Rule = z.infer<typeof rule>;
 export type Plan = z.infer<typeof planSchema>;

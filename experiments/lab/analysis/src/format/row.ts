@@ -74,6 +74,7 @@ export const EXTRA_METRICS = {
   link_pct: lower('Busiest network link', '%'),
   unanswered_pct: lower('Never answered', '%'),
   resent: lower('Requests sent again', ''),
+  service_thread_pct: lower('Busiest thread of a service', '%'),
 } satisfies Record<string, Metric>;
 
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };

@@ -10,7 +10,7 @@ import type { RowTimeline } from './timeline.ts';
 
 export const FORMAT_VERSION = 1;
 /** Of the measuring method. Raise it with any change that can move a figure. */
-export const METHOD_VERSION = 6;
+export const METHOD_VERSION = 7;
 
 const cpus = z.array(z.number().int());
 
@@ -92,6 +92,8 @@ export const provenanceSchema = z.object({
   variantVersions: z.record(z.string(), z.record(z.string(), z.string())).optional(),
   /** Of a user's own study: by variant, a hash of what it was built from or started with, outside its plan's hash. */
   builds: z.record(z.string(), z.string()).optional(),
+  /** Likewise, a hash of what it took from outside its repository. Runs add up only where this is equal. */
+  outsideInputs: z.string().optional(),
   /** Megabytes a second that one of the server's CPUs compressed: a yardstick between machines and days. */
   referenceSpeed: z.number().optional(),
   /** Whether its CPUs were kept from idling throughout. */
@@ -133,9 +135,12 @@ export interface Run {
   searches?: RowSearch[];
 }
 
+/** As much of a run as judging needs, so that one in progress can be judged too. */
+export type Judged = Pick<Run, 'rows'> & { info: Provenance & Pick<RunInfo, 'plan' | 'profile' | 'outOfTime'> };
+
 /** Sorts runs oldest first. */
-export function byStart({ info: a }: Run, { info: b }: Run): number {
-  return Date.parse(a.startedAt) - Date.parse(b.startedAt) || (a.id < b.id ? -1 : 1);
+export function byStart({ info: a }: Judged, { info: b }: Judged): number {
+  return Date.parse(a.startedAt) - Date.parse(b.startedAt) || Number(a.id > b.id) - Number(a.id < b.id);
 }
 
 /** The value of `cpuSets.sharedCores`. `cores` holds the logical CPUs of each physical core on the server's host. */

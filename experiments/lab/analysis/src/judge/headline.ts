@@ -5,7 +5,7 @@ import { type Status, isLost } from '../format/row.ts';
 import { type Run, byStart } from '../format/run.ts';
 import { type Changes, changesIn, scenarioPart, variantPart } from './changes.ts';
 import { judge, whyNoVerdicts } from './judge.ts';
-import { MIN_PAIRS } from './judge-test.ts';
+import { MIN_PAIRS } from './rule.ts';
 
 interface Supplement<R extends Run = Run> {
   run: R;

@@ -1,21 +1,21 @@
-/** Judges one test: the confidence interval of its ratio or value, against its thresholds. */
-import { cellKey, describeCell } from '../format/cell.ts';
+/** Judges one test by the rule, on the pairs of a run and of those that add to it, and says why it is undecided. */
+import { describeCell, metricsOf } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
-import { isLost } from '../format/row.ts';
-import { combine, provesAbove, provesBelow, type Bound } from './bound.ts';
+import { type Status, isLost } from '../format/row.ts';
+import type { Judged } from '../format/run.ts';
+import type { Bound } from './bound.ts';
 import { isHeldBack } from './flags.ts';
 import { isOverloaded } from './overload.ts';
-import { nameFlag, pairUp, type Evidence, type LostPair, type Pair } from './pairs.ts';
-import { isTooClose, nextLook, type Zone } from './rule.ts';
-import { ALPHA, typicalInterval } from './statistics.ts';
+import { type Pair, type Pairs, nameFlag, pairUp, rowsOf } from './pairs.ts';
+import { poolOf } from './pool.ts';
+import { type Decision, MAX_POOLED_PAIRS, MIN_PAIRS, type Question, decide, needsMore, questionOf } from './rule.ts';
+import { shownInterval } from './statistics.ts';
 
-export const MIN_PAIRS = 3;
+export type Outcome = Decision['outcome'] | 'not-measured';
 
-export type Outcome = 'pass' | 'fail' | 'undecided' | 'not-measured';
-
-/** Why a test is undecided, unmeasured, or known only from one side. */
+/** Why a test is undecided, unmeasured, known only from one side, or failed within reach of its threshold. */
 export type ReasonKind =
-  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close' | 'too-noisy';
+  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close' | 'too-noisy' | 'no-lead';
 
 export interface TestResult extends Test {
   /** Empty for a ratio. */
@@ -24,8 +24,12 @@ export interface TestResult extends Test {
   ratio: number | null;
   low: number | null;
   high: number | null;
+  /** `low` and `high` are the smallest and the largest pair, in place of an interval. */
+  isRange?: true;
   pairs: number;
-  /** The repetitions that the pairs came from. */
+  /** The runs that the pairs came from, oldest first. */
+  runs: { run: string; pairs: number }[];
+  /** The repetitions that the judged run's own pairs came from. */
   repetitions: number[];
   dropped: number;
   bound: Bound;
@@ -37,6 +41,8 @@ export interface TestResult extends Test {
   overloaded?: string[];
   /** The variants that failed more requests than those they are compared with, and so cannot win. */
   failing?: string[];
+  /** What was measured, where noise or an unfinished warm-up cost it every pair. It is shown, and never judged. */
+  disturbed?: Pick<TestResult, 'ratio' | 'bound' | 'overloaded' | 'pairs'> & { flags: Status[] };
   /** Set where the test is still open: the number of pairs at which it will be judged again. */
   nextLook?: number;
 }
@@ -45,90 +51,18 @@ type Reason = Pick<TestResult, 'reasonKind' | 'reason'>;
 
 export const because = (reasonKind: ReasonKind, reason: string): Reason => ({ reasonKind, reason });
 
-export function unmeasured(test: Test, { metrics }: Evidence, reason?: Reason): TestResult {
-  const unit = test.kind === 'value' ? (metrics[test.metric]?.unit ?? '') : '';
+const distinct = <T>(items: T[]): T[] => [...new Set(items)];
+
+export function unmeasured(test: Test, { info }: Judged, reason?: Reason): TestResult {
+  const unit = test.kind === 'value' ? (metricsOf(info.plan)[test.metric]?.unit ?? '') : '';
   const figures = { ratio: null, low: null, high: null, pairs: 0, dropped: 0, bound: null };
-  return { ...test, unit, ...figures, repetitions: [], outcome: 'not-measured', ...reason };
+  return { ...test, unit, ...figures, runs: [], repetitions: [], outcome: 'not-measured', ...reason };
 }
 
-/** The range in which it passes, and those on either side of its thresholds. */
-function zonesOf({ min = -Infinity, max = Infinity }: Test): Zone[] {
-  if (min === -Infinity && max === Infinity) return [];
-  const zones: Zone[] = [
-    [min, max],
-    [-Infinity, min],
-    [max, Infinity],
-  ];
-  return zones.filter(([above, below]) => above < below);
-}
-
-/** A lower bound cannot prove that a figure is below a threshold, nor an upper bound that it is above one. */
-function withinReach(zones: Zone[], bound: Bound): Zone[] {
-  return zones.filter(
-    ([above, below]) =>
-      (above === -Infinity || provesAbove(bound)) && (below === Infinity || provesBelow(bound)),
-  );
-}
-
-function zoneOf({ low, high, pairs, bound }: TestResult, zones: Zone[]): Zone | undefined {
-  if (pairs < MIN_PAIRS || low === null || high === null) return undefined;
-  return withinReach(zones, bound).find(([above, below]) => above < low && high < below);
-}
-
-function look(test: Test, evidence: Evidence, pairs: Pair[], alpha: number): TestResult {
-  const bound = pairs.reduce<Bound>((all, pair) => combine(all, pair.bound), null);
-  const failing = [...new Set(pairs.flatMap((pair) => pair.failing))];
-  const result: TestResult = {
-    ...unmeasured(test, evidence),
-    ...(failing.length > 0 && { failing }),
-    pairs: pairs.length,
-    repetitions: pairs.map(({ repetition }) => repetition),
-    bound,
-    outcome: 'undecided',
-  };
-  if (pairs.length === 0 || bound === 'both') return result;
-  const {
-    value: ratio,
-    low = null,
-    high = null,
-  } = typicalInterval(
-    pairs.map(({ value }) => value),
-    alpha,
-  );
-  const zones = zonesOf(test);
-  const zone = zoneOf({ ...result, low, high }, zones);
-  return { ...result, ratio, low, high, outcome: !zone ? 'undecided' : zone === zones[0] ? 'pass' : 'fail' };
-}
-
-function reasonOf(result: TestResult, pairs: Pair[], lost: LostPair[], cutShort: boolean): Reason {
-  const listed = (items: string[]): string => [...new Set(items)].join(', ');
-  const dropped = lost.length > 0 ? ` (dropped: ${listed(lost.map(({ cause }) => cause))})` : '';
-  if (pairs.length < MIN_PAIRS)
-    return because('too-few-pairs', `only ${pairs.length} of the ${MIN_PAIRS} pairs needed${dropped}`);
-  const isOpen = result.outcome === 'undecided' && zonesOf(result).length > 0;
-  const flags = pairs.flatMap((pair) => pair.flags);
-  if (flags.length > 0) {
-    const ranOut = isOpen && flags.some(({ status }) => isHeldBack(status));
-    const words = ranOut ? 'the machine ran out first' : 'only a bound';
-    return because('only-a-bound', `${words} (${listed(flags.map(nameFlag))})`);
-  }
-  if (result.failing && isOpen)
-    return because('only-a-bound', `${listed(result.failing)} failed more requests`);
-  if (result.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
-  if (!isOpen) return {};
-  if (zoneOf({ ...result, bound: null }, zonesOf(result)))
-    return because('only-a-bound', `the ${result.bound} bound cannot decide this test`);
-  if (isTooClose(result, zonesOf(result)))
-    return because('too-close', `too close to the bound to tell${dropped}`);
-  return cutShort
-    ? because('pairs-lost', `too many pairs were lost to tell${dropped}`)
-    : because('too-noisy', `too noisy to tell${dropped}`);
-}
-
-function whyAbsent(test: Test, { cells }: Evidence): string | undefined {
+function whyAbsent(test: Test, run: Judged): string | undefined {
   for (const term of test.terms) {
-    const rows = cells.get(cellKey(term));
-    if (!rows) return `${describeCell(term)} is not in this run`;
+    const rows = rowsOf(run, term);
+    if (rows.length === 0) return `${describeCell(term)} is not in this run`;
     if (rows.every(({ status }) => status === 'crashed')) return `${describeCell(term)} crashed`;
     if (rows.every(isLost)) return `${describeCell(term)} gave wrong replies`;
     if (rows.every(({ values }) => values[test.metric] === undefined)) {
@@ -138,69 +72,84 @@ function whyAbsent(test: Test, { cells }: Evidence): string | undefined {
   return undefined;
 }
 
-function overloadedIn({ kind, metric, terms }: Test, { cells, scenarios }: Evidence): string[] {
-  if (kind === 'value' || !/(^|_)(min|mean|stddev|p\d+|max)_ms$/.test(metric)) return [];
-  const behind = terms.filter((term) => isOverloaded(cells.get(cellKey(term)) ?? [], scenarios));
-  return [...new Set(behind.map(({ variant }) => variant))];
+function overloadedIn({ kind, metric, terms }: Test, run: Judged): string[] | undefined {
+  if (kind === 'value' || !/(^|_)(min|mean|stddev|p\d+|max)_ms$/.test(metric)) return undefined;
+  const behind = terms.filter((term) => isOverloaded(rowsOf(run, term), run.info.plan.scenarios));
+  return behind.length > 0 ? distinct(behind.map(({ variant }) => variant)) : undefined;
 }
 
-function judgePairs(
+/** Measuring on would mostly lose more pairs. */
+function losesTooMany({ sound, disturbed, failed }: Pairs): boolean {
+  const lost = disturbed.length + failed.length;
+  return lost > sound.length + MIN_PAIRS || (sound.length + lost >= MIN_PAIRS && failed.length > sound.length);
+}
+
+function reasonOf(question: Question, decision: Decision, pairs: Pair[], latest: Pairs): Reason {
+  const listed = (items: string[]): string => distinct(items).join(', ');
+  const causes = [...latest.disturbed.flatMap(({ disturbances }) => disturbances.map(nameFlag)), ...latest.failed];
+  const dropped = causes.length > 0 ? ` (dropped: ${listed(causes)})` : '';
+  if (pairs.length < MIN_PAIRS)
+    return because('too-few-pairs', `only ${pairs.length} of the ${MIN_PAIRS} pairs needed${dropped}`);
+  if (decision.hasNoLead) return because('no-lead', 'no lead of 10% or more');
+  const isOpen = decision.outcome === 'undecided' && question.zones.length > 0;
+  const flags = pairs.flatMap((pair) => pair.flags);
+  if (flags.length > 0) {
+    const ranOut = isOpen && flags.some(({ status }) => isHeldBack(status));
+    const words = ranOut ? 'the machine ran out first' : 'only a bound';
+    return because('only-a-bound', `${words} (${listed(flags.map(nameFlag))})`);
+  }
+  const failing = pairs.flatMap((pair) => pair.failing);
+  if (failing.length > 0 && isOpen) return because('only-a-bound', `${listed(failing)} failed more requests`);
+  if (decision.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
+  if (!isOpen) return {};
+  const ifExact = decide(question, pairs.map(({ value }) => ({ value, bound: null })));
+  if (ifExact.outcome !== 'undecided')
+    return because('only-a-bound', `the ${decision.bound} bound cannot decide this test`);
+  if (decision.isTooClose) return because('too-close', `too close to the threshold to tell${dropped}`);
+  return losesTooMany(latest)
+    ? because('pairs-lost', `too many pairs were lost to tell${dropped}`)
+    : because('too-noisy', `too noisy to tell${dropped}`);
+}
+
+function disturbedFigure(pairs: Pair[], overloaded?: string[]): TestResult['disturbed'] {
+  const { interval, bound } = decide({ zones: [] }, pairs);
+  const flags = distinct(pairs.flatMap(({ disturbances }) => disturbances.map(({ status }) => status)));
+  return interval && { ratio: interval.value, bound, overloaded, pairs: pairs.length, flags };
+}
+
+/** Those of `others` that may add to `run` do. A control asks another `question` than its test's thresholds do. */
+export function judgeTest(
   test: Test,
-  evidence: Evidence,
-  zones: Zone[],
-  pairs: Pair[],
-  lost: LostPair[],
+  run: Judged,
+  others: readonly Judged[] = [],
+  question = questionOf(test),
 ): TestResult {
-  const rule = test.fixed ? undefined : evidence.rule;
-  const reached = rule?.looks.filter((count) => count <= pairs.length) ?? [];
-  const looks = (reached.length > 0 ? reached : [pairs.length]).map((count) =>
-    look(test, evidence, pairs.slice(0, count), rule ? 1 - rule.confidence : ALPHA),
-  );
-  const deciding = looks.find((each) => zoneOf(each, zones));
-  const result = deciding ?? looks.at(-1)!;
-  const used = pairs.slice(0, result.pairs);
-  const dropped =
-    rule && deciding ? lost.filter(({ repetition }) => repetition < used.at(-1)!.repetition) : lost;
-  const looked = used.map(({ value }) => value);
-  const mayGiveUp = result.bound !== null || isTooClose(result, zones);
-  const next =
-    rule && !deciding
-      ? nextLook(
-          { looked, zones: withinReach(zones, result.bound), pairs: pairs.length, lost, mayGiveUp },
-          rule,
-        )
-      : undefined;
-  const overloaded = overloadedIn(test, evidence);
+  const absent = whyAbsent(test, run);
+  if (absent) return unmeasured(test, run, because('absent', absent));
+  const pool = poolOf(run, others, test).filter((each) => !whyAbsent(test, each));
+  const byRun = pool.map((each) => pairUp(test, each));
+  const pairs = byRun.flatMap(({ sound }) => sound).slice(-MAX_POOLED_PAIRS);
+  const latest = byRun.at(-1)!;
+
+  const decision = decide(question, pairs);
+  const { interval, isFar, outcome, bound } = decision;
+  const shown = interval && shownInterval(interval, pairs.map(({ value }) => value), isFar);
+  const failing = distinct(pairs.flatMap((pair) => pair.failing));
+  const overloaded = overloadedIn(test, run);
+  const isOpen = !test.fixed && !losesTooMany(latest) && needsMore(question, pairs, latest.sound.length);
+  const pairsOf = (id: string): Pair[] => pairs.filter((pair) => pair.run === id);
   return {
-    ...result,
-    dropped: dropped.length,
-    ...reasonOf(result, used, dropped, next === 'lost'),
-    ...(overloaded.length > 0 && { overloaded }),
-    ...(typeof next === 'number' && { nextLook: next }),
+    ...unmeasured(test, run, reasonOf(question, decision, pairs, latest)),
+    ...{ ratio: shown?.value ?? null, low: shown?.low ?? null, high: shown?.high ?? null, isRange: shown?.isRange },
+    pairs: pairs.length,
+    runs: distinct(pairs.map((pair) => pair.run)).map((id) => ({ run: id, pairs: pairsOf(id).length })),
+    repetitions: pairsOf(run.info.id).map(({ repetition }) => repetition),
+    dropped: latest.disturbed.length + latest.failed.length,
+    bound,
+    outcome,
+    overloaded,
+    failing: failing.length > 0 ? failing : undefined,
+    disturbed: pairs.length === 0 ? disturbedFigure(latest.disturbed, overloaded) : undefined,
+    nextLook: isOpen ? Math.max(MIN_PAIRS, pairs.length + 1) : undefined,
   };
-}
-
-/** Under a rule, it is judged on the pairs up to the first look whose interval lies in one of `zones`. */
-export function judgeTest(test: Test, evidence: Evidence, zones = zonesOf(test)): TestResult {
-  const absent = whyAbsent(test, evidence);
-  if (absent) return unmeasured(test, evidence, because('absent', absent));
-  const { pairs, lost } = pairUp(test, evidence);
-  const bounded = judgePairs(test, evidence, zones, pairs, lost);
-  if (evidence.rule) return bounded;
-
-  // A run without a rule was published with its flagged pairs left out. Its figures stay as they were cited,
-  // unless leaving those pairs out is what decided the test, or hid an understated lead.
-  const flagged = pairs.flatMap(({ repetition, flags: [flag] }) =>
-    flag ? { repetition, cause: nameFlag(flag), disturbed: false } : [],
-  );
-  const plain = judgePairs(
-    test,
-    evidence,
-    zones,
-    pairs.filter(({ flags }) => flags.length === 0),
-    [...lost, ...flagged],
-  );
-  const zone = zoneOf(plain, zones);
-  const understated = bounded.outcome === 'pass' || (plain.pairs < MIN_PAIRS && bounded.bound === 'lower');
-  return (zone ? zone !== zoneOf(bounded, zones) : test.kind === 'beats' && understated) ? bounded : plain;
 }

@@ -1,15 +1,10 @@
 /** Verdicts: a run's claims, judged against its own plan. */
-import type { Control, Runner, Test } from '../format/plan.ts';
-import type { Run, RunInfo } from '../format/run.ts';
-import { provesAbove, provesBelow } from './bound.ts';
-import { MIN_PAIRS, because, judgeTest, unmeasured, type TestResult } from './judge-test.ts';
-import { evidenceOf } from './pairs.ts';
-import type { Zone } from './rule.ts';
+import type { Claim, Control, Runner, Test } from '../format/plan.ts';
+import { type Judged, byStart } from '../format/run.ts';
+import { type TestResult, because, judgeTest, unmeasured } from './judge-test.ts';
+import { CLEAR_LEAD, type Question } from './rule.ts';
 
-/** A control's ratio below this no longer counts as a gap. */
-const GAP = 1.1;
 const OUT_OF_TIME = 'the run reached its time limit first';
-const UNEXPLAINED = 'the named cause does not explain it';
 
 export type Verdict =
   'holds' | 'holds-for-another-reason' | 'does-not-hold' | 'inconclusive' | 'not-measured';
@@ -18,7 +13,7 @@ export type Gap = 'gone' | 'remains' | 'undecided';
 interface ControlResult {
   role: Control['role'];
   about: string;
-  /** Null for a context control, which is only shown. */
+  /** Null where it is only shown: for a context control, and for any of a claim that has failed. */
   gap: Gap | null;
   tests: TestResult[];
 }
@@ -31,14 +26,13 @@ export interface ClaimResult {
   original: string;
   verdict: Verdict;
   notes: string[];
+  /** The runs whose pairs gave the verdict, oldest first, each with the most that it gave to one test. */
+  restsOn: TestResult['runs'];
   /** The run reached its time limit while more pairs could still have decided it. */
   ranOutOfTime?: true;
   tests: TestResult[];
   controls: ControlResult[];
 }
-
-/** As much of a run as judging needs, so that one in progress can be judged too. */
-export type Judged = Pick<Run, 'rows'> & { info: Pick<RunInfo, 'plan' | 'runner' | 'profile' | 'outOfTime'> };
 
 /** Why the run gives no verdicts, if it gives none. */
 export function whyNoVerdicts({ info: { profile }, rows }: Judged): string | undefined {
@@ -46,57 +40,44 @@ export function whyNoVerdicts({ info: { profile }, rows }: Judged): string | und
   return rows.some(({ repetition }) => repetition > 1) ? undefined : 'one repetition gives no verdicts';
 }
 
-function provenLow(test: TestResult | undefined): number {
-  return test && test.pairs >= MIN_PAIRS && provesAbove(test.bound) ? (test.low ?? 0) : 0;
-}
-
-function provenHigh(test: TestResult): number {
-  return test.pairs >= MIN_PAIRS && provesBelow(test.bound) ? (test.high ?? Infinity) : Infinity;
-}
-
 /**
- * The ranges of a control's ratio in which the gap is gone, and in which it remains. For a test that has not
- * passed yet, its threshold stands in for the gap that it will have proved.
+ * A control's test passes where the gap is gone, and fails where it remains. For a test that has not passed yet, its
+ * threshold stands in for the gap that it will have proved.
  */
-function gapZones(own: TestResult | undefined): Zone[] {
-  const proven = own?.outcome === 'pass' ? provenLow(own) : (own?.min ?? 1);
-  return [
-    [-Infinity, Math.min(GAP, proven)],
-    [GAP, Infinity],
-  ];
+function gapQuestion(own: TestResult | undefined): Question {
+  const proven = own?.outcome === 'pass' ? (own.low ?? CLEAR_LEAD) : (own?.min ?? 1);
+  return {
+    zones: [
+      [-Infinity, Math.min(CLEAR_LEAD, proven)],
+      [CLEAR_LEAD, Infinity],
+    ],
+  };
 }
 
-function judgeControl(
-  control: Control,
-  own: TestResult[],
-  measure: (test: Test, zones?: Zone[]) => TestResult,
-): ControlResult {
-  const { role, about } = control;
-  const repeated = control.tests.map((test) => {
-    const of = own[test.repeats];
-    // A context control decides nothing, so it is not stopped at any look.
-    const result = role === 'context' ? measure({ ...test, fixed: true }) : measure(test, gapZones(of));
-    return { result, of };
+type Measure = (test: Test, question?: Question) => TestResult;
+
+const hasFailed = (tests: TestResult[]): boolean => tests.some(({ outcome }) => outcome === 'fail');
+
+function judgeControl({ role, about, tests: declared }: Control, own: TestResult[], measure: Measure): ControlResult {
+  const isOnlyShown = role === 'context' || hasFailed(own);
+  const gaps = isOnlyShown ? [] : declared.map((test) => measure(test, gapQuestion(own[test.repeats])));
+  const tests = declared.map((test, index): TestResult => {
+    const result = { ...measure(test), nextLook: gaps[index]?.nextLook };
+    // A control is judged by its gap, and not by the thresholds that it has from its test.
+    const isOfThresholds = ['too-close', 'too-noisy', 'no-lead'].includes(result.reasonKind ?? '');
+    return isOfThresholds ? { ...result, reasonKind: undefined, reason: undefined } : result;
   });
-  // A control is judged by its gap, and not by the thresholds that it has from its test.
-  const tests = repeated.map(({ result }) =>
-    result.reasonKind === 'too-close' || result.reasonKind === 'too-noisy'
-      ? { ...result, reasonKind: undefined, reason: undefined }
-      : result,
-  );
-  if (role === 'context') return { role, about, gap: null, tests };
-  if (repeated.every(({ result, of }) => provenHigh(result) < Math.min(GAP, provenLow(of)))) {
-    return { role, about, gap: 'gone', tests };
-  }
-  return { role, about, gap: tests.some((test) => provenLow(test) > GAP) ? 'remains' : 'undecided', tests };
+  if (isOnlyShown) return { role, about, gap: null, tests };
+  if (gaps.every(({ outcome }) => outcome === 'pass')) return { role, about, gap: 'gone', tests };
+  return { role, about, gap: hasFailed(gaps) ? 'remains' : 'undecided', tests };
 }
 
 function conclude(
   tests: TestResult[],
   controls: ControlResult[],
-  { plan, outOfTime }: Judged['info'],
+  outOfTime?: true,
 ): Pick<ClaimResult, 'verdict' | 'notes' | 'ranOutOfTime'> {
-  if (tests.some(({ outcome }) => outcome === 'fail')) return { verdict: 'does-not-hold', notes: [] };
+  if (hasFailed(tests)) return { verdict: 'does-not-hold', notes: [] };
   const open = tests.filter(({ outcome }) => outcome !== 'pass');
   if (open.length > 0) {
     const verdict = tests.every(({ outcome }) => outcome === 'not-measured')
@@ -111,40 +92,57 @@ function conclude(
   const has = (role: Control['role'], gap: Gap): boolean =>
     controls.some((control) => control.role === role && control.gap === gap);
   if (has('rival', 'gone')) return { verdict: 'holds-for-another-reason', notes: [] };
-  // A run is judged by the rule that it recorded. Without one, this is only a note.
-  if (plan.rule && has('confirms', 'remains'))
-    return { verdict: 'holds-for-another-reason', notes: [UNEXPLAINED] };
+  if (has('confirms', 'remains'))
+    return { verdict: 'holds-for-another-reason', notes: ['the named cause does not explain it'] };
   if (has('rival', 'undecided')) return { verdict: 'holds', notes: ['cause unconfirmed'] };
-  if (has('confirms', 'remains')) return { verdict: 'holds', notes: [UNEXPLAINED] };
   return { verdict: 'holds', notes: has('confirms', 'gone') ? ['cause confirmed'] : [] };
 }
 
-export function judge(run: Judged): ClaimResult[] {
-  const { plan, runner, profile } = run.info;
-  const evidence = evidenceOf(plan, run.rows);
+/** As far as its pairs go, so that a run in progress can be judged too. */
+export function judgeClaim(
+  claim: Claim,
+  run: Judged,
+  others: readonly Judged[] = [],
+  measure: Measure = (test, question) => judgeTest(test, run, others, question),
+): ClaimResult {
+  const tests = claim.tests.map((test) => measure(test));
+  const controls = claim.controls.map((control) => judgeControl(control, tests, measure));
+  const sources = [tests, ...controls.map((control) => (control.gap ? control.tests : []))]
+    .flat()
+    .flatMap(({ runs }) => runs)
+    .sort((a, b) => a.pairs - b.pairs);
+  const most = new Map(sources.map((source) => [source.run, source]));
+  const used = [...new Map([...others, run].map((each) => [each.info.id, each])).values()]
+    .filter(({ info }) => most.has(info.id))
+    .sort(byStart);
+  const { name, statement, original } = claim;
+  const { plan, runner } = run.info;
+  return {
+    ...{ experiment: plan.experiment, claim: name, runner, statement, original },
+    ...conclude(tests, controls, (used.at(-1) ?? run).info.outOfTime),
+    restsOn: used.map(({ info }) => most.get(info.id)!),
+    tests,
+    controls,
+  };
+}
+
+/** Those of `others` that repeat the run's tests add their pairs: see pool.ts. */
+export function judge(run: Judged, others: readonly Judged[] = []): ClaimResult[] {
+  const { plan, profile } = run.info;
   const withheld = whyNoVerdicts(run);
-
-  function measure(test: Test, zones?: Zone[]): TestResult {
-    if (withheld === undefined) return judgeTest(test, evidence, zones);
-    const reason = because('withheld', withheld);
+  if (withheld === undefined) return plan.claims.map((claim) => judgeClaim(claim, run, others));
+  const reason = because('withheld', withheld);
+  const figuresOnly: Measure = (test) =>
     // A smoke run is cold and brief: even its point figures would mislead.
-    if (profile === 'smoke') return unmeasured(test, evidence, reason);
-    const figures = judgeTest({ ...test, fixed: true }, evidence);
-    return { ...figures, low: null, high: null, outcome: 'not-measured', ...reason };
-  }
-
-  return plan.claims.map((claim): ClaimResult => {
-    const tests = claim.tests.map((test) => measure(test));
-    const controls = claim.controls.map((control) => judgeControl(control, tests, measure));
-    const { name, statement, original } = claim;
-    const about = { experiment: plan.experiment, claim: name, runner, statement, original };
-    return { ...about, ...conclude(tests, controls, run.info), tests, controls };
-  });
+    profile === 'smoke'
+      ? unmeasured(test, run, reason)
+      : { ...judgeTest(test, run), low: null, high: null, outcome: 'not-measured', nextLook: undefined, ...reason };
+  return plan.claims.map((claim) => judgeClaim(claim, run, [], figuresOnly));
 }
 
 /** The tests, its controls' included, for which more pairs could change a claim's verdict or its notes. */
 export function openTests({ tests, controls }: ClaimResult): TestResult[] {
-  if (tests.some(({ outcome }) => outcome === 'fail')) return [];
+  if (hasFailed(tests)) return [];
   const mayPass = tests.every(({ outcome, nextLook }) => outcome === 'pass' || nextLook);
   const undecided = mayPass ? controls.filter(({ gap }) => gap === 'undecided') : [];
   return [...tests, ...undecided.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);

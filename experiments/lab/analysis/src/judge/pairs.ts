@@ -1,22 +1,11 @@
 /** A test's ratio or value, once for each repetition that all its cells share. Each of those is a "pair". */
-import { cellKey, metricsOf, rowsByCell } from '../format/cell.ts';
-import type { Plan, PlanScenario, Rule, Term, Test } from '../format/plan.ts';
-import type { Metric, Row, Status } from '../format/row.ts';
+import { type CellName, cellKey, metricsOf, rowsByCell } from '../format/cell.ts';
+import type { PlanMetric, Term, Test } from '../format/plan.ts';
+import { type Metric, type Row, type Status, isFailed } from '../format/row.ts';
+import type { Judged } from '../format/run.ts';
 import { combine, invert, positiveReading, reading, type Reading } from './bound.ts';
 import { failsMore } from './failing.ts';
-import { boundOf, isDisturbed, isUnusable, statusFor } from './flags.ts';
-
-export interface Evidence {
-  cells: Map<string, Row[]>;
-  metrics: Record<string, Metric>;
-  /** Absent for a run that recorded none, whose tests are judged once. */
-  rule?: Rule;
-  scenarios?: PlanScenario[];
-}
-
-export function evidenceOf(plan: Plan, rows: readonly Row[]): Evidence {
-  return { cells: rowsByCell(rows), metrics: metricsOf(plan), rule: plan.rule, scenarios: plan.scenarios };
-}
+import { boundOf, isDisturbed, isUnusable, statusFor, statusesInPair } from './flags.ts';
 
 export interface Flag {
   variant: string;
@@ -26,19 +15,30 @@ export interface Flag {
 export const nameFlag = ({ variant, status }: Flag): string => `${variant} ${status}`;
 
 export interface Pair extends Reading {
+  /** The id of its run. */
+  run: string;
   repetition: number;
   /** The flags that make its value only a lower or an upper bound. */
   flags: Flag[];
   /** The variants that failed more requests than another, and so did at most as well as their figures say. */
   failing: string[];
+  /** Noise, or an unfinished warm-up. A pair with any is dropped. */
+  disturbances: Flag[];
 }
 
-export interface LostPair {
-  repetition: number;
-  /** Such as "mvc noisy". */
-  cause: string;
-  /** True where noise or an unfinished warm-up cost the pair. False where the variant failed. */
-  disturbed: boolean;
+export interface Pairs {
+  sound: Pair[];
+  disturbed: Pair[];
+  /** For each repetition without a figure, why: such as "mvc crashed". */
+  failed: string[];
+}
+
+const cellsByRows = new WeakMap<readonly Row[], Map<string, Row[]>>();
+
+/** A cell's rows. A run is judged many times over, so it is sorted into cells only once. */
+export function rowsOf({ rows }: Judged, cell: CellName): Row[] {
+  if (!cellsByRows.has(rows)) cellsByRows.set(rows, rowsByCell(rows));
+  return cellsByRows.get(rows)!.get(cellKey(cell)) ?? [];
 }
 
 /** Measures of completed work, whose zero says only that the window was too short to see one. */
@@ -61,44 +61,51 @@ function readTerm(row: Row, test: Test, unit: string): Reading | undefined {
 }
 
 /** In the order of their repetitions. */
-export function pairUp(test: Test, { cells, metrics }: Evidence): { pairs: Pair[]; lost: LostPair[] } {
-  const { unit = '', better = 'higher' } = metrics[test.metric] ?? {};
-  const terms = netTerms(test.terms).map((term) => ({ ...term, rows: cells.get(cellKey(term)) ?? [] }));
-  const usable = terms.map(({ rows }) => rows.filter((row) => !isUnusable(statusFor(row, test.metric))));
-  const failing = usable.map((cell) => failsMore(cell, usable, test.metric, metrics[test.metric]));
+export function pairUp(test: Test, run: Judged): Pairs {
+  const { id, plan, cpuSets } = run.info;
+  const metric: Partial<Metric & PlanMetric> = metricsOf(plan)[test.metric] ?? {};
+  const { unit = '', better = 'higher' } = metric;
+  const terms = netTerms(test.terms);
+  const cells = terms.map((term) => rowsOf(run, term));
+  const repetitions = cells[0]!
+    .toSorted((a, b) => a.repetition - b.repetition)
+    .map(({ repetition }) => cells.flatMap((cell) => cell.find((row) => row.repetition === repetition) ?? []))
+    .filter((rows) => rows.length === terms.length)
+    .map((rows) => ({ rows, statuses: statusesInPair(rows, test.metric, cpuSets) }));
+  const counted = repetitions.flatMap(({ rows, statuses }) => (statuses.some(isUnusable) ? [] : rows));
+  const usable = cells.map((cell) =>
+    cell.filter((row) => counted.includes(row) || !isUnusable(statusFor(row, test.metric))),
+  );
+  const failing = usable.map((cell) => failsMore(cell, usable, test.metric, metric));
 
-  function multiply(repetition: number, rows: Row[]): Pair | LostPair {
-    const pair: Pair = { repetition, value: 1, bound: null, flags: [], failing: [] };
+  function multiply(rows: Row[], statuses: Status[]): Pair | string {
+    const { repetition } = rows[0]!;
+    const pair: Pair = { run: id, repetition, value: 1, bound: null, flags: [], failing: [], disturbances: [] };
     // No failure against no failure is a tie. No throughput against none is not.
     const isTie =
       rows.length > 1 && better === 'lower' && rows.every(({ values }) => values[test.metric] === 0);
-    const losses: LostPair[] = [];
     for (const [index, row] of rows.entries()) {
-      const { power } = terms[index]!;
-      const status = statusFor(row, test.metric);
+      const [{ power }, status, { variant }] = [terms[index]!, statuses[index]!, row];
       const read = isTie ? { ...reading(row, test.metric)!, value: 1 } : readTerm(row, test, unit);
-      if (isUnusable(status) || !read) {
-        const cause = `${row.variant} ${isUnusable(status) ? status : `has no ${test.metric}`}`;
-        losses.push({ repetition, cause, disturbed: isDisturbed(status) });
-        continue;
-      }
-      const flagBound = boundOf(row, test.metric, better);
+      if (isFailed(status)) return nameFlag({ variant, status });
+      if (!read) return `${variant} has no ${test.metric}`;
+      const flagBound = boundOf(row, test.metric, better, status);
       const atMostAsGood = better === 'higher' ? 'upper' : 'lower';
       const bound = combine(combine(read.bound, flagBound), failing[index] ? atMostAsGood : null);
-      if (failing[index]) pair.failing.push(row.variant);
       pair.value = power > 0 ? pair.value * read.value ** power : pair.value / read.value ** -power;
       pair.bound = combine(pair.bound, power > 0 ? bound : invert(bound));
-      if (flagBound) pair.flags.push({ variant: row.variant, status });
+      if (failing[index]) pair.failing.push(variant);
+      if (flagBound) pair.flags.push({ variant, status });
+      if (isDisturbed(status)) pair.disturbances.push({ variant, status });
     }
-    return losses.find(({ disturbed }) => !disturbed) ?? losses[0] ?? pair;
+    return pair;
   }
 
-  const all = (terms[0]?.rows ?? [])
-    .map(({ repetition }) => repetition)
-    .sort((a, b) => a - b)
-    .flatMap((repetition) => {
-      const rows = terms.flatMap((term) => term.rows.find((row) => row.repetition === repetition) ?? []);
-      return rows.length === terms.length ? multiply(repetition, rows) : [];
-    });
-  return { pairs: all.filter((each) => 'value' in each), lost: all.filter((each) => 'cause' in each) };
+  const all = repetitions.map(({ rows, statuses }) => multiply(rows, statuses));
+  const pairs = all.filter((each) => typeof each !== 'string');
+  return {
+    sound: pairs.filter(({ disturbances }) => disturbances.length === 0),
+    disturbed: pairs.filter(({ disturbances }) => disturbances.length > 0),
+    failed: all.filter((each) => typeof each === 'string'),
+  };
 }

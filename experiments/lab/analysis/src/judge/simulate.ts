@@ -1,82 +1,61 @@
-/** A check of the intervals themselves: simulated measurements with a known answer, judged like real ones. */
+/** The rule's error rates, from simulated pairs whose true ratio is known. */
 import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
-import { mean, probit } from 'simple-statistics';
-import { rowsByCell } from '../format/cell.ts';
-import type { Rule, Test } from '../format/plan.ts';
-import { METRICS, type Row } from '../format/row.ts';
-import { judgeTest, type TestResult } from './judge-test.ts';
+import { mean, probit, sampleStandardDeviation } from 'simple-statistics';
+import type { Run } from '../format/run.ts';
+import type { Reading } from './bound.ts';
+import { pairUp } from './pairs.ts';
+import { MIN_PAIRS, type Question, decide, needsMore } from './rule.ts';
 
-const FIXED_PAIRS = 5;
-const SLICES = 25;
-/** Standard deviations, in logs: the host's step from one slice to the next, a process's luck, a slice's own noise. */
-const DRIFT = 0.03;
-const PROCESS_OFFSET = 0.03;
-const SLICE_NOISE = 0.1;
+/** Fewer pairs cannot show an outlier, since it would inflate their own deviation. */
+const PAIRS_FOR_TAILS = 8;
 
-const CELL = { scenario: 'simulated', load: 1 };
-const TEST: Test = {
-  id: 'simulated',
-  label: 'fast beats slow',
-  kind: 'beats',
-  metric: 'throughput_rps',
-  min: 1.05,
-  terms: [
-    { ...CELL, variant: 'fast', power: 1 },
-    { ...CELL, variant: 'slow', power: -1 },
-  ],
-};
-
-function seededNormal(seed: number): () => number {
-  const generator = xoroshiro128plus(seed);
-  const steps = 2 ** 30;
-  return () => probit(unsafeUniformIntDistribution(1, steps - 1, generator) / steps);
-}
-
-/** Gives one repetition after another, on a host that goes on drifting. */
-function simulator(normal: () => number, ratio: number): (repetition: number) => Row[] {
-  let host = 0;
-  return (repetition) => {
-    const processes = Object.entries({ fast: ratio, slow: 1 }).map(([variant, speed]) => ({
-      variant,
-      speed: speed * Math.exp(PROCESS_OFFSET * normal()),
-      work: 0,
-    }));
-    for (let slice = 0; slice < SLICES; slice += 1) {
-      for (const each of normal() < 0 ? processes : [...processes].reverse()) {
-        host += DRIFT * normal();
-        each.work += each.speed * Math.exp(host + SLICE_NOISE * normal());
-      }
-    }
-    return processes.map(({ variant, work }) => ({
-      ...{ experiment: 'simulated', ...CELL, variant, loadModel: 'users', repetition, status: 'ok' },
-      ...{ values: { throughput_rps: work / SLICES }, lowerBounds: [] },
-    }));
-  };
-}
-
-interface Simulated {
-  /** Shares of the trials. */
-  passed: number;
-  covered: number;
-  meanPairs: number;
-}
-
-/** Measures "fast beats slow" again and again, each time until `rule` stops, or on five pairs without one. */
-export function simulate(seed: number, trials: number, ratio: number, rule?: Rule): Simulated {
-  const normal = seededNormal(seed);
-  const results = Array.from({ length: trials }, (): TestResult => {
-    const measure = simulator(normal, ratio);
-    const rows: Row[] = [];
-    for (let [pairs, wanted] = [0, rule?.looks[0] ?? FIXED_PAIRS]; ;) {
-      while (pairs < wanted) rows.push(...measure(++pairs));
-      const result = judgeTest(TEST, { cells: rowsByCell(rows), metrics: METRICS, rule });
-      if (!result.nextLook) return result;
-      wanted = result.nextLook;
-    }
+/** How far each stored pair lies from its test's mean, in that test's standard deviations. They have heavy tails. */
+export function storedErrors(runs: readonly Run[]): number[] {
+  return runs.flatMap((run) => {
+    const tests = run.info.plan.claims.flatMap((claim) => [claim, ...claim.controls].flatMap((each) => each.tests));
+    return [...new Map(tests.map((test) => [test.id, test])).values()].flatMap((test) => {
+      const logs = pairUp(test, run).sound.map(({ value }) => Math.log(value));
+      const spread = logs.length < PAIRS_FOR_TAILS ? 0 : sampleStandardDeviation(logs);
+      return spread > 0 ? logs.map((each) => (each - mean(logs)) / spread) : [];
+    });
   });
+}
+
+export interface Simulation {
+  question: Question;
+  trueRatio: number;
+  /** The standard deviation of one pair's logarithm. */
+  noise: number;
+  /** The errors to draw from, in standard deviations. By default they are normal. */
+  errors?: number[];
+  /** A test that is still open is run again, so often in all. */
+  runs?: number;
+  trials: number;
+  seed: number;
+}
+
+/** Shares of the trials, but for `meanPairs`. */
+export type Simulated = Record<'passed' | 'failed' | 'tooClose' | 'meanPairs', number>;
+
+export function simulate({ question, trueRatio, noise, errors, runs = 1, trials, seed }: Simulation): Simulated {
+  const generator = xoroshiro128plus(seed);
+  const below = (count: number): number => unsafeUniformIntDistribution(0, count - 1, generator);
+  const STEPS = 2 ** 30;
+  const error = (): number => (errors ? errors[below(errors.length)]! : probit((below(STEPS) + 0.5) / STEPS));
+
+  const results = Array.from({ length: trials }, () => {
+    const pairs: Reading[] = [];
+    const measure = (): number => pairs.push({ value: trueRatio * Math.exp(noise * error()), bound: null });
+    for (let run = 0; run < runs && decide(question, pairs).outcome === 'undecided'; run++)
+      for (let own = 0; own < MIN_PAIRS || needsMore(question, pairs, own); own++) measure();
+    return { ...decide(question, pairs), pairs: pairs.length };
+  });
+  const share = (test: (result: (typeof results)[number]) => unknown): number =>
+    results.filter(test).length / trials;
   return {
-    passed: mean(results.map(({ outcome }) => Number(outcome === 'pass'))),
-    covered: mean(results.map(({ low, high }) => Number(low! <= ratio && ratio <= high!))),
+    passed: share(({ outcome }) => outcome === 'pass'),
+    failed: share(({ outcome }) => outcome === 'fail'),
+    tooClose: share(({ isTooClose }) => isTooClose),
     meanPairs: mean(results.map(({ pairs }) => pairs)),
   };
 }

@@ -6,9 +6,29 @@ export interface Interval {
   value: number;
   low?: number;
   high?: number;
+  /** `low` and `high` are the smallest and the largest sample. */
+  isRange?: true;
 }
 
 export const ALPHA = 0.05;
+/** No printed interval spans more than a factor of 100, even after rounding. */
+const WIDEST = 90;
+
+/**
+ * A figure is looked at after every sample, so each look may spend only a part of the error rate: at n samples,
+ * 5%/n on each side. Over all looks, a false claim then passes under 5% of the time.
+ */
+export const alphaAt = (samples: number): number => (2 * ALPHA) / samples;
+
+export const isTooWide = ({ low = 0, high = 0 }: Partial<Interval>): boolean => low > 0 && high / low > WIDEST;
+
+/** The samples' range stands in for an interval that is too wide to say anything. It may be too wide itself. */
+export function shownInterval(interval: Interval, samples: readonly number[], asRange = false): Interval {
+  if (!asRange && !isTooWide(interval)) return interval;
+  const { value } = interval;
+  const range = { value, low: Math.min(...samples), high: Math.max(...samples), isRange: true } as const;
+  return isTooWide(range) ? { value } : range;
+}
 
 function around(value: number, variance: number, degrees: number, alpha: number): Interval {
   const half = variance === 0 ? 0 : tQuantile(1 - alpha / 2, degrees) * Math.sqrt(variance);
@@ -39,7 +59,8 @@ export function geometricInterval(ratios: readonly number[], alpha = ALPHA): Int
 }
 
 /** Geometric where it can be. With a zero among the samples it is arithmetic, and stops at zero. */
-export function typicalInterval(samples: readonly number[], alpha = ALPHA): Interval {
+export function typicalInterval(samples: readonly number[]): Interval {
+  const alpha = alphaAt(samples.length);
   if (samples.every((sample) => sample > 0)) return geometricInterval(samples, alpha);
   const interval = meanInterval(samples, alpha);
   return interval.low === undefined ? interval : { ...interval, low: Math.max(0, interval.low) };

@@ -1,10 +1,10 @@
 /** Each variant beside the one that it comes from, paired by repetition as a claim's test is. */
-import { cellKey, type CellName } from '../format/cell.ts';
+import type { CellName } from '../format/cell.ts';
 import { testId } from '../format/plan.ts';
 import type { Run } from '../format/run.ts';
 import { whyNoVerdicts } from '../judge/judge.ts';
 import { judgeTest, type TestResult } from '../judge/judge-test.ts';
-import { evidenceOf } from '../judge/pairs.ts';
+import { rowsOf } from '../judge/pairs.ts';
 
 interface BaselineRatio extends CellName {
   baseline: string;
@@ -12,12 +12,12 @@ interface BaselineRatio extends CellName {
   ratios: TestResult[];
 }
 
-export function baselineRatios({ info: { plan }, rows }: Run, metrics: readonly string[]): BaselineRatio[] {
-  const evidence = evidenceOf(plan, rows);
+export function baselineRatios(run: Run, metrics: readonly string[]): BaselineRatio[] {
+  const { plan } = run.info;
   return plan.scenarios.flatMap(({ name: scenario, cells }) =>
     cells.flatMap(({ variant, load }) => {
       const baseline = plan.variants.find(({ name }) => name === variant)?.baseline;
-      if (!baseline || !evidence.cells.has(cellKey({ scenario, variant: baseline, load }))) return [];
+      if (!baseline || rowsOf(run, { scenario, variant: baseline, load }).length === 0) return [];
       const terms = [
         { scenario, variant, load, power: 1 },
         { scenario, variant: baseline, load, power: -1 },
@@ -25,8 +25,8 @@ export function baselineRatios({ info: { plan }, rows }: Run, metrics: readonly 
       const label = `${variant} / ${baseline}`;
       const ratios = metrics.map((metric) =>
         judgeTest(
-          { id: testId({ metric, terms }), label, kind: 'ratio', fixed: true, metric, terms },
-          evidence,
+          { id: testId({ metric, terms }), label, kind: 'ratio', metric, terms },
+          run,
         ),
       );
       return [{ scenario, variant, load, baseline, ratios }];

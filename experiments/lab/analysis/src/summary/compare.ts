@@ -13,7 +13,8 @@ import {
 } from '../judge/bound.ts';
 import { boundOf, isUnusable, statusFor } from '../judge/flags.ts';
 import { judge, type Verdict } from '../judge/judge.ts';
-import { ALPHA, geometricInterval, welchRatio } from '../judge/statistics.ts';
+import { runsBefore } from '../judge/pool.ts';
+import { ALPHA, geometricInterval, isTooWide, welchRatio } from '../judge/statistics.ts';
 import { environmentDifferences, type Difference } from './environment.ts';
 
 const MAIN_METRICS = ['throughput_rps', 'mean_ms', 'p99_ms', 'cpu_us_per_op', 'rss_mb'] as const;
@@ -75,14 +76,14 @@ function measureChange(samples: Samples, alpha: number): MetricChange {
   const [a, b] = [samples.a.map(({ value }) => value), samples.b.map(({ value }) => value)];
   const bounds = [...samples.a.map(({ bound }) => invert(bound)), ...samples.b.map(({ bound }) => bound)];
   const bound = bounds.reduce(combine, null);
-  const { value: ratio, low = null, high = null } = welchRatio(a, b, alpha);
+  const interval = welchRatio(a, b, alpha);
+  const { value: ratio, low = null, high = null } = interval;
   const figures = {
     ...samples,
     a: geometricInterval(a).value,
     b: geometricInterval(b).value,
     ratio,
-    low,
-    high,
+    ...(isTooWide(interval) ? { low: null, high: null } : { low, high }),
     bound,
   };
   if (low === null || high === null) return { ...figures, change: 'too-few' };
@@ -95,14 +96,15 @@ function measureChange(samples: Samples, alpha: number): MetricChange {
   };
 }
 
-function verdictFlips(a: Run, b: Run): Comparison['flips'] {
-  const later = new Map(judge(b).map(({ claim, verdict }) => [claim, verdict]));
-  return judge(a)
+function verdictFlips(a: Run, b: Run, runs: readonly Run[]): Comparison['flips'] {
+  const later = new Map(judge(b, runsBefore(b, runs)).map(({ claim, verdict }) => [claim, verdict]));
+  return judge(a, runsBefore(a, runs))
     .map(({ claim, verdict }) => ({ claim, a: verdict, b: later.get(claim) ?? 'not-measured' }))
     .filter((flip) => flip.a !== flip.b && flip.a !== 'not-measured' && flip.b !== 'not-measured');
 }
 
-export function compareRuns(a: Run, b: Run): Comparison {
+/** `runs` are the study's others, which may add to the verdicts of these two. */
+export function compareRuns(a: Run, b: Run, runs: readonly Run[] = []): Comparison {
   const [cellsA, cellsB] = [rowsByCell(a.rows), rowsByCell(b.rows)];
   const shared = [...cellsA].flatMap(([key, rowsA]) => {
     const rowsB = cellsB.get(key);
@@ -135,7 +137,7 @@ export function compareRuns(a: Run, b: Run): Comparison {
       .map(({ cell, rowsA, rowsB }) => ({ cell, a: statuses(rowsA), b: statuses(rowsB) })),
     onlyInA: onlyIn(cellsA, cellsB),
     onlyInB: onlyIn(cellsB, cellsA),
-    flips: verdictFlips(a, b),
+    flips: verdictFlips(a, b, runs),
     environment: environmentDifferences(a.info, b.info),
     notes,
   };

@@ -1,8 +1,10 @@
 /** A study's runs on one runner class, one after another. */
-import { librariesOf } from '../format/older-runs.ts';
-import type { Claim, PlanVariant } from '../format/plan.ts';
+import { hasTodaysHashes, librariesOf } from '../format/older-runs.ts';
+import type { PlanVariant } from '../format/plan.ts';
 import { type Run, type RunInfo, byStart } from '../format/run.ts';
 import { judge, type ClaimResult, type Verdict } from '../judge/judge.ts';
+import { testKey } from '../judge/pool.ts';
+import { isDecided } from './verdicts.ts';
 
 export interface Entry<R extends Run = Run> {
   run: R;
@@ -18,8 +20,6 @@ const CIRCUMSTANCES: Record<string, (info: RunInfo) => unknown> = {
   profile: ({ profile }) => profile,
 };
 
-const DECIDED: Verdict[] = ['holds', 'holds-for-another-reason', 'does-not-hold'];
-
 /** Oldest first. A smoke run measures nothing, and is left out. */
 export function historyOf<R extends Run>(runs: readonly R[]): Entry<R>[] {
   const oldestFirst = runs.filter(({ info }) => info.profile !== 'smoke').sort(byStart);
@@ -28,14 +28,8 @@ export function historyOf<R extends Run>(runs: readonly R[]): Entry<R>[] {
     const changes = Object.entries(CIRCUMSTANCES)
       .filter(([, read]) => read(before.info) !== read(run.info))
       .map(([name]) => name);
-    return { run, results: judge(run), changes };
+    return { run, results: judge(run, oldestFirst.slice(0, index)), changes };
   });
-}
-
-/** Equal where two tests measure the same thing against the same thresholds, however they are worded. */
-export function testKey({ metric, terms, min, max }: Claim['tests'][number]): string {
-  const cells = terms.map(({ scenario, variant, load, power }) => [scenario, variant, load, power]);
-  return JSON.stringify([metric, cells, min, max]);
 }
 
 /** A trial never replaces a standard run as the headline, so readers did not see its verdicts there. */
@@ -58,7 +52,7 @@ export function flippedFrom<R extends Run>(
   if (!now || now.verdict === 'not-measured') return undefined;
   for (const entry of history.slice(0, position).reverse()) {
     const then = resultIn(entry);
-    if (!then || !DECIDED.includes(then.verdict) || (isTrial(entry.run) && !isTrial(run))) continue;
+    if (!then || !isDecided(then.verdict) || (isTrial(entry.run) && !isTrial(run))) continue;
     const sameTests = then.tests.map(testKey).join() === now.tests.map(testKey).join();
     return sameTests && then.verdict !== now.verdict ? { run: entry.run, verdict: then.verdict } : undefined;
   }
@@ -72,5 +66,5 @@ export function changedSince(info: RunInfo, today: PlanVariant): boolean {
   const upgraded = Object.entries(today.libraries ?? {}).some(
     ([name, now]) => (libraries[name] ?? now) !== now,
   );
-  return then?.hash !== today.hash || upgraded;
+  return (hasTodaysHashes(info) && then?.hash !== today.hash) || upgraded;
 }

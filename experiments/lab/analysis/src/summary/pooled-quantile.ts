@@ -1,7 +1,7 @@
 /** Percentiles across repetitions. They come from merged histograms, since an average of percentiles is not one. */
 import { mean } from 'simple-statistics';
 import { type Histogram, quantileOf } from '../format/histogram.ts';
-import { geometricInterval, type Interval } from '../judge/statistics.ts';
+import { typicalInterval, type Interval } from '../judge/statistics.ts';
 
 /**
  * A quantile of all the requests of two or more processes. Its interval is the jackknife's, on logs: it leaves
@@ -13,7 +13,7 @@ export function pooledQuantile(histograms: readonly Histogram[], quantile: numbe
     Math.log(quantileOf(histograms.toSpliced(index, 1), quantile)),
   );
   const centre = mean(without);
-  const spread = geometricInterval(
+  const spread = typicalInterval(
     without.map((each) => Math.exp((histograms.length - 1) * (centre - each))),
   );
   return { value, low: (value * spread.low!) / spread.value, high: (value * spread.high!) / spread.value };

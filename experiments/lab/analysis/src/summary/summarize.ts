@@ -6,7 +6,7 @@ import { STATUSES, type Row, type Status, isFailed } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
 import { isUnusable, statusFor } from '../judge/flags.ts';
 import { isOverloaded } from '../judge/overload.ts';
-import { typicalInterval, type Interval } from '../judge/statistics.ts';
+import { shownInterval, typicalInterval, type Interval } from '../judge/statistics.ts';
 import { pooledQuantile } from './pooled-quantile.ts';
 
 export interface MetricSummary extends Interval {
@@ -47,42 +47,32 @@ function percentile(samples: number[], quantile: number, histograms: Histogram[]
 /** A rare hang would vanish in an average. */
 const longest = (samples: number[]): Interval => ({ value: Math.max(...samples) });
 
-const sharesLevel = (a: Row, b: Row): boolean => a.scenario === b.scenario && a.load === b.load;
-
-/**
- * The rows that give a cell's figure for a metric. Cells at one level are shown side by side, and the host drifts
- * between repetitions, so a repetition that one of them lost is left out for all. If none is left, all count.
- */
-function rowsFor(metric: string, rows: readonly Row[], level: readonly Row[][]): readonly Row[] {
-  const lost = (row: Row): boolean => isUnusable(statusFor(row, metric));
-  // A cell that lost every repetition is shown flagged, and costs the others nothing.
-  const spoilt = level.flatMap((cell) => (cell.every(lost) ? [] : cell.filter(lost)));
-  // The rule repeats some cells more often than others. A cell with one repetition does not cut the others to one.
-  const last = Math.min(...level.map(({ length }) => (length > 1 ? length : Infinity)));
-  const shared = rows.filter(
-    (row) => row.repetition <= last && !spoilt.some(({ repetition }) => repetition === row.repetition),
-  );
+/** The rows that give a cell's figure, whatever became of other cells. If all are flagged, they count with their flags. */
+function rowsFor(metric: string, rows: readonly Row[]): readonly Row[] {
+  const sound = rows.filter((row) => !isUnusable(statusFor(row, metric)));
   const unfailed = rows.filter(({ status }) => !isFailed(status));
-  return [shared.filter((row) => !lost(row)), unfailed].find((some) => some.length > 0) ?? rows;
+  return [sound, unfailed].find((some) => some.length > 0) ?? rows;
 }
 
-function summarizeMetric(run: Measured, name: string, rows: readonly Row[]): MetricSummary | undefined {
-  const known = rows.filter(({ values }) => values[name] !== undefined);
+/** The one figure that every chart, table and claim gives for a cell. */
+export function figureOf(run: Measured, name: string, rows: readonly Row[]): MetricSummary | undefined {
+  const known = rowsFor(name, rows).filter(({ values }) => values[name] !== undefined);
   if (known.length === 0) return undefined;
   const samples = known.map(({ values }) => values[name]!);
   const lowerBound = known.some(({ lowerBounds }) => lowerBounds.includes(name));
   const quantile = QUANTILES[name];
-  if (quantile !== undefined)
-    return { ...percentile(samples, quantile, histogramsOf(run, known)), lowerBound };
-  return { ...(name === 'longest_stall_ms' ? longest : typicalInterval)(samples), lowerBound };
+  const interval =
+    quantile === undefined
+      ? (name === 'longest_stall_ms' ? longest : typicalInterval)(samples)
+      : percentile(samples, quantile, histogramsOf(run, known));
+  return { ...shownInterval(interval, samples), lowerBound };
 }
 
-function summarizeCell(run: Measured, rows: readonly Row[], cells: Map<string, Row[]>): CellSummary {
+function summarizeCell(run: Measured, rows: readonly Row[]): CellSummary {
   const { scenario, variant, loadModel, load } = rows[0]!;
-  const level = [...cells.values()].filter(([first]) => sharesLevel(first!, rows[0]!));
   const names = [...new Set(rows.flatMap(({ values }) => Object.keys(values)))];
   const metrics = names.flatMap((name) => {
-    const summary = summarizeMetric(run, name, rowsFor(name, rows, level));
+    const summary = figureOf(run, name, rows);
     return summary ? [[name, summary] as const] : [];
   });
   return {
@@ -90,7 +80,7 @@ function summarizeCell(run: Measured, rows: readonly Row[], cells: Map<string, R
     variant,
     loadModel,
     load,
-    repetitions: rowsFor('throughput_rps', rows, level).length,
+    repetitions: rowsFor('throughput_rps', rows).length,
     flags: STATUSES.filter((flag) => flag !== 'ok' && rows.some(({ status }) => status === flag)),
     metrics: Object.fromEntries(metrics),
   };
@@ -103,7 +93,7 @@ export function summarize(run: Run): CellSummary[] {
     cells.flatMap(({ variant, load, ceilingRps, orderedWindowRps }): CellSummary[] => {
       const rows = byCell.get(cellKey({ scenario, variant, load }));
       if (!rows) return [];
-      const summary = { ...summarizeCell(run, rows, byCell), loadModel, ceilingRps, orderedWindowRps };
+      const summary = { ...summarizeCell(run, rows), loadModel, ceilingRps, orderedWindowRps };
       return [isOverloaded(rows, run.info.plan.scenarios) ? { ...summary, overloaded: true } : summary];
     }),
   );
@@ -111,6 +101,5 @@ export function summarize(run: Run): CellSummary[] {
 
 /** A lone results.csv of one study, in the file's order. */
 export function summarizeRows(rows: readonly Row[]): CellSummary[] {
-  const cells = rowsByCell(rows);
-  return [...cells.values()].map((cell) => summarizeCell({}, cell, cells));
+  return [...rowsByCell(rows).values()].map((cell) => summarizeCell({}, cell));
 }

@@ -9,6 +9,8 @@ export interface Change {
   interval?: string;
   /** The words say "at least" or "at most", and the interval is that of the bound. */
   isBound?: true;
+  /** `interval` is the range of the pairs. */
+  isRange?: true;
 }
 
 type Ratio = { value: number; low: number | null; high: number | null; bound: Bound };
@@ -63,6 +65,7 @@ export function describeChange({
   ratio,
   low,
   high,
+  isRange,
   bound,
   overloaded,
 }: TestResult): Change | undefined {
@@ -72,5 +75,5 @@ export function describeChange({
     terms.length === 2
       ? asDifference(terms[0]!.power < 0 ? inverse(measured) : measured)
       : asFactor(measured, (size) => `the two changes differ by a factor of ${size}`);
-  return bound ? { ...change, isBound: true } : change;
+  return { ...change, ...(bound && { isBound: true }), ...(isRange && { isRange }) };
 }

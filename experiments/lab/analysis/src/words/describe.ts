@@ -1,5 +1,5 @@
 /** Figures and verdicts in words, the same in a terminal and on the site. */
-import type { Plan, Test } from '../format/plan.ts';
+import type { Test } from '../format/plan.ts';
 import { METRICS } from '../format/row.ts';
 import type { ClaimResult, Verdict } from '../judge/judge.ts';
 import type { TestResult } from '../judge/judge-test.ts';
@@ -11,8 +11,6 @@ export const VERDICT_LABELS: Record<Verdict, string> = {
   inconclusive: 'Inconclusive',
   'not-measured': 'Not measured',
 };
-
-const COUNTS: Record<number, string> = { 5: 'five' };
 
 const threeDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
 
@@ -31,9 +29,9 @@ export function formatWithin(value: number, low?: number | null, high?: number |
   return formatNumber(digits >= 3 ? value : Number(value.toPrecision(2)));
 }
 
-/** "1.41 to 1.63" */
-export function describeRange(low: number, high: number): string {
-  return `${formatWithin(low, low, high)} to ${formatWithin(high, low, high)}`;
+/** "1.41 to 1.63", or "range 410 to 930" where those are the smallest and the largest of the measurements. */
+export function describeRange(low: number, high: number, isRange = false): string {
+  return `${isRange ? 'range ' : ''}${formatWithin(low, low, high)} to ${formatWithin(high, low, high)}`;
 }
 
 function suffix(kind: Test['kind'], unit: string): string {
@@ -41,7 +39,7 @@ function suffix(kind: Test['kind'], unit: string): string {
   return unit === '' ? '' : ` ${unit}`;
 }
 
-export type Effect = Pick<TestResult, 'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'bound' | 'overloaded'>;
+export type Effect = Pick<TestResult, 'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'isRange' | 'bound' | 'overloaded'>;
 
 /** "1.52×", or "≥ 120 ms" for a lower bound. */
 export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
@@ -59,7 +57,7 @@ export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }
 export function describeEffect(effect: Effect): string {
   const { low, high, bound, overloaded } = effect;
   if (low === null || high === null || bound === 'both' || overloaded) return describeSize(effect);
-  return `${describeSize(effect)} (${describeRange(low, high)})`;
+  return `${describeSize(effect)} (${describeRange(low, high, effect.isRange)})`;
 }
 
 /** "above 1.05×", "below 1 ms", "between 0.909× and 1.1×"; empty for a test without a threshold. */
@@ -71,19 +69,12 @@ export function describeThreshold({ kind, metric, min, max, unit }: Test & { uni
   return max === undefined ? '' : `below ${show(max)}`;
 }
 
-/** What a run's intervals are, to follow "with". */
-export function describeIntervals({ rule }: Plan): string {
-  return rule
-    ? `95% intervals, allowing for ${COUNTS[rule.looks.length] ?? rule.looks.length} looks`
-    : '95% intervals';
-}
-
 /** A claim in a run that is still going: its verdict, or how near its open tests have come. */
 export function describeStanding({ claim, verdict }: ClaimResult, open: TestResult[]): string {
   if (open.length === 0) return `${claim}: ${VERDICT_LABELS[verdict]}.`;
   const tests = open.map(
     (test) =>
-      `  ${test.label}: ${describeEffect(test)} after ${test.pairs} pairs; next look at ${test.nextLook}`,
+      `  ${test.label}: ${describeEffect(test)} after ${test.pairs} pairs`,
   );
   return [`${claim} is still open:`, ...tests].join('\n');
 }

@@ -1,11 +1,15 @@
 /** What a test found, for a reader who does not know the method: both figures, the difference, and any doubt. */
-import { metricsOf } from '../format/cell.ts';
+import { type CellName, metricsOf } from '../format/cell.ts';
 import type { Plan } from '../format/plan.ts';
-import type { Row } from '../format/row.ts';
-import { MIN_PAIRS, type TestResult } from '../judge/judge-test.ts';
-import { type Side, sidesOf } from '../summary/sides.ts';
+import type { Status } from '../format/row.ts';
+import type { Run } from '../format/run.ts';
+import { boundOf, statusFor } from '../judge/flags.ts';
+import type { TestResult } from '../judge/judge-test.ts';
+import { rowsOf } from '../judge/pairs.ts';
+import { MIN_PAIRS } from '../judge/rule.ts';
+import { type MetricSummary, figureOf } from '../summary/summarize.ts';
 import { type Change, describeChange } from './change.ts';
-import { describeRange, describeThreshold, formatNumber } from './describe.ts';
+import { describeRange, describeThreshold, formatNumber, formatWithin } from './describe.ts';
 import { labelOf, midSentence, variantLabel } from './labels.ts';
 import { STATUS_WORDS } from './status.ts';
 
@@ -17,6 +21,37 @@ export interface Found {
   change?: Change;
   /** Whole sentences: why it fails, decides nothing, or has no ratio. */
   remarks: string[];
+}
+
+/** The cells' figures need not divide to the paired ratio exactly. Past this factor, a reader is told why. */
+const NOTABLE = 1.05;
+
+interface Side extends CellName, MetricSummary {
+  /** In some repetition. */
+  hasZero: boolean;
+  /** The flag that makes this side only a lower or an upper bound. */
+  flag?: Status;
+}
+
+/** Each term's cell, with the figure that a chart of the run gives it. */
+function sidesOf({ terms, metric }: TestResult, run: Run): Side[] {
+  return terms.flatMap(({ scenario, variant, load }) => {
+    const rows = rowsOf(run, { scenario, variant, load });
+    const figure = figureOf(run, metric, rows);
+    const flagged = rows.find((row) => boundOf(row, metric, 'higher') !== null);
+    const hasZero = rows.some(({ values }) => values[metric] === 0);
+    return figure ? { scenario, variant, load, ...figure, hasZero, flag: flagged && statusFor(flagged, metric) } : [];
+  });
+}
+
+function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
+  const { kind, terms, ratio, pairs, runs, overloaded } = test;
+  const product = terms.reduce((all, { power }, index) => all * sides[index]!.value ** power, 1);
+  if (!ratio || overloaded || zeroIn(sides) || Math.abs(Math.log(product / ratio)) < Math.log(NOTABLE)) return false;
+  const source = `${pairs} repetitions${runs.length > 1 ? ` of ${runs.length} runs` : ''}`;
+  return kind === 'value'
+    ? `The verdict rests on the typical one of ${source}.`
+    : `The difference is the typical one of ${source} side by side, so it is not quite that of these figures.`;
 }
 
 /** Empty where the scenario has no other level to tell it from. */
@@ -57,30 +92,34 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
       `For ${failing.map(label).join(' and for ')}, more requests failed, which flatters the figure.`,
     held?.flag && `For ${label(held.variant)}, ${STATUS_WORDS[held.flag].reason}.`,
     zero && `For ${label(zero.variant)}, a repetition measured zero, which makes any ratio arbitrary.`,
+    pairs === 1 && 'That is from one repetition.',
+    whyNotTheQuotient(test, sides),
   ].filter((remark) => typeof remark === 'string');
   if (test.min === undefined && test.max === undefined) return remarks;
+  if (test.reasonKind === 'no-lead') return [...remarks, 'So there is no lead of 10% or more.'];
   if (outcome === 'fail') return [...remarks, `To hold, the claim needs ${needOf(test)}.`];
   if (outcome !== 'undecided') return remarks;
   if (pairs < MIN_PAIRS) return [...remarks, 'Too few repetitions were sound to decide it.'];
   if (held) return [...remarks, 'So this machine could not decide it.'];
   if (zero || failing.length > 0) return [...remarks, 'So the test could not decide it.'];
   if (bound) return [...remarks, 'Some requests never finished, so the figure cannot decide it.'];
-  return [...remarks, `The claim needs ${needOf(test)}, and the interval is too wide to tell.`];
+  const why = test.reasonKind === 'too-close' ? 'the result is too close to that' : 'the measurements are too noisy';
+  return [...remarks, `The claim needs ${needOf(test)}, and ${why} to tell.`];
 }
 
 /** `plan` supplies the labels and units. Undefined where the test has no figures. */
 export function describeFound(
   test: TestResult,
-  rows: readonly Row[],
+  run: Run,
   plan: Plan,
   namesScenario = false,
 ): Found | undefined {
-  const sides = sidesOf(test, rows);
+  const sides = sidesOf(test, run);
   const [first, second, third, fourth] = sides;
-  if (!first || sides.some(({ value }) => Number.isNaN(value))) return undefined;
+  if (!first || test.pairs === 0 || sides.length < test.terms.length) return undefined;
   const { about = test.metric, unit = '' } = metricsOf(plan)[test.metric] ?? {};
-  const amount = ({ value, atLeast }: Side): string =>
-    `${atLeast ? 'at least ' : ''}${formatNumber(value)}${unit && unit !== '%' ? '\u00a0' : ''}${unit}`;
+  const amount = ({ value, low, high, lowerBound }: Side): string =>
+    `${lowerBound ? 'at least ' : ''}${formatWithin(value, low, high)}${unit && unit !== '%' ? '\u00a0' : ''}${unit}`;
   const differ = (key: 'scenario' | 'load'): boolean => sides.some((side) => side[key] !== first[key]);
   const inScenario = ({ scenario }: Side): string => ` (${labelOf(plan.scenarios, scenario)})`;
   const who = (side: Side): string => ` for ${variantLabel(plan, side.scenario, side.variant)}`;
@@ -104,9 +143,9 @@ export function describeFound(
     const figures = `${subject} went ${step(second, first)}, and ${step(fourth, third)}`;
     return { ...common, figures, amounts: `${amount(second)} to ${amount(first)}` };
   }
-  const { kind, low, high } = test;
-  const interval =
-    kind === 'value' && low !== null && high !== null ? ` (95% interval: ${describeRange(low, high)})` : '';
+  const { low, high, isRange } = first;
+  const hasInterval = test.kind === 'value' && low !== undefined && high !== undefined;
+  const interval = hasInterval ? ` (${isRange ? 'range' : 'interval'}: ${describeRange(low, high)})` : '';
   return {
     ...common,
     figures: `${subject} was ${sides.map(whose).join(', against ')}${interval}`,

@@ -1,7 +1,8 @@
-/** Every run that tested a claim. Runs are never pooled, since a ratio can differ between machines. */
+/** Every run that tested a claim. */
 import type { Runner } from '../format/plan.ts';
-import { METHOD_VERSION, type RunInfo } from '../format/run.ts';
-import type { Verdict } from '../judge/judge.ts';
+import { METHOD_VERSION, type Run, type RunInfo } from '../format/run.ts';
+import type { ClaimResult, Verdict } from '../judge/judge.ts';
+import { cpuModelOf, whyNotPooled } from '../judge/pool.ts';
 import type { Entry } from '../summary/history.ts';
 import { describeResult } from './result.ts';
 
@@ -12,26 +13,38 @@ export interface Tested {
   cpu: string;
   method: number;
   verdict: Verdict;
-  /** One for each of the claim's tests, as they were then. */
+  /** One for each of the claim's tests, as they stood after this run. */
   effects: string[];
+  /** Why its pairs do not count toward the verdict shown, such as "another CPU model". */
+  leftOut?: string;
 }
 
-/** Such as "AMD EPYC, family 25 model 17, speed 21.5". One name can stand for very different machines. */
-export function describeCpu({ machine, referenceSpeed }: RunInfo): string {
-  const { cpuModel, cpuFamily, cpuModelNumber } = machine;
-  const numbers = cpuFamily === undefined ? '' : `family ${cpuFamily} model ${cpuModelNumber}`;
-  return [cpuModel, numbers, referenceSpeed && `speed ${referenceSpeed}`].filter(Boolean).join(', ');
+/** Such as "AMD EPYC, family 25 model 17, speed 21.5". */
+export function describeCpu(run: Run): string {
+  const { referenceSpeed } = run.info;
+  return cpuModelOf(run) + (referenceSpeed ? `, speed ${referenceSpeed}` : '');
 }
 
-export function trackRecord(history: readonly Entry[], claim: string): Tested[] {
-  return history.flatMap(({ run: { info, rows }, results }) => {
+function whyLeftOut(other: Run, { restsOn, tests }: ClaimResult, run: Run): string | undefined {
+  if (other.info.id === run.info.id || restsOn.some((each) => each.run === other.info.id)) return undefined;
+  const reasons = tests.flatMap((test) => whyNotPooled(run, other, test) ?? []);
+  return reasons[0] ?? (restsOn.length > 0 ? 'newer pairs took its place, or it had no sound one' : 'no sound pair');
+}
+
+/** With `shown`, a verdict and the run whose claim it is, each entry says whether it counts toward that verdict. */
+export function trackRecord(
+  history: readonly Entry[],
+  claim: string,
+  shown?: { run: Run; result: ClaimResult },
+): Tested[] {
+  return history.flatMap(({ run: tested, results }) => {
     const result = results.find((each) => each.claim === claim);
     if (!result || result.verdict === 'not-measured') return [];
-    const { id: run, startedAt, runner, method } = info;
+    const { id: run, startedAt, runner, method } = tested.info;
     const { verdict, tests } = result;
     const date = startedAt.slice(0, 'YYYY-MM-DD'.length);
-    const effects = tests.map((test) => describeResult(test, info.plan, rows));
-    return { run, date, runner, cpu: describeCpu(info), method, verdict, effects };
+    const leftOut = shown && whyLeftOut(tested, shown.result, shown.run);
+    return { run, date, runner, cpu: describeCpu(tested), method, verdict, effects: tests.map(describeResult), leftOut };
   });
 }
 

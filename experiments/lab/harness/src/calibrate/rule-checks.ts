@@ -5,6 +5,7 @@ import { LAB_DIR } from '#store';
 import { measurementsOf } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
 import { openJournal } from '../campaign/prepare.ts';
+import { infoOf } from '../campaign/write-run.ts';
 import { cpuCountOf } from '../deploy/lab.ts';
 import { Failure } from '../errors.ts';
 import { loadStudy } from '../study/catalog.ts';
@@ -39,7 +40,7 @@ export async function decide(
   const measurements = measurementsOf(journal);
   const problem = measurements.find((each) => each.problem)?.problem;
   if (problem) throw new Failure(`A specimen failed. ${problem}`);
-  const info = { plan: resolved.plan, runner: lab.runner, profile: selection.profile };
+  const info = infoOf(resolved.plan, journal);
   const rows = measurements.map(({ row }) => row);
   return { results: judge({ rows, info }), rows, minutes };
 }

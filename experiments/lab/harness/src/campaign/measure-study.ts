@@ -1,6 +1,6 @@
 /** Measures what a journal still lacks, round by round until no cell is due, and saves it after each load level. */
 import { sum } from 'simple-statistics';
-import { cellKey, describeStanding, openTests } from '#analysis';
+import { type Judged, MIN_PAIRS, cellKey, describeStanding, openTests } from '#analysis';
 import { type Lab, isKeptAwake } from '../deploy/lab.ts';
 import { Failure, LabFault, retryOn } from '../errors.ts';
 import { type Observer, measureLevel } from '../measure/level.ts';
@@ -36,6 +36,7 @@ class Campaign {
     private readonly resolved: Resolved,
     private readonly journal: Journal,
     private readonly saveJournal: () => void,
+    private readonly earlier: readonly Judged[],
   ) {
     this.stopwatch = new Stopwatch(lab.clock, (journal.phases ??= {}));
     this.lab = {
@@ -58,7 +59,7 @@ class Campaign {
     if (journal.selection.profile === 'standard')
       journal.provenance.referenceSpeed ??= await referenceSpeed(this.lab);
     for (let repetition = 1; ; repetition++) {
-      const round = roundOf(resolved, journal, repetition);
+      const round = roundOf(resolved, journal, repetition, this.earlier);
       const done = measurementsOf(journal).filter(({ row }) => row.repetition === repetition);
       const isDue = (cell: Cell): boolean => !done.some(({ row }) => cellKey(row) === cellKey(cell));
       if (done.length === 0) this.tellStanding(round);
@@ -87,8 +88,7 @@ class Campaign {
 
   /** Each open claim's interval as it closes in, and its verdict once it has one. */
   private tellStanding({ claims, repetition }: Round): void {
-    const firstLook = this.resolved.plan.rule?.looks[0] ?? Infinity;
-    if (repetition <= firstLook || this.journal.selection.profile !== 'standard') return;
+    if (repetition <= MIN_PAIRS) return;
     for (const claim of claims) {
       const line = describeStanding(claim, openTests(claim));
       if (line !== this.told.get(`claim ${claim.claim}`)) this.progress.note(line);
@@ -194,14 +194,15 @@ class Campaign {
   }
 }
 
-/** Takes the lab that `whileMeasuring` gives. Gives the flame graphs and passes that failed. */
+/** Takes the lab that `whileMeasuring` gives, and the study's earlier runs. Gives the flame graphs and passes that failed. */
 export async function measureStudy(
   lab: Lab,
   resolved: Resolved,
   journal: Journal,
   save: () => void,
+  earlier: readonly Judged[] = [],
 ): Promise<string[]> {
-  const campaign = new Campaign(lab, resolved, journal, save);
+  const campaign = new Campaign(lab, resolved, journal, save, earlier);
   await campaign.run().finally(() => campaign.progress.end());
   return [...campaign.unmeasured.failed];
 }

@@ -42,7 +42,7 @@ export function planTimes(cells: Cell[]): Map<Cell, Planned> {
   return planned;
 }
 
-/** If every open test is decided at its next look, and if none is before its last. */
+/** If every open test is decided by its next pair, and if none is before its last. */
 export function secondsLeft(
   { repetition, groups, reach }: Round,
   isDue: (cell: Cell) => boolean,

@@ -16,7 +16,7 @@ import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
 import type { ToolName } from '../tools/tools.ts';
-import { buildsOf } from './builds.ts';
+import { buildsOf, outsideInputsOf } from './builds.ts';
 import { fingerprintOf, refuseIfAny, upgrades } from './fingerprint.ts';
 import { Inputs } from './inputs.ts';
 import type { Job } from './jobs.ts';
@@ -178,6 +178,7 @@ export async function openJournal(lab: Lab, job: Job): Promise<{ journal: Journa
   const provenance = {
     ...newProvenance(lab, { ...describeSource(study.dir), study: keysOf(study) }),
     builds: await buildsOf(lab, resolved, inputs),
+    outsideInputs: outsideInputsOf(resolved),
     links: lab.spread && lab.links,
     versions,
     variantVersions,

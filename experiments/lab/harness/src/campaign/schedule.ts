@@ -1,11 +1,13 @@
-/** What to measure next. It follows from the rows of earlier repetitions alone, so a resumed run keeps its looks. */
+/** What to measure next. It follows from earlier repetitions and earlier runs alone, so a resumed run does the same. */
 import {
   type ClaimResult,
+  type Judged,
+  MAX_PAIRS,
   type Row,
   type TestResult,
   cellKey,
   isUnusable,
-  judge,
+  judgeClaim,
   openTests,
 } from '#analysis';
 import { CAPACITY_PRECISION } from '../method.ts';
@@ -13,6 +15,7 @@ import { type Cell, atRate } from '../study/cell.ts';
 import { uses } from '../study/repetitions.ts';
 import type { Resolved } from '../study/resolve.ts';
 import { type Journal, measurementsOf } from './journal.ts';
+import { infoOf } from './write-run.ts';
 
 export interface Round {
   repetition: number;
@@ -20,7 +23,7 @@ export interface Round {
   claims: ClaimResult[];
   /** Each group uses one set of processes, and has its cells in the order of measuring. */
   groups: Cell[][];
-  /** The repetition up to which a cell goes on, if every open test is decided at its next look, and if none is. */
+  /** The repetition up to which a cell goes on, if every open test is decided by its next pair, and if none is. */
   reach: Map<Cell, { least: number; most: number }>;
 }
 
@@ -31,36 +34,40 @@ function canGoOn({ terms }: TestResult, rows: Row[], repetition: number): boolea
   );
 }
 
-/** A test with a fixed count is judged once, so it stays open until it has them all. */
+/** A test whose scenario sets the repetitions stays open until it has them all. */
 function untilItsCount(test: TestResult, cells: Cell[], repetition: number): TestResult {
   const count = Math.min(...cells.filter((cell) => uses(test, cell)).map(({ repetitions }) => repetitions));
   const isBehind = test.fixed && test.outcome !== 'not-measured' && count >= repetition;
   return isBehind ? { ...test, outcome: 'undecided', nextLook: count } : test;
 }
 
-/** Repetitions are the outer loop, so that those of one cell are spread over the whole run's drift. */
-export function roundOf({ study, scenarios, plan }: Resolved, journal: Journal, repetition: number): Round {
+/**
+ * Repetitions are the outer loop, so that those of one cell are spread over the whole run's drift. `earlier` are the
+ * study's stored runs, whose pairs may decide a test sooner.
+ */
+export function roundOf(
+  { study, scenarios, plan }: Resolved,
+  journal: Journal,
+  repetition: number,
+  earlier: readonly Judged[],
+): Round {
   const rows = measurementsOf(journal)
     .map(({ row }) => row)
     .filter((row) => row.repetition < repetition);
-  const info = { plan, runner: journal.provenance.runner, profile: journal.selection.profile };
+  const run = { rows, info: infoOf(plan, journal) };
   const cells = scenarios.flatMap((each) => each.cells);
-  const claims = judge({ rows, info }).map((claim) => ({
-    ...claim,
-    tests: claim.tests.map((test) => untilItsCount(test, cells, repetition)),
-  }));
+  const claims = (journal.selection.profile === 'standard' ? plan.claims : [])
+    .map((claim) => judgeClaim(claim, run, earlier))
+    .map((claim) => ({ ...claim, tests: claim.tests.map((test) => untilItsCount(test, cells, repetition)) }));
   const open = claims.flatMap(openTests).filter((test) => !test.fixed && canGoOn(test, rows, repetition));
-  const lastLook = plan.rule?.looks.at(-1) ?? 0;
 
   const reach: Round['reach'] = new Map();
   for (const cell of cells) {
     const own = open.filter((test) => uses(test, cell));
-    const until = (look: (test: TestResult) => number): number =>
-      Math.max(cell.repetitions, ...own.map((test) => Math.max(repetition, look(test) + test.dropped)));
-    const least = until(({ nextLook }) => nextLook!);
-    // No test is known to be open until it has some pairs, yet any that decides may come to need them all.
-    const most = cell.sequential && repetition <= 2 ? Math.max(least, lastLook) : until(() => lastLook);
-    if (least >= repetition) reach.set(cell, { least, most });
+    const least = Math.max(cell.repetitions, ...own.map(({ nextLook, pairs }) => repetition - 1 + nextLook! - pairs));
+    // No test is known to be open until it has a pair, yet any that decides may come to need them all.
+    const mayGoOn = own.length > 0 || (cell.sequential && repetition === 1);
+    if (least >= repetition) reach.set(cell, { least, most: mayGoOn ? Math.max(least, MAX_PAIRS) : least });
   }
   const due = scenarios
     .map(({ cells }) => cells.filter((cell) => reach.has(cell)).sort((a, b) => a.load - b.load))

@@ -1,6 +1,6 @@
 /** How each URL of a call of `load` compares with the first, and how far that ratio can be trusted. */
 import { chunk, sum } from 'simple-statistics';
-import { type Interval, type Status, formatNumber, geometricInterval } from '#analysis';
+import { type Interval, type Status, formatNumber, geometricInterval, isTooWide } from '#analysis';
 import type { Part } from '../load/source.ts';
 import type { Cell } from '../study/cell.ts';
 import type { Judged } from './urls.ts';
@@ -32,7 +32,7 @@ export function intervalAround(ratio: number, stretches: Part[], baseline: Part[
   );
   if (differences.length < FEWEST_BATCHES) return { value: ratio };
   const { low, high } = geometricInterval(differences.map((each) => Math.exp(differences.length * each)));
-  return { value: ratio, low: ratio * low!, high: ratio * high! };
+  return isTooWide({ low, high }) ? { value: ratio } : { value: ratio, low: ratio * low!, high: ratio * high! };
 }
 
 /** Above 1 is better than the first URL. */

@@ -1,6 +1,6 @@
 /** A finished journal -> a run's folder. */
 import path from 'node:path';
-import { type Plan, type Provenance, type Row, type Run, cellKey, formatResults } from '#analysis';
+import { type Judged, type Plan, type Provenance, type Row, type Run, cellKey, formatResults } from '#analysis';
 import {
   CAUSES_FILE,
   HISTOGRAMS_FILE,
@@ -41,6 +41,12 @@ function asMeasured(plan: Plan, rows: Row[]): Plan {
   return { ...plan, scenarios };
 }
 
+/** What run.json will say, as far as that is known while the run goes on. */
+export function infoOf(plan: Plan, { provenance, selection, outOfTime }: Journal): Judged['info'] {
+  const stored = provenance.source.study?.bundled ? plan : withSaltedHashes(plan);
+  return { ...provenance, profile: selection.profile, outOfTime, plan: stored };
+}
+
 export function runDirOf(dataDir: string, plan: Plan, { runner, id }: Provenance): string {
   return path.join(dataDir, 'runs', plan.experiment, runner, id);
 }
@@ -66,16 +72,14 @@ export function writeRun(
   const searches = measurements.flatMap(({ row, steps }) => (steps ? { ...nameOf(row), steps } : []));
   const causes = causesOf(measurements);
 
-  const { provenance, selection } = journal;
+  const { plan: stored, ...known } = infoOf(plan, journal);
   const info = {
-    ...provenance,
+    ...known,
     finishedAt: new Date().toISOString(),
-    profile: selection.profile,
     resumed,
-    variantsAsked: selection.variants,
+    variantsAsked: journal.selection.variants,
     phases: journal.phases,
-    outOfTime: journal.outOfTime,
-    plan: asMeasured(provenance.source.study?.bundled ? plan : withSaltedHashes(plan), rows),
+    plan: asMeasured(stored, rows),
   };
   const dir = runDirOf(dataDir, plan, info);
   const ownMetrics = plan.metrics.map(({ name }) => name);

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RUNNERS, describeSharedCores } from '#analysis';
+import { MAX_FOREIGN_CPU_PCT, RUNNERS, describeSharedCores } from '#analysis';
 import { UsageError } from '../errors.ts';
 import { planCpus } from '../host/cpu-plan.ts';
 import { lockHolder } from '../host/lock.ts';
 import { type Machine, describeMachine, requireLinux } from '../host/machine.ts';
 import { cpuTimes } from '../host/procfs.ts';
 import { LIMITS } from '../limits.ts';
-import { MAX_FOREIGN_CPU_PCT } from '../method.ts';
 import { installCommands } from '../tools/advice.ts';
 import { findTool } from '../tools/find.ts';
 import { thisSystem } from '../tools/system.ts';

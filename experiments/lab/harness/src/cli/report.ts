@@ -1,19 +1,18 @@
 /** `report`: the headline run of each study and runner class. */
 import path from 'node:path';
 import {
-  type Entry,
   type Headline,
-  type OriginalFigure,
   type Run,
+  type StudyRecord,
   type TestResult,
   caveatsOf,
+  currentVerdicts,
   didYouMean,
-  disturbedFigure,
   failuresOf,
   headlines,
   historyOf,
-  judge,
   originalEffect,
+  sourceOf,
   trackRecord,
 } from '#analysis';
 import { DATA_DIR, type StoredStudy, findRunDirs, readOriginal, readSoundRuns, shown } from '#store';
@@ -21,7 +20,6 @@ import { UsageError } from '../errors.ts';
 import { dataDirsOf } from './data-option.ts';
 import { paragraphs, type Format } from './render/blocks.ts';
 import { renderHeadline } from './render/run.ts';
-import { renderTrackRecord } from './render/track-record.ts';
 import { filedUnder, sortIntoStudies } from './stored-studies.ts';
 
 export interface ReportOptions {
@@ -32,16 +30,14 @@ export interface ReportOptions {
 interface Section {
   study: string;
   headline: Headline;
-  figures: OriginalFigure[];
-  history: Entry[];
+  record: StudyRecord;
 }
 
 function sectionsOf({ name, runs }: StoredStudy, dataDirs: string[]): Section[] {
   // A folder made by `run --out` has no original figures of its own.
   const originals = [...dataDirs, DATA_DIR].map((dir) => readOriginal(dir, name));
-  const figures = originals.find(({ length }) => length > 0) ?? [];
-  const history = historyOf(runs);
-  return headlines(runs).map((headline) => ({ study: name, headline, figures, history }));
+  const original = originals.find(({ length }) => length > 0) ?? [];
+  return headlines(runs).map((headline) => ({ study: name, headline, record: { runs, original } }));
 }
 
 function aboutRun(run: Run, study: string) {
@@ -49,41 +45,31 @@ function aboutRun(run: Run, study: string) {
   return { study, run: id, profile, caveats: caveatsOf(run), failures: failuresOf(run) };
 }
 
-function claimsOf(run: Run, { study, figures, history }: Section) {
-  // The JSON gives reasons in words only, as `reason` and `notes`. A key that is undefined is not printed.
-  const printed = (test: TestResult): object => ({
-    ...test,
-    reasonKind: undefined,
-    disturbed: disturbedFigure(test, run.info.plan, run.rows),
-  });
-  const about = aboutRun(run, study);
-  return judge(run).map((claim) => ({
-    ...claim,
-    ranOutOfTime: undefined,
-    tests: claim.tests.map((test) => ({
-      ...printed(test),
-      originalEffect: originalEffect(test, figures) ?? null,
-    })),
-    controls: claim.controls.map((control) => ({ ...control, tests: control.tests.map(printed) })),
-    ...about,
-    trackRecord: trackRecord(history, claim.claim),
-  }));
-}
+/** The JSON gives reasons and notes in words only. A key that is undefined is not printed. */
+const printed = (test: TestResult): object => ({ ...test, reasonKind: undefined });
 
-function objectsOf(section: Section): object[] {
-  const { run, standing } = section.headline;
-  const stands = ({ claim }: { claim: string }): boolean => standing?.claims.includes(claim) ?? false;
-  const claims = [
-    ...claimsOf(run, section).filter((claim) => !stands(claim)),
-    ...(standing ? claimsOf(standing.run, section).filter(stands) : []),
-  ];
-  const about = aboutRun(run, section.study);
+function objectsOf({ study, headline, record }: Section): object[] {
+  const history = historyOf(record.runs);
+  const claims = currentVerdicts(headline, record).map((result) => {
+    const run = sourceOf(headline, result.claim);
+    return {
+      ...result,
+      ranOutOfTime: undefined,
+      sizes: undefined,
+      tests: result.tests.map((test) => ({
+        ...printed(test),
+        originalEffect: originalEffect(test, record.original) ?? null,
+      })),
+      controls: result.controls.map((control) => ({ ...control, tests: control.tests.map(printed) })),
+      ...aboutRun(run, study),
+      trackRecord: trackRecord(history, result.claim, { run, result }),
+    };
+  });
+  const { info } = headline.run;
+  const about = aboutRun(headline.run, study);
   // A study without claims would otherwise have no place for its failures.
-  if (claims.some((claim) => !stands(claim)) || about.failures.length === 0) return claims;
-  return [
-    { experiment: run.info.plan.experiment, runner: run.info.runner, claim: null, ...about },
-    ...claims,
-  ];
+  if (claims.some(({ run }) => run === info.id) || about.failures.length === 0) return claims;
+  return [{ experiment: info.plan.experiment, runner: info.runner, claim: null, ...about }, ...claims];
 }
 
 /** A plain name stands for every study that has it, and one with a suffix for that study alone. */
@@ -110,12 +96,7 @@ export function report(study: string | undefined, options: ReportOptions, knownS
   }
   const { format } = options;
   if (format === 'json') console.log(JSON.stringify(sections.flatMap(objectsOf), null, 2));
-  else if (sections.length > 0) {
-    const blocks = sections.flatMap(({ study: name, headline, figures, history }) => [
-      renderHeadline(headline, format, figures, name),
-      renderTrackRecord(headline.run, history, format),
-    ]);
-    console.log(paragraphs(blocks));
-  }
+  else if (sections.length > 0)
+    console.log(paragraphs(sections.map((each) => renderHeadline(each.headline, format, each.record, each.study))));
   return 0;
 }

@@ -1,6 +1,6 @@
 import { sum } from 'simple-statistics';
-import { type ClaimResult, PHASES, type RunInfo, describeLink, judge, machineWarnings } from '#analysis';
-import { DATA_DIR, readOriginal, shown } from '#store';
+import { type ClaimResult, PHASES, type RunInfo, describeLink, machineWarnings, runsBefore, verdictsOf } from '#analysis';
+import { shown } from '#store';
 import {
   type Job,
   type RunOptions,
@@ -12,12 +12,13 @@ import {
 import { removeJournal, saveJournal } from '../campaign/journal.ts';
 import { measureStudy } from '../campaign/measure-study.ts';
 import { buildJobs, joinHosts, openJournal } from '../campaign/prepare.ts';
-import { writeRun } from '../campaign/write-run.ts';
+import { infoOf, writeRun } from '../campaign/write-run.ts';
 import { type Lab, type Venue, closeLab, openLab, whileMeasuring } from '../deploy/lab.ts';
 import { formatDuration } from '../progress.ts';
 import { gateStatus } from './gate.ts';
 import { idleOptions } from './idle-options.ts';
 import { renderRun } from './render/run.ts';
+import { recordOf } from './stored-studies.ts';
 
 function describePhases(phases: RunInfo['phases'] = {}): string {
   const parts = PHASES.filter((name) => phases[name]! >= 0.5).map(
@@ -51,15 +52,18 @@ async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunO
       inputs.dropOutputs();
       saveJournal(aside, journal);
     };
+    const info = infoOf(plan, journal);
+    const record = recordOf(info, dataDir);
+    const earlier = runsBefore({ info, rows: [] }, record.runs);
     failed.push(
-      ...(await whileMeasuring(lab, (measuring) => measureStudy(measuring, job.resolved, journal, save))),
+      ...(await whileMeasuring(lab, (measuring) => measureStudy(measuring, job.resolved, journal, save, earlier))),
     );
     const written = writeRun(dataDir, plan, journal, job.journal !== undefined);
     removeJournal(aside, journal);
-    console.log(renderRun(written, 'text', readOriginal(DATA_DIR, study.name)));
+    console.log(renderRun(written, 'text', record));
     console.error(describePhases(written.info.phases));
     console.error(`Wrote ${shown(written.dir)}`);
-    claims.push(...judge(written));
+    claims.push(...verdictsOf(written, record));
     const faulty = written.rows.filter(({ status }) => status === 'crashed' || status === 'wrong-replies');
     failed.push(...new Set(faulty.map(({ variant, status }) => `${variant} (${study.name}, ${status})`)));
   }

@@ -177,7 +177,8 @@ class Level {
   private async record(cell: Cell, result: Measured, isReusable: boolean): Promise<void> {
     this.results.set(cell, result);
     this.observer.measured?.(cell, result.measurement);
-    if (!isReusable) await this.targets.discard(cell.variant);
+    if (isReusable) this.targets.noteServed(cell);
+    else await this.targets.discard(cell.variant);
   }
 }
 
@@ -221,6 +222,7 @@ export async function measureLevel(
   targets: Targets,
   observer: Observer = {},
 ): Promise<Measured[]> {
+  await targets.evenOut(planned);
   const running: Deployment[] = [];
   // All servers are warmed before any is measured, so that the host has little time to drift between their windows.
   await warmTogether(lab, shuffle(planned), async (cell) => {

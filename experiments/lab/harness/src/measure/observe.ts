@@ -1,13 +1,12 @@
 /** One window: what its load came to, and who used the CPUs meanwhile, so that a row can name the bottleneck. */
 import { sum } from 'simple-statistics';
-import type { Row } from '#analysis';
+import { BUSY_PCT, type Row } from '#analysis';
 import type { Reading } from '../deploy/deployment.ts';
 import type { Lab, Station } from '../deploy/lab.ts';
 import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { allCpus } from '../host/cpu-plan.ts';
 import type { Process, Role } from '../host/host.ts';
 import type { LoadSource, WindowResult } from '../load/source.ts';
-import { BUSY_PCT } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
 import { busiestThreadS, serviceThreads } from './busiest-thread.ts';
 import { whyStopped } from './stopped.ts';

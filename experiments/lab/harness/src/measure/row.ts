@@ -47,6 +47,7 @@ function valuesOf({ result, cpu, noise, gauges }: Observation, cpuSets: CpuSets)
     server_cpu_pct: share(cpu.serverS, cpuSets.server),
     services_cpu_pct: share(cpu.servicesS, cpuSets.services),
     generator_cpu_pct: share(cpu.generatorS, cpuSets.generator),
+    service_thread_pct: cpu.serviceThreadS && (100 * cpu.serviceThreadS) / cpu.wallS,
     link_pct: cpu.linkS && (100 * cpu.linkS) / cpu.wallS,
     generator_lag_mean_ms: result.lag_mean_ms,
     generator_lag_p50_ms: result.lag_p50_ms,
@@ -119,12 +120,11 @@ export function measured(
 ): Measurement {
   const { latency, longest_stall_ms, lower_bounds, histogram, timeline, problem, lagged } = whole.result;
   const judged = (observation: Observation): Pick<Row, 'values' | 'status'> => {
-    const { jitS = 0, serviceThreadS = 0, wallS } = observation.cpu;
+    const { jitS = 0, wallS } = observation.cpu;
     const warm = cell.timing.cold || (warmUp.warm && !isCompiling(jitS, wallS));
     const values = valuesOf(observation, cpuSets);
     const { hasFreeCpu } = observation.noise;
-    const serviceThreadPct = (100 * serviceThreadS) / wallS;
-    const conditions = { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu, serviceThreadPct };
+    const conditions = { cpuSets, warm, ceilingRps: cell.ceilingRps, hasFreeCpu };
     return { values, status: statusOf({ ...values, wrong: observation.result.drained?.wrong }, conditions) };
   };
 

@@ -1,12 +1,13 @@
 /** Measures throughput where the CPU limits it: every variant stays loaded, and one at a time is thawed for a slice. */
 import { sum } from 'simple-statistics';
+import { BUSY_PCT } from '#analysis';
 import type { Lab } from '../deploy/lab.ts';
 import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { problemOf } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { Generator } from '../load/generator.ts';
 import type { Result } from '../load/source.ts';
-import { BUSY_PCT, LEAD_IN_S, SPARE_SLICE_SHARE } from '../method.ts';
+import { LEAD_IN_S, SPARE_SLICE_SHARE } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
 import { type Observation, type Slice, observe, scaled } from './observe.ts';
 import { interleave, isCompiling } from './rounds.ts';

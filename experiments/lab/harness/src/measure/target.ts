@@ -2,6 +2,7 @@
  * What a cell is measured on. Our own variant is started, seen to answer, warmed, pinned, and frozen except while in
  * use, as far as its processes allow. Someone else's server is only an address.
  */
+import { cellKey } from '#analysis';
 import { Deployment } from '../deploy/deployment.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { Failure, Hang, PortTaken, WrongReply, asFailure, retryOn } from '../errors.ts';
@@ -12,7 +13,7 @@ import { SelfDriving } from '../load/self-driving.ts';
 import type { WindowResult } from '../load/source.ts';
 import { type Traffic, cellTraffic, warmUpTraffic } from '../load/traffic.ts';
 import { START_NOTE_S } from '../method.ts';
-import type { Cell } from '../study/cell.ts';
+import { type Cell, nameOf } from '../study/cell.ts';
 import { launchKey } from '../study/programs.ts';
 import { type WarmUp, warmProgram, warmServer } from './warm-up.ts';
 
@@ -104,10 +105,13 @@ function hangKeys(cell: Cell): Record<'start' | 'reply', string> {
   return { start, reply: [start, cell.variant, cell.scenario].join() };
 }
 
+/** Equal where one process can serve two cells. A cold scenario shares its process with no other. */
+const processKey = (cell: Cell): string => launchKey(cell) + (cell.timing.cold ? cell.scenario : '');
+
 /** The targets of one repetition, by variant. They last until `stop`. */
 export class Targets {
-  /** Each target's cell is the one that it was last warmed for. */
-  private readonly alive = new Map<string, { target: Target; launch: string }>();
+  /** Each target's cell is the one that it was last warmed for. `served` names the levels that it was measured at. */
+  private readonly alive = new Map<string, { target: Target; launch: string; served: string[] }>();
   /** By variant and scenario. */
   private readonly cannotStart = new Map<string, Failure>();
 
@@ -138,10 +142,9 @@ export class Targets {
   private async reuseOrStart(cell: Cell): Promise<Target> {
     const { lab, repetition } = this;
     const { variant, scenario, settings } = cell;
-    // A cold scenario shares its process with no other.
-    const launch = launchKey(cell) + (cell.timing.cold ? scenario : '');
+    const launch = processKey(cell);
     if (this.alive.get(variant)?.launch !== launch) await this.discard(variant);
-    const running = this.alive.get(variant)?.target;
+    const { target: running, served = [] } = this.alive.get(variant) ?? {};
     if (running?.cell.scenario === scenario) return { ...running, cell };
 
     await running?.deployment.adopt(settings);
@@ -149,8 +152,27 @@ export class Targets {
     const deployment =
       running?.deployment ?? (await retryOn(PortTaken, 2, () => Deployment.start(lab, cell, repetition)));
     const target = await ready(lab, cell, deployment);
-    this.alive.set(variant, { target, launch });
+    this.alive.set(variant, { target, launch, served });
     return target;
+  }
+
+  /**
+   * A process that has served thousands of users has other compiled code, pools and heap than a new one. So where the
+   * sides of a pair have not served the same levels, both start anew.
+   */
+  async evenOut(level: Cell[]): Promise<void> {
+    const historyOf = (cell: Cell): string => {
+      const { launch, served = [] } = this.alive.get(cell.variant) ?? {};
+      return launch === processKey(cell) ? served.join() : '';
+    };
+    const isAhead = (cell: Cell): boolean =>
+      historyOf(cell) !== '' &&
+      level.some((other) => cell.peers?.includes(other.variant) && historyOf(other) !== historyOf(cell));
+    for (let cell; (cell = level.find(isAhead)); ) await this.discard(cell.variant);
+  }
+
+  noteServed(cell: Cell): void {
+    this.alive.get(cell.variant)?.served.push(cellKey({ ...nameOf(cell), variant: '' }));
   }
 
   async discard(variant: string): Promise<void> {

@@ -1,6 +1,7 @@
 /**
  * Brings a variant to a steady state, unmeasured: warm once, and settled at each load level.
- * A flat throughput curve proves nothing about a JVM: it is warm when its compiler threads have gone quiet.
+ * A flat throughput curve proves nothing about a JVM: it is warm when its compiler threads have gone quiet. Any other
+ * runtime is warm when its CPU for a request has stopped falling.
  */
 import type { Clock } from '../clock.ts';
 import type { Deployment } from '../deploy/deployment.ts';
@@ -13,10 +14,12 @@ import { warmUpTraffic } from '../load/traffic.ts';
 import { JIT_QUIET_PCT, WARMUP_CONNECTIONS, WARMUP_CROWD } from '../method.ts';
 import { type Cell, queueS } from '../study/cell.ts';
 import { isJvm } from '../study/programs.ts';
+import { type Totals, untilCostIsFlat } from './flat-cost.ts';
+import { cpuOf } from './observe.ts';
 
 const DEFAULT_MAX_S = 120;
-/** For a runtime whose compiler we cannot watch, such as Node's. */
-const DEFAULT_BLIND_S = 3;
+/** The least for a runtime whose compiler we cannot watch, such as Node's. */
+const DEFAULT_MIN_S = 3;
 /** For a server that Docker or systemd runs, which may be a JVM. */
 const DEFAULT_UNSEEN_S = 30;
 const MOST_STEPS = 50;
@@ -52,8 +55,10 @@ async function untilJitQuiet(
   return true;
 }
 
+/** Given a way to count the requests done so far. */
+type Work = (done: () => Promise<number>) => Promise<boolean>;
 /** Runs `work` while the warm-up's load is on. */
-type UnderLoad = (work: () => Promise<boolean>, hasJit: boolean) => Promise<boolean>;
+type UnderLoad = (work: Work, hasJit: boolean) => Promise<boolean>;
 
 /**
  * Compiled code is thrown away when it meets a case that it has never seen. So between readings, `rehearse` shows
@@ -66,13 +71,20 @@ async function warm(
   underLoad: UnderLoad,
   rehearse: () => Promise<void>,
 ): Promise<WarmUp> {
-  const blindS = deployment.held.servers.length > 0 ? DEFAULT_BLIND_S : DEFAULT_UNSEEN_S;
-  const minimumS = settings.warmup?.minS ?? (settings.start ? blindS : 0);
+  const isSeen = deployment.held.servers.length > 0;
+  const minimumS = settings.warmup?.minS ?? (!settings.start ? 0 : isSeen ? DEFAULT_MIN_S : DEFAULT_UNSEEN_S);
   const hasJit = (await deployment.jitCpuS()) !== undefined;
   const needed = minimumS > 0 || hasJit;
   if (!needed || !timing.warm) return { hasJit, warm: !needed, seconds: 0 };
   const beganS = clock.nowS();
-  const quiet = await underLoad(async () => {
+  const quiet = await underLoad(async (done) => {
+    if (isSeen && !hasJit) {
+      const read = async (): Promise<Totals> => {
+        deployment.assertAlive();
+        return { cpuS: (await cpuOf(deployment.held.servers))!, requests: await done() };
+      };
+      return untilCostIsFlat(clock, read, minimumS, settings.warmup?.maxS ?? DEFAULT_MAX_S);
+    }
     await clock.sleep(minimumS);
     return untilJitQuiet(clock, deployment, 2, () => clock.sleep(1).then(rehearse));
   }, hasJit);
@@ -80,10 +92,10 @@ async function warm(
 }
 
 export function warmServer(lab: Lab, cell: Cell, deployment: Deployment): Promise<WarmUp> {
-  const withUsers = <T>(users: number, work: () => Promise<T>): Promise<T> =>
+  const withUsers = <T>(users: number, work: (done: () => Promise<number>) => Promise<T>): Promise<T> =>
     using(Generator.launch(lab, warmUpTraffic(cell, deployment.addresses, users)), async (generator) => {
       await generator.start();
-      const result = await work();
+      const result = await work(async () => (await generator.totals()).ok_ever);
       deployment.acknowledge(await generator.pause());
       return result;
     });
@@ -117,7 +129,7 @@ export async function warmProgram(
     await program.finish();
     await program.start();
   };
-  const warmUp = await warm(lab, cell, deployment, (work) => work(), rehearse);
+  const warmUp = await warm(lab, cell, deployment, (work) => work(async () => (await program.sample()).ok), rehearse);
   await program.finish();
   return warmUp;
 }

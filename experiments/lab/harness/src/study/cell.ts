@@ -23,6 +23,8 @@ export interface Cell extends Omit<PlanCell, 'settings'>, Launch {
   sharesProcesses?: boolean;
   /** An open test may ask for more than its `repetitions`. */
   sequential?: boolean;
+  /** The variants at its level that it is compared with. Their processes must have served the same load before. */
+  peers?: string[];
   /** Gets a flame graph. */
   profiled?: true;
   /** A claim tests its latency. */

@@ -1,5 +1,5 @@
 /** Which cells a run's claims need, and how often each cell is measured at the least. */
-import { type CellName, type Claim, RULE, type Test, cellKey } from '#analysis';
+import { type CellName, type Claim, MIN_PAIRS, type Test, cellKey } from '#analysis';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { allTests } from './claims.ts';
 import type { Selection, Timing } from './profiles.ts';
@@ -16,6 +16,22 @@ export function decidingTests(claims: Claim[]): Test[] {
 export function uses({ terms }: Test, cell: CellName & { timing?: Pick<Timing, 'cold'> }): boolean {
   const leadsTo = (load: number): boolean => (cell.timing?.cold ? cell.load <= load : cell.load === load);
   return terms.some((term) => leadsTo(term.load) && cellKey(term) === cellKey({ ...cell, load: term.load }));
+}
+
+/** The variants that a ratio sets beside a cell at its own level: in a test, or as a baseline where that is shown. */
+export function peersOf(
+  { variants }: Manifest,
+  claims: Claim[],
+  selection: Selection,
+  cell: CellName,
+): string[] {
+  const isHere = ({ scenario, load }: CellName): boolean => scenario === cell.scenario && load === cell.load;
+  const tested = allTests(claims).map(({ terms }) => terms.filter(isHere).map(({ variant }) => variant));
+  const baselines = Object.entries(variants)
+    .filter(([name]) => claims.length === 0 || selection.variants?.includes(name))
+    .map(([name, { from = name }]) => [name, from]);
+  const groups = [...tested, ...baselines].filter((group) => group.includes(cell.variant));
+  return [...new Set(groups.flat())].filter((variant) => variant !== cell.variant);
 }
 
 /** In `standard`, the sequential rule then adds repetitions for as long as an open test needs them. */
@@ -39,5 +55,7 @@ export function leastRepetitions(
   // A study without claims has nothing but its figures, so they all get intervals.
   if (claims.length === 0 || compared || own.some(({ fixed }) => fixed))
     return repetitions ?? DEFAULT_REPETITIONS;
-  return own.length > 0 || repeated ? (repetitions ?? RULE.looks[0]!) : 1;
+  // A control goes on only while it can change a verdict, and one that is only shown needs no more than its figure.
+  const isTested = claims.some(({ tests }) => tests.some((test) => uses(test, cell)));
+  return isTested || repeated ? (repetitions ?? MIN_PAIRS) : 1;
 }

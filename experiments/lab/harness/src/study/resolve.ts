@@ -1,29 +1,20 @@
 /** Manifest + profile + selection -> what the harness will do, and the plan that the run will store. */
-import path from 'node:path';
-import {
-  type Claim,
-  type LoadModel,
-  type Plan,
-  type PlanCell,
-  type PlanVariant,
-  RULE,
-  type Test,
-} from '#analysis';
+import type { Claim, LoadModel, Plan, PlanCell, Test } from '#analysis';
 import { DEFAULT_REPETITIONS } from '../method.ts';
 import { type Cell, wayOf } from './cell.ts';
 import { allTests, compileClaims } from './claims.ts';
-import { hashFiles, hashOf } from './hash.ts';
+import { hashOf } from './hash.ts';
 import { isBundled } from './identity.ts';
-import { librariesOf } from './libraries.ts';
 import { orderedWindowRps } from './ordered-window.ts';
 import { type Inspection, inspectionsOf } from './passes.ts';
 import { type Selection, type Timing, levelsOf, timingOf } from './profiles.ts';
 import { distancesOf, isJvm, launchOf, quickToStart } from './programs.ts';
 import type { Study } from './read.ts';
-import { decidingTests, leastRepetitions, uses } from './repetitions.ts';
-import type { ScenarioSpec, Settings } from './schema.ts';
-import { entriesOf, entrySettings, lineage, loadModelOf, overlay, variantSettings } from './settings.ts';
+import { decidingTests, leastRepetitions, peersOf, uses } from './repetitions.ts';
+import type { Manifest, ScenarioSpec, Settings } from './schema.ts';
+import { entriesOf, entrySettings, loadModelOf, overlay } from './settings.ts';
 import { withoutSettings } from './sharing.ts';
+import { describeVariants } from './variants.ts';
 import { workloadMetrics } from './workload-metrics.ts';
 
 export interface Scenario {
@@ -138,6 +129,7 @@ function resolveScenario(
         settings,
       ),
       sequential: sequential.some((test) => uses(test, { ...shared, variant: entry.variant, load })),
+      peers: profile === 'smoke' ? [] : peersOf(manifest, claims, selection, { ...shared, variant: entry.variant, load }),
       ceilingRps: ceilingOf(
         settings,
         cpuCount,
@@ -161,34 +153,11 @@ function describeCell(cell: Cell): PlanCell {
   return { variant, load, repetitions, ceilingRps, ...typed, orderedWindowRps, settings };
 }
 
-function describeVariants({ manifest, dir, file }: Study): PlanVariant[] {
-  const files = hashFiles(dir);
-  const shownSomewhere = Object.values(manifest.variants).flatMap(({ source }) => source ?? []);
-  return Object.entries(manifest.variants).map(([name, { label, about, role, from }]) => {
-    const inherited = lineage(manifest, name).map((each) => manifest.variants[each]!.source ?? []);
-    const sources = inherited.findLast((each) => each.length > 0) ?? [];
-    // A file that only other variants show is theirs; every other file may be shared.
-    const inputs = Object.entries(files)
-      .filter(([each]) => each !== path.basename(file))
-      .filter(([each]) => inherited.flat().includes(each) || !shownSomewhere.includes(each));
-    const settings = variantSettings(manifest, name);
-    const services = Object.keys(settings.services ?? {}).map((service) => manifest.services[service]);
-    const hash = hashOf([settings, services, Object.fromEntries(inputs)]);
-    const libraries = Object.assign(
-      {},
-      ...[...services, settings].map((program) => librariesOf(program!, dir)),
-    );
-    return {
-      name,
-      label,
-      about,
-      role: role ?? (from ? 'alternative' : 'original'),
-      baseline: from,
-      sources,
-      libraries,
-      hash,
-    };
-  });
+/** Which variants it runs is left out, so that adding one changes nothing for the others. */
+function scenarioHash({ services, values }: Manifest, spec: ScenarioSpec): string {
+  const entries = Array.isArray(spec.variants) ? [] : Object.entries(spec.variants ?? {});
+  const overrides = Object.fromEntries(entries.filter(([, entry]) => Object.keys(entry ?? {}).length > 0));
+  return hashOf([{ ...spec, label: undefined, labels: undefined, about: undefined, variants: overrides }, services, values]);
 }
 
 /** Under --claim, those named, without the controls that are only shown. */
@@ -236,12 +205,6 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
     variants: describeVariants(study).filter(({ name }) => cells.some(({ variant }) => variant === name)),
     scenarios: scenarios.map(({ name, loadModel, timing, cells }) => {
       const spec = manifest.scenarios[name]!;
-      const parts = [
-        { ...spec, label: undefined, labels: undefined, about: undefined },
-        manifest.services,
-        ...(manifest.values ? [manifest.values] : []),
-      ];
-      const hash = hashOf(parts);
       return {
         name,
         label: spec.label,
@@ -257,7 +220,7 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
         events: timing.events?.map(({ atS, about }) => ({ atS, about })),
         timing,
         cells: cells.map(describeCell),
-        hash,
+        hash: scenarioHash(manifest, spec),
       };
     }),
     services: manifest.services,
@@ -277,7 +240,6 @@ export function resolve(study: Study, selection: Selection, cpuCount: number): R
       return variants.length > 0 ? [{ name, about, variants }] : [];
     }),
     claims,
-    rule: RULE,
   };
   return { study, scenarios, inspections, plan: isBundled(study) ? plan : withoutSettings(plan) };
 }

@@ -14,22 +14,22 @@ export function renderBaselines(run: Run, format: Format, variants?: readonly st
     ratios[0]!.label,
     scenario,
     load.toLocaleString('en-US'),
-    ...ratios.map((ratio) => describeResult(ratio, plan, run.rows)),
+    ...ratios.map(describeResult),
     String(ratios[0]!.pairs),
   ]);
   const figures = Object.values(TITLES).map((title) => left(wordedFor(plan, title)));
   const columns = [left('ratio'), left('scenario'), right('load'), ...figures, right('pairs')];
   const notes = {
     smoke: 'A smoke run is too cold and brief to compare. For ratios, run with --profile quick or standard.',
-    quick: 'One pair may be noise. For 95% intervals, run with --profile standard.',
-    original: 'One pair may be noise. For 95% intervals, run with --profile standard.',
-    standard: 'With 95% intervals. A disturbed or failed row drops its pair.',
+    quick: 'One pair may be noise. For intervals, run with --profile standard.',
+    original: 'One pair may be noise. For intervals, run with --profile standard.',
+    standard: 'With intervals. A disturbed or failed row drops its pair.',
   };
   const ratios = cells.flatMap((cell) => cell.ratios);
   return paragraphs([
     heading('Against baselines', 2, format),
     table(columns, rows, format),
-    ...explainResults(ratios, plan, run.rows).map((sentence) => paragraph(sentence, format)),
+    ...explainResults(ratios).map((sentence) => paragraph(sentence, format)),
     notes[profile],
   ]);
 }

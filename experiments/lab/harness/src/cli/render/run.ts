@@ -1,17 +1,24 @@
 import {
+  type FullResult,
   type Headline,
-  type OriginalFigure,
+  NO_RECORD,
   type Run,
+  type StudyRecord,
   caveatsOf,
+  currentVerdicts,
   describeStorage,
   machineWarnings,
   olderMethodNote,
+  runsBefore,
   showsBaselines,
+  verdictsOf,
+  whyNoVerdicts,
 } from '#analysis';
 import { renderBaselines } from './baselines.ts';
 import { heading, paragraph, paragraphs, type Format } from './blocks.ts';
 import { renderCells } from './cells.ts';
 import { renderPasses } from './passes.ts';
+import { renderTrackRecord } from './track-record.ts';
 import { renderVerdicts } from './verdicts.ts';
 
 /** One line: which run this is, and what to beware of. */
@@ -23,13 +30,7 @@ export function describeRun(run: Run): string {
   return `${id} (${profile}, ${machine.cpuModel}${storage ? `, ${storage}` : ''}${commit})${caveats.length > 0 ? ` [${caveats.join('; ')}]` : ''}`;
 }
 
-/** Has no final line break. `figures` are the original's, whose effects then stand beside ours. */
-export function renderRun(
-  run: Run,
-  format: Format,
-  figures: readonly OriginalFigure[] = [],
-  name = run.info.plan.experiment,
-): string {
+function renderFigures(run: Run, format: Format, name: string): string {
   const { plan, runner } = run.info;
   const hasBounds = run.rows.some(({ lowerBounds }) => lowerBounds.length > 0);
   return paragraphs([
@@ -40,30 +41,39 @@ export function renderRun(
     hasBounds ? '≥ marks a lower bound: requests were still unfinished when the window closed.' : '',
     showsBaselines(run) ? renderBaselines(run, format) : '',
     renderPasses(run, format),
-    renderVerdicts(run, format, figures),
   ]);
 }
 
-export function renderHeadline(
-  { run: main, supplements, standing }: Headline,
-  format: Format,
-  figures: readonly OriginalFigure[],
-  name: string,
-): string {
+function renderClaims(run: Run, results: FullResult[], format: Format, { original }: StudyRecord): string {
+  const withheld = run.info.plan.claims.length > 0 && whyNoVerdicts(run);
+  if (withheld) return `Claims are not judged: ${withheld}. For verdicts, run with --profile standard.`;
+  return renderVerdicts('Verdicts', results, format, original);
+}
+
+/** A new run, with what the study's earlier runs add to it. Has no final line break. */
+export function renderRun(run: Run, format: Format, record = NO_RECORD): string {
+  const results = verdictsOf(run, record);
   return paragraphs([
-    renderRun(main, format, figures, name),
+    renderFigures(run, format, run.info.plan.experiment),
+    renderClaims(run, results, format, record),
+    whyNoVerdicts(run) ? '' : renderTrackRecord({ run }, results, [...runsBefore(run, record.runs), run], format),
+  ]);
+}
+
+export function renderHeadline(headline: Headline, format: Format, record: StudyRecord, name: string): string {
+  const { run: main, supplements, standing } = headline;
+  const results = currentVerdicts(headline, record);
+  const stands = ({ claim }: FullResult): boolean => standing?.claims.includes(claim) ?? false;
+  return paragraphs([
+    renderFigures(main, format, name),
+    renderClaims(main, results.filter((each) => !stands(each)), format, record),
     ...supplements.flatMap(({ run, variants }) => [
       heading(`From another run: ${variants.join(', ')}`, 2, format),
       paragraph(`Run ${describeRun(run)}. Compare these figures only with each other.`, format),
       renderCells(run, format, variants),
       renderBaselines(run, format, variants),
     ]),
-    ...(standing
-      ? [
-          heading('From another run: claims about what has not changed since', 2, format),
-          paragraph(`Run ${describeRun(standing.run)}`, format),
-          renderVerdicts(standing.run, format, figures, standing.claims),
-        ]
-      : []),
+    renderVerdicts('From another run: claims about what has not changed since', results.filter(stands), format, record.original),
+    renderTrackRecord(headline, results, record.runs, format),
   ]);
 }

@@ -1,21 +1,27 @@
-import { type Entry, type Run, VERDICT_LABELS, trackRecord } from '#analysis';
+import { type ClaimResult, type Headline, type Run, VERDICT_LABELS, historyOf, sourceOf, trackRecord } from '#analysis';
 import { type Format, heading, left, paragraphs, right, table } from './blocks.ts';
 
 const COLUMNS = [
   ...['claim', 'run', 'runner', 'CPU'].map(left),
   right('method'),
-  ...['result', 'verdict'].map(left),
+  ...['result then', 'verdict then', 'counts'].map(left),
 ];
 
-/** Empty until another run has tested one of the headline's claims. */
-export function renderTrackRecord({ info }: Run, history: Entry[], format: Format): string {
-  const all = info.plan.claims.flatMap(({ name }) =>
-    trackRecord(history, name).map((tested) => ({ name, ...tested })),
+/** Each run that tested one of these claims, and whether it counts toward the verdict. Empty where there is only one. */
+export function renderTrackRecord(
+  shown: Pick<Headline, 'run' | 'standing'>,
+  results: ClaimResult[],
+  runs: readonly Run[],
+  format: Format,
+): string {
+  const history = historyOf(runs);
+  const all = results.flatMap((result) =>
+    trackRecord(history, result.claim, { run: sourceOf(shown, result.claim), result }).map((tested) => ({ name: result.claim, ...tested })),
   );
-  if (all.every(({ run }) => run === info.id)) return '';
-  const rows = all.map(({ name, run, runner, cpu, method, effects, verdict }) => [
+  if (all.every(({ run }) => run === shown.run.info.id)) return '';
+  const rows = all.map(({ name, run, runner, cpu, method, effects, verdict, leftOut }) => [
     ...[name, run, runner, cpu, String(method)],
-    ...[effects.join('; '), VERDICT_LABELS[verdict]],
+    ...[effects.join('; '), VERDICT_LABELS[verdict], leftOut ? `no: ${leftOut}` : 'yes'],
   ]);
   return paragraphs([heading('Track record', 2, format), table(COLUMNS, rows, format)]);
 }

@@ -1,39 +1,40 @@
-/** A run's verdicts, each with its tests and controls. */
+/** Verdicts, each with its tests, its controls and the runs that it rests on. */
 import {
-  type ClaimResult,
+  type FullResult,
   type OriginalFigure,
-  type Run,
   type TestResult,
   VERDICT_LABELS,
-  describeThreshold,
-  describeEffect,
-  describeIntervals,
   describeResult,
-  judge,
+  describeSize,
+  describeThreshold,
   originalEffect,
-  whyNoVerdicts,
 } from '#analysis';
 import { heading, item, paragraphs, type Format } from './blocks.ts';
 
-function testLine(test: TestResult, { info, rows }: Run, figures: readonly OriginalFigure[]): string {
+const list = new Intl.ListFormat('en-GB');
+
+function testLine(test: TestResult, figures: readonly OriginalFigure[]): string {
   const published = originalEffect(test, figures);
   const details = [
-    describeResult(test, info.plan, rows),
+    describeResult(test),
     describeThreshold(test) && `needs ${describeThreshold(test)}`,
     test.pairs > 0 && `n = ${test.pairs}${test.dropped > 0 ? `, ${test.dropped} dropped` : ''}`,
     test.reason,
     published !== undefined &&
-      `the original, on its hardware: ${describeEffect({ ...test, ratio: published, low: null, high: null, bound: null, overloaded: undefined })}`,
+      `the original, on its hardware: ${describeSize({ ...test, ratio: published, low: null, high: null, bound: null, overloaded: undefined })}`,
   ];
   return `[${test.outcome}] ${test.label}: ${details.filter(Boolean).join('; ')}`;
 }
 
-function renderClaim(
-  claim: ClaimResult,
-  run: Run,
-  format: Format,
-  figures: readonly OriginalFigure[],
-): string {
+function basisOf({ restsOn, otherCpus }: FullResult): string[] {
+  const runs = restsOn.map(({ run, pairs }) => `${run} (${pairs} ${pairs === 1 ? 'pair' : 'pairs'})`);
+  return [
+    ...(runs.length > 0 ? [`Rests on ${runs.length === 1 ? 'run' : 'runs'} ${list.format(runs)}`] : []),
+    ...otherCpus.map(({ cpu, runner, run, verdict }) => `On ${cpu} (${runner}, run ${run}): ${VERDICT_LABELS[verdict]}`),
+  ];
+}
+
+function renderClaim(claim: FullResult, format: Format, figures: readonly OriginalFigure[]): string {
   const label = VERDICT_LABELS[claim.verdict];
   // An open verdict's notes are its tests' reasons, which follow below.
   const notes = claim.notes.filter((note) => !claim.tests.some(({ reason }) => reason === note));
@@ -41,34 +42,23 @@ function renderClaim(
     item([`${claim.claim}: `, { strong: label }, ...notes.map((note) => ` (${note})`)], 0, format),
     item(claim.statement, 1, format),
     ...(claim.original ? [item(`Original: ${claim.original}`, 1, format)] : []),
-    ...claim.tests.map((test) => item(testLine(test, run, figures), 1, format)),
+    ...claim.tests.map((test) => item(testLine(test, figures), 1, format)),
     ...claim.controls.flatMap(({ role, about, gap, tests }) => [
       item(`Control (${role}${gap ? `, gap ${gap}` : ''}): ${about}`, 1, format),
       ...tests.map((test) =>
-        item(
-          `${test.label}: ${describeResult(test, run.info.plan, run.rows)}${test.reason ? `; ${test.reason}` : ''}`,
-          2,
-          format,
-        ),
+        item(`${test.label}: ${describeResult(test)}${test.reason ? `; ${test.reason}` : ''}`, 2, format),
       ),
     ]),
+    ...basisOf(claim).map((line) => item(line, 1, format)),
   ].join('\n');
 }
 
-/** All claims, unless `claims` names some. */
 export function renderVerdicts(
-  run: Run,
+  title: string,
+  results: FullResult[],
   format: Format,
   figures: readonly OriginalFigure[],
-  claims?: readonly string[],
 ): string {
-  if (run.info.plan.claims.length === 0) return '';
-  const withheld = whyNoVerdicts(run);
-  if (withheld) return `Claims are not judged: ${withheld}. For verdicts, run with --profile standard.`;
-  return paragraphs([
-    heading(`Verdicts, with ${describeIntervals(run.info.plan)}`, 2, format),
-    ...judge(run)
-      .filter(({ claim }) => claims?.includes(claim) ?? true)
-      .map((claim) => renderClaim(claim, run, format, figures)),
-  ]);
+  if (results.length === 0) return '';
+  return paragraphs([heading(title, 2, format), ...results.map((claim) => renderClaim(claim, format, figures))]);
 }

@@ -1,0 +1,113 @@
+/** A plan's variants, each with a hash of its own code and settings, and of nothing that only others use. */
+import path from 'node:path';
+import { readFileSync } from 'node:fs';
+import type { PlanVariant } from '#analysis';
+import { hashFiles, hashOf } from './hash.ts';
+import { librariesOf } from './libraries.ts';
+import type { Study } from './read.ts';
+import type { Program } from './schema.ts';
+import { entriesOf, entrySettings, lineage, variantSettings } from './settings.ts';
+
+const folderOf = (file: string): string | undefined => (file.includes('/') ? file.split('/')[0] : undefined);
+const wordsIn = (text: string): string[] => text.match(/[\w-][\w.-]*/g) ?? [];
+
+/** A study's input files, and what they say of each other. */
+class Files {
+  readonly hashes: Record<string, string>;
+  readonly folders: string[];
+  private readonly texts = new Map<string, string>();
+
+  constructor(private readonly study: Study) {
+    const { [path.basename(study.file)]: _, ...hashes } = hashFiles(study.dir);
+    this.hashes = hashes;
+    // The list of a build's modules changes with every new variant, and no program with it.
+    if (hashes['pom.xml']) hashes['pom.xml'] = hashOf(this.textOf('pom.xml'));
+    this.folders = [...new Set(Object.keys(hashes).flatMap((file) => folderOf(file) ?? []))];
+  }
+
+  textOf(file: string): string {
+    if (!this.hashes[file]) return '';
+    if (!this.texts.has(file))
+      this.texts.set(file, readFileSync(path.join(this.study.dir, file), 'utf8').replace(/<modules>.*?<\/modules>/s, ''));
+    return this.texts.get(file)!;
+  }
+
+  /** Those that a program is built from or started in. None means that it lies at the study's top. */
+  foldersOf({ maven, cargo, build, start }: Program): string[] {
+    const commands = wordsIn([maven, build, start].flat().join(' '));
+    const isPackage = (folder: string): boolean =>
+      !!cargo && this.textOf(`${folder}/Cargo.toml`).includes(`name = "${cargo.split('/')[0]}"`);
+    return this.folders.filter((folder) => commands.includes(folder) || isPackage(folder));
+  }
+
+  /** Another variant's folder counts only where it is a dependency. For any other, its name is enough. */
+  isUsedBy(file: string, folder: string, isAnothers: boolean): boolean {
+    const text = this.textOf(file);
+    const artifact = /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(this.textOf(`${folder}/pom.xml`))?.[1];
+    if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
+    const names = isAnothers ? (text.match(/(?<=\.\/)[\w-][\w.-]*/g) ?? []) : text.split(/[^\w-]+/);
+    return names.includes(folder);
+  }
+}
+
+interface Uses {
+  /** Its own and its services', in every scenario. */
+  programs: Program[];
+  sources: string[];
+}
+
+function usesOf({ manifest }: Study, name: string): Uses {
+  const entries = Object.values(manifest.scenarios).flatMap((spec) => entriesOf(manifest, spec));
+  const settings = [
+    variantSettings(manifest, name),
+    ...entries.filter(({ variant }) => variant === name).map((entry) => entrySettings(manifest, entry)),
+  ];
+  const services = settings.flatMap((each) => Object.keys(each.services ?? {}).map((service) => manifest.services[service]!));
+  const sources = lineage(manifest, name).flatMap((each) => manifest.variants[each]!.source ?? []);
+  return { programs: [...settings, ...services], sources };
+}
+
+/** The study's top-level files, the folders of its programs, and any folder that those refer to. */
+function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> {
+  const claimed = new Set(all.flatMap(({ programs }) => programs.flatMap((each) => files.foldersOf(each))));
+  const named = wordsIn(JSON.stringify(own));
+  // A program at the top may be built from any folder, unless that is known to be another program's.
+  const isAtTop = own.programs.some(
+    (each) => (each.maven ?? each.cargo ?? each.start) && files.foldersOf(each).length === 0,
+  );
+  const folders = new Set([
+    undefined,
+    ...own.programs.flatMap((each) => files.foldersOf(each)),
+    ...files.folders.filter((folder) => !claimed.has(folder) && (isAtTop || named.includes(folder) || folder.includes('.'))),
+  ]);
+  const othersSources = all.flatMap(({ sources }) => sources).filter((file) => !own.sources.includes(file));
+  const filesIn = (folder?: string): string[] =>
+    Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
+  for (const folder of folders)
+    for (const other of files.folders)
+      if (!folders.has(other) && filesIn(folder).some((file) => files.isUsedBy(file, other, claimed.has(other))))
+        folders.add(other);
+  const inputs = [...[...folders].flatMap(filesIn), ...own.sources];
+  return Object.fromEntries(inputs.map((file) => [file, files.hashes[file] ?? '']));
+}
+
+export function describeVariants(study: Study): PlanVariant[] {
+  const { manifest, dir } = study;
+  const files = new Files(study);
+  const uses = new Map(Object.keys(manifest.variants).map((name) => [name, usesOf(study, name)]));
+  return Object.entries(manifest.variants).map(([name, { label, about, role, from }]) => {
+    const inherited = lineage(manifest, name).map((each) => manifest.variants[each]!.source ?? []);
+    const settings = variantSettings(manifest, name);
+    const services = Object.keys(settings.services ?? {}).map((service) => manifest.services[service]!);
+    return {
+      name,
+      label,
+      about,
+      role: role ?? (from ? 'alternative' : 'original'),
+      baseline: from,
+      sources: inherited.findLast((each) => each.length > 0) ?? [],
+      libraries: Object.assign({}, ...[...services, settings].map((program) => librariesOf(program, dir))),
+      hash: hashOf([settings, services, inputsOf(files, uses.get(name)!, [...uses.values()])]),
+    };
+  });
+}
