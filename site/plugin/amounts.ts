@@ -23,7 +23,14 @@ export function metricAmount({ value, low, high, isRange, lowerBound }: MetricSu
 }
 
 /** Undefined for a ratio of backlogs too, since a chart would draw its size. */
-export function effectAmount({ ratio, low, high, isRange, bound, overloaded }: TestResult): Amount | undefined {
+export function effectAmount({
+  ratio,
+  low,
+  high,
+  isRange,
+  bound,
+  overloaded,
+}: TestResult): Amount | undefined {
   if (ratio === null || overloaded) return undefined;
   return {
     value: trim(ratio),

@@ -81,7 +81,10 @@ function measuredTest(result: TestResult, withheld: boolean, today: Plan): Parti
   };
 }
 
-function basisOf({ result: { restsOn, otherCpus, confirmation, sizes }, runs }: Judgement): Partial<ClaimView> {
+function basisOf({
+  result: { restsOn, otherCpus, confirmation, sizes },
+  runs,
+}: Judgement): Partial<ClaimView> {
   const dated = <T extends { run: string }>(source: T): T & { date: string } => ({
     ...source,
     date: dateOf(runs.find(({ info }) => info.id === source.run)!.info),

@@ -75,9 +75,7 @@ function pictureOf(study: StudySummary): ReactElement {
     ),
   );
   const legend = [
-    study.original
-      ? 'Ring: the original. Dot: ours, with its interval.'
-      : 'Each effect, with its interval.',
+    study.original ? 'Ring: the original. Dot: ours, with its interval.' : 'Each effect, with its interval.',
     claims.length > MOST_CLAIMS && `${MOST_CLAIMS} of ${claims.length} claims.`,
     run && `Measured on ${run.date}, on ${RUNNER_LABELS[run.runner]}.`,
   ];

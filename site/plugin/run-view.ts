@@ -149,7 +149,10 @@ function caveatsFor(
     !isHeadline && 'This is not the main run on this class of machine.',
     caveats.length > 0 && `${has} caveats (${caveats.join('; ')}).`,
     withheld !== undefined && `Its claims are not judged: ${withheld}.`,
-    knowsCode && hasTodaysHashes(run.info) && edited.length > 0 && `Scenarios edited since this run: ${edited.join(', ')}.`,
+    knowsCode &&
+      hasTodaysHashes(run.info) &&
+      edited.length > 0 &&
+      `Scenarios edited since this run: ${edited.join(', ')}.`,
     standing !== undefined &&
       `The run of ${dateOf(standing.run.info)} gives the verdicts about what has not changed since: ${standing.claims.join(', ')}.`,
   ].filter((caveat) => caveat !== false);
@@ -181,14 +184,18 @@ function claimsOf(shown: Headline, results: FullResult[], context: RunContext): 
 function verdictViews(shown: Headline, context: RunContext): Pick<RunView, 'claims' | 'claimsThen'> {
   const { run, standing } = shown;
   const ownResults = [
-    ...(standing ? verdictsOf(standing.run, context).filter(({ claim }) => standing.claims.includes(claim)) : []),
+    ...(standing
+      ? verdictsOf(standing.run, context).filter(({ claim }) => standing.claims.includes(claim))
+      : []),
     ...verdictsOf(run, context),
   ];
   const then = claimsOf(shown, ownResults, context);
   if (!context.isShownUnasked) return { claims: then };
   const claims = claimsOf(shown, currentVerdicts(shown, context), context);
   const claimsThen = then.flatMap((claim, index) =>
-    JSON.stringify(claim) === JSON.stringify(claims[index]) ? [] : { ...claim, verdictNow: claims[index]!.verdict },
+    JSON.stringify(claim) === JSON.stringify(claims[index])
+      ? []
+      : { ...claim, verdictNow: claims[index]!.verdict },
   );
   return { claims, claimsThen };
 }

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { type Check, currentCalibration, headlines, judge } from '#analysis';
+import { type Check, currentCalibration, headlines, type Run, currentVerdicts, verdictsOf } from '#analysis';
 import { DATA_DIR, ROOT, readCalibrations, readRuns } from '#store';
 import { forTier } from '../../experiments/lab/checks/tier.ts';
 import { listedStudies } from '../plugin/listed-studies.ts';
@@ -70,14 +70,16 @@ test('GitHub Pages is told not to run Jekyll', () => {
 });
 
 test.each(forTier(listedStudies()).map(({ plan }) => plan))(
-  '$experiment shows the verdicts that judge() gives',
+  '$experiment shows the verdicts of all the runs that add up, and a run’s own where a link names it',
   async (plan) => {
     const study = plan.experiment;
-    const runs = headlines(readRuns([DATA_DIR]))
-      .map(({ run }) => run)
-      .filter(({ info }) => info.plan.experiment === study);
-    const expected = (runner: string | null): Record<string, string> => {
-      const results = runs.filter(({ info }) => info.runner === runner).flatMap(judge);
+    const record = {
+      runs: readRuns([DATA_DIR]).filter(({ info }) => info.plan.experiment === study),
+      original: [],
+    };
+    const runs = headlines(record.runs).map(({ run }) => run);
+    const expected = (runner: string | null, judged = (run: Run) => currentVerdicts({ run }, record)) => {
+      const results = runs.filter(({ info }) => info.runner === runner).flatMap((run) => judged(run));
       const verdictOf = (name: string): string =>
         results.find(({ claim }) => claim === name)?.verdict ?? 'not-measured';
       return Object.fromEntries(plan.claims.map(({ name }) => [name, verdictOf(name)]));
@@ -105,6 +107,21 @@ test.each(forTier(listedStudies()).map(({ plan }) => plan))(
         for (const [claim, verdict] of shown) expect(verdict, claim).toBe(expected(runner)[claim]);
       });
     }
+
+    const [run] = runs;
+    if (!run) return;
+    const { runner, id } = run.info;
+    await visit(browser, `${site.url}${address}?runner=${runner}`, async (page) => {
+      for (const { claim, restsOn } of currentVerdicts({ run }, record))
+        for (const each of restsOn)
+          await page
+            .locator(`[data-basis="${claim}"] a[href*="run=${each.run}"]`)
+            .waitFor({ state: 'attached' });
+      await page.goto(`${site.url}${address}?runner=${runner}&run=${id}`);
+      await expect
+        .poll(async () => Object.fromEntries(await shownVerdicts(page.locator('main'))))
+        .toEqual(expected(runner, () => verdictsOf(run, record)));
+    });
   },
 );
 

@@ -21,7 +21,10 @@ export interface RunChoice {
 }
 
 function asOfItsDay(run: RunView): RunView {
-  return { ...run, claims: run.claims.map((claim) => run.claimsThen?.find(({ name }) => name === claim.name) ?? claim) };
+  return {
+    ...run,
+    claims: run.claims.map((claim) => run.claimsThen?.find(({ name }) => name === claim.name) ?? claim),
+  };
 }
 
 /** The run that the URL asks for. Only the first is part of the page, so the page does not grow with their number. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { RULE, type Status, type Test, describeFound, judge } from '../src/index.ts';
+import { type Status, type Test, describeFound, judge, summarize } from '../src/index.ts';
 import { type CellSpec, beats, buildRun, claimOf, equals, valueTest } from './fixtures.ts';
 
 const cell = (variant: string, metric: string, values: number[], statuses: Status[] = []): CellSpec => ({
@@ -13,18 +13,29 @@ const rps = (variant: string, values: number[], statuses?: Status[]) =>
 const thrice = (value: number): number[] => [value, value, value];
 
 function found(tested: Test, ...cells: CellSpec[]) {
-  const run = buildRun({ cells, claims: [claimOf('claim', [tested])], plan: { rule: RULE } });
+  const run = buildRun({ cells, claims: [claimOf('claim', [tested])] });
   run.info.plan.variants[0]!.label = 'a cache';
-  const { figures, change, remarks } = describeFound(judge(run)[0]!.tests[0]!, run.rows, run.info.plan)!;
+  const { figures, change, remarks } = describeFound(judge(run)[0]!.tests[0]!, run, run.info.plan)!;
   return { figures: figures.replaceAll('\u00a0', ' '), ...change, remarks: remarks.join(' ') };
 }
 
-test('both figures come first, from the repetitions that decided the test', () => {
-  expect(found(beats('a', 'b'), rps('a', [175, 176, 177, 900]), rps('b', [100, 100, 100, 700]))).toEqual({
+test('both figures come first', () => {
+  expect(found(beats('a', 'b'), rps('a', [175, 176, 177]), rps('b', thrice(100)))).toEqual({
     figures: 'throughput was 176 req/s for a cache, against 100 req/s for b',
     words: '76% higher',
-    interval: '+71% to +81%',
+    interval: '+73% to +79%',
     remarks: '',
+  });
+});
+
+test("a side has its chart's figure, and says why the two do not divide to the ratio", () => {
+  const cells = [rps('a', [200, 200, 200, 300, 300, 300]), rps('b', thrice(100))];
+  const { value } = summarize(buildRun({ cells }))[0]!.metrics.throughput_rps!;
+  expect(value).toBeCloseTo(245, 0);
+  expect(found(beats('a', 'b'), ...cells)).toMatchObject({
+    figures: 'throughput was 240 req/s for a cache, against 100 req/s for b',
+    words: '2 times as high',
+    remarks: expect.stringContaining('the typical one of 3 repetitions side by side'),
   });
 });
 
@@ -75,8 +86,8 @@ test('two changes are each given, and then how far they differ', () => {
 });
 
 test('a repetition of zero leaves both figures, and no ratio', () => {
-  expect(found(beats('a', 'b'), rps('a', thrice(1000)), rps('b', [10, 0, 5]))).toEqual({
-    figures: 'throughput was 1,000 req/s for a cache, against 5 req/s for b',
+  expect(found(beats('a', 'b'), rps('a', thrice(1000)), rps('b', [300, 0, 150]))).toEqual({
+    figures: 'throughput was 1,000 req/s for a cache, against 150 req/s for b',
     remarks:
       'For b, a repetition measured zero, which makes any ratio arbitrary. So the test could not decide it.',
   });
@@ -88,10 +99,10 @@ test('a test that does not pass says what the claim needs', () => {
     'To hold, the claim needs a lead of over 5%.',
   );
   expect(found(equals('a', 'b'), rps('a', [90, 110, 130]), base).remarks).toBe(
-    'The claim needs the two to be within 10%, and the interval is too wide to tell.',
+    'The claim needs the two to be within 10%, and the measurements are too noisy to tell.',
   );
   expect(found(valueTest('a', 'mean_ms', { max: 1 }), cell('a', 'mean_ms', thrice(2)))).toEqual({
-    figures: 'mean latency was 2 ms for a cache (95% interval: 2 to 2)',
+    figures: 'mean latency was 2 ms for a cache (interval: 2 to 2)',
     remarks: 'To hold, the claim needs it to be below 1 ms.',
   });
 });

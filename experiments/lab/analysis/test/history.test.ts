@@ -13,7 +13,9 @@ function runOn(day: number, result: keyof typeof RATES, spec: Partial<RunSpec> =
     { variant: 'slow', values: { throughput_rps: [1000, 1020, 980, 1010, 990] } },
     { variant: 'fast', values: { throughput_rps: RATES[result] } },
   ];
-  return sampleRun({ id: `day-${day}`, startedAt: `2026-01-0${day}T00:00:00Z`, cells, ...spec });
+  // Each on a CPU of its own, so that none adds to another.
+  const machine = { ...sampleRun().info.machine, cpuFamily: day };
+  return sampleRun({ machine, id: `day-${day}`, startedAt: `2026-01-0${day}T00:00:00Z`, cells, ...spec });
 }
 
 test('a history is oldest first, has no smoke run, and names what changed', () => {

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
 import {
-  RULE,
   describeThreshold,
   describeEffect,
   describeSize,
@@ -35,9 +34,6 @@ function claimed(tests: Test[], cells: CellSpec[], controls: Control[] = []): Cl
 }
 const tested = (test: Test, ...cells: CellSpec[]): TestResult => claimed([test], cells).tests[0]!;
 
-const ruled = (test: Test, ...cells: CellSpec[]): TestResult =>
-  judge(buildRun({ cells, claims: [claimOf('claim', [test])], plan: { rule: RULE } }))[0]!.tests[0]!;
-
 const BASE = rps('b', [100, 100, 100]);
 const AHEAD = rps('a', [140, 150, 160]);
 
@@ -46,7 +42,7 @@ describe('a test', () => {
     const cells = [rps('a', [140, 300, 640]), rps('b', [100, 200, 400])];
     const run = buildRun({ cells, claims: [claimOf('claim', [beats('a', 'b')])] });
     run.rows.push(run.rows.shift()!);
-    const expected = { ratio: near(1.4978), low: near(1.2688), high: near(1.768), pairs: 3, outcome: 'pass' };
+    const expected = { ratio: near(1.4978), low: near(1.2192), high: near(1.84), pairs: 3, outcome: 'pass' };
     expect(judge(run)[0]?.tests[0]).toMatchObject(expected);
   });
 
@@ -107,8 +103,8 @@ describe.each(['generator-bound', 'service-bound'] as const)('%s', (flag) => {
   it('on the loser lets it fail, and never pass', () => {
     const slow = rps('a', [50, 50, 50]);
     const held = { ...BASE, statuses: flags };
-    expect(ruled(beats('a', 'b'), slow, held)).toMatchObject({ outcome: 'fail', bound: 'upper' });
-    expect(ruled(beats('a', 'b'), AHEAD, held)).toMatchObject({
+    expect(tested(beats('a', 'b'), slow, held)).toMatchObject({ outcome: 'fail', bound: 'upper' });
+    expect(tested(beats('a', 'b'), AHEAD, held)).toMatchObject({
       outcome: 'undecided',
       reason: `the machine ran out first (b ${flag})`,
     });
@@ -122,7 +118,7 @@ describe.each(['generator-bound', 'service-bound'] as const)('%s', (flag) => {
     });
     const test = beats('a', 'b', metric);
     const smaller = { ...test, terms: test.terms.map((term) => ({ ...term, power: -term.power })) };
-    return ruled(smaller, { ...cell('a', 10), statuses }, cell('b', 20));
+    return tested(smaller, { ...cell('a', 10), statuses }, cell('b', 20));
   };
 
   it.each(['rss_mb', 'sockets_opened'])('lets no variant win on %s by getting less load', (metric) => {
@@ -139,7 +135,7 @@ describe.each(['generator-bound', 'service-bound'] as const)('%s', (flag) => {
   });
 
   it('on both sides decides nothing, and asks for no more pairs', () => {
-    const result = ruled(beats('a', 'b'), { ...AHEAD, statuses: flags }, { ...BASE, statuses: flags });
+    const result = tested(beats('a', 'b'), { ...AHEAD, statuses: flags }, { ...BASE, statuses: flags });
     expect(result).toMatchObject({ outcome: 'undecided', bound: 'both', ratio: null });
     expect(result.nextLook).toBeUndefined();
   });
@@ -151,14 +147,13 @@ describe.each(['generator-bound', 'service-bound'] as const)('%s', (flag) => {
     ];
     const expected = { outcome: 'undecided', pairs: 5, bound: 'lower' };
     expect(tested(make('a', 'b'), ...cells)).toMatchObject(expected);
-    expect(ruled({ ...make('a', 'b'), fixed: true }, ...cells)).toMatchObject(expected);
   });
 });
 
 it('a row above its ceiling may fail its variant, and never pass it', () => {
   const statuses: Status[] = ['ok', 'ok', 'above-ceiling'];
-  expect(ruled(beats('a', 'b'), { ...AHEAD, statuses }, BASE).outcome).toBe('undecided');
-  expect(ruled(beats('a', 'b'), rps('a', [50, 50, 50], statuses), BASE).outcome).toBe('fail');
+  expect(tested(beats('a', 'b'), { ...AHEAD, statuses }, BASE).outcome).toBe('undecided');
+  expect(tested(beats('a', 'b'), rps('a', [50, 50, 50], statuses), BASE).outcome).toBe('fail');
 });
 
 describe('a bound', () => {
@@ -255,7 +250,13 @@ describe('a verdict', () => {
     ['rival', [140, 150, 160], 'remains', 'holds', []],
     ['rival', [100, 110, 120], 'undecided', 'holds', ['cause unconfirmed']],
     ['confirms', [99, 100, 101], 'gone', 'holds', ['cause confirmed']],
-    ['confirms', [140, 150, 160], 'remains', 'holds', ['the named cause does not explain it']],
+    [
+      'confirms',
+      [140, 150, 160],
+      'remains',
+      'holds-for-another-reason',
+      ['the named cause does not explain it'],
+    ],
     ['context', [99, 100, 101], null, 'holds', []],
   ] as const)('with a %s control at %j', (role, values, gap, verdict, notes) => {
     const control = { role, about: 'c', tests: [{ ...beats('c', 'b'), repeats: 0 }] };
@@ -291,7 +292,7 @@ describe('a summary', () => {
 
   it('leaves out flagged rows and agrees with a value test', () => {
     const cell = rps('a', [140, 150, 160, 1], ['ok', 'ok', 'ok', 'noisy']);
-    const { ratio: value, low, high } = tested(valueTest('a', 'throughput_rps', { min: 1 }), cell);
+    const { ratio: value, low, high } = tested(valueTest('a', 'throughput_rps', { min: 100 }), cell);
     expect(summaryOf(cell)).toMatchObject({
       repetitions: 3,
       flags: ['noisy'],
@@ -299,33 +300,12 @@ describe('a summary', () => {
     });
   });
 
-  it('takes cells at one level from the same repetitions', () => {
-    // The host was fast in the first two, and b is the slower in all five.
-    const [a, b] = summarize(
-      buildRun({
-        cells: [
-          rps('a', [500, 500, 300, 300, 300], ['noisy', 'noisy']),
-          rps('b', [450, 450, 270, 270, 270], ['ok', 'ok', 'ok', 'noisy', 'noisy']),
-        ],
-      }),
-    );
-    expect([a, b]).toMatchObject(
-      [300, 270].map((value) => ({ repetitions: 1, metrics: { throughput_rps: { value } } })),
-    );
-  });
-
-  it('leaves out the repetitions that only some of the repeated cells had', () => {
-    const cells = [rps('a', [500, 500, 500, 100, 100]), rps('b', [450, 450, 450]), rps('once', [7])];
-    expect(summarize(buildRun({ cells })).map(({ metrics }) => metrics.throughput_rps!.value)).toEqual([
-      500, 450, 7,
-    ]);
-  });
-
-  it('takes all repetitions where none is clean in both, and none from a cell that is never clean', () => {
-    const repetitions = (...cells: CellSpec[]) =>
-      summarize(buildRun({ cells })).map((cell) => cell.repetitions);
-    expect(repetitions(rps('a', [5, 3], ['noisy']), rps('b', [4, 2], ['ok', 'noisy']))).toEqual([2, 2]);
-    expect(repetitions(rps('a', [5, 3], ['not-warm', 'crashed']), rps('b', [4, 2]))).toEqual([1, 2]);
+  it("is the same whatever became of another cell's repetitions", () => {
+    const [kotlin, webflux] = [rps('kotlin', [90, 100, 110, 120]), rps('webflux', [100, 110, 120, 130])];
+    const others = [rps('jpa', [50, 50, 50, 50], ['not-warm', 'not-warm']), rps('short', [70, 70])];
+    const figures = (...cells: CellSpec[]) => summarize(buildRun({ cells })).slice(0, 2);
+    expect(figures(kotlin, webflux, ...others)).toEqual(figures(kotlin, webflux));
+    expect(figures(kotlin, webflux).map(({ repetitions }) => repetitions)).toEqual([4, 4]);
   });
 
   it('keeps a row that was held back, since that follows from its result', () => {
@@ -379,7 +359,7 @@ describe('wording', () => {
   });
 
   it('describes effects and thresholds', () => {
-    expect(describeEffect(tested(beats('a', 'b'), AHEAD, BASE))).toBe('1.5× (1.27 to 1.77)');
+    expect(describeEffect(tested(beats('a', 'b'), AHEAD, BASE))).toBe('1.5× (1.2 to 1.8)');
     expect(
       [beats('a', 'b'), equals('a', 'b'), valueTest('a', 'mean_ms', { max: 1 })].map(describeThreshold),
     ).toEqual(['above 1.05×', 'between 0.909× and 1.1×', 'below 1 ms']);

@@ -1,17 +1,18 @@
 /** The sequential rule. */
 import { describe, expect, it } from 'vitest';
 import {
-  RULE,
+  describeEffect,
   formatResults,
   judge,
   openTests,
   parseResults,
+  questionOf,
   simulate,
   type Control,
   type Status,
   type Test,
 } from '../src/index.ts';
-import { beats, buildRun, claimOf, equals } from './fixtures.ts';
+import { beats, buildRun, claimOf, equals, valueTest } from './fixtures.ts';
 
 /** Each variant's throughput in each repetition, beside a baseline `b` of 100. */
 function runOf(
@@ -26,7 +27,7 @@ function runOf(
     values: { throughput_rps },
     statuses: variant === 'a' ? statuses : [],
   }));
-  return buildRun({ cells, claims: [claimOf('claim', tests, controls)], plan: { rule: RULE } });
+  return buildRun({ cells, claims: [claimOf('claim', tests, controls)] });
 }
 const claimed = (...args: Parameters<typeof runOf>) => judge(runOf(...args))[0]!;
 const tested = (a: number[], statuses: Status[] = [], test = beats('a', 'b')) =>
@@ -35,31 +36,54 @@ const cycle = (values: number[], length: number) =>
   Array.from({ length }, (_, index) => values[index % values.length]!);
 
 describe('a test', () => {
-  it('stops at the first look that decides, whatever later pairs show', () => {
-    expect(tested([200, 202, 198, 50, 50])).toMatchObject({
-      outcome: 'pass',
-      pairs: 3,
-      ratio: expect.closeTo(2, 2),
+  it('is judged on all its pairs, so later ones can undo a verdict', () => {
+    expect(tested([200, 202, 198])).toMatchObject({ outcome: 'pass', pairs: 3, nextLook: undefined });
+    expect(tested([200, 202, 198, 50])).toMatchObject({ outcome: 'undecided', pairs: 4, nextLook: 5 });
+  });
+
+  it.each([
+    // exp(0.40398 ± t × 0.066778 / √3), where t(2) is 5.34 at 1.67%
+    [[140, 150, 160], 1.219, 1.84],
+    // exp(0.40547 ± t × 0.18705 / √20), where t(19) is 3.174 at 0.25%
+    [cycle([125, 180], 20), 1.3135, 1.713],
+  ])('allows 5%/n on each side, case %#', (values, low, high) => {
+    expect(tested(values)).toMatchObject({ low: expect.closeTo(low, 2), high: expect.closeTo(high, 2) });
+  });
+
+  it('asks for no more where its scenario sets the repetitions, or after 20 pairs', () => {
+    expect(tested([90, 150, 170], [], { ...beats('a', 'b'), fixed: true }).nextLook).toBeUndefined();
+    expect([19, 20].map((count) => tested(cycle([70, 160], count)).nextLook)).toEqual([20, undefined]);
+  });
+
+  it('fails "beats" where there is no lead of 10% or more', () => {
+    expect(tested([102, 103, 104])).toMatchObject({ outcome: 'fail', reason: 'no lead of 10% or more' });
+    expect(tested([105, 106, 107]).outcome).toBe('undecided');
+    expect(tested([100, 103, 106]).outcome).toBe('undecided');
+    expect(tested([102, 103, 104], [], { ...beats('a', 'b'), kind: 'ratio' }).outcome).toBe('undecided');
+    expect(tested([102, 103, 104], Array(3).fill('generator-bound')).outcome).toBe('undecided');
+  });
+
+  it('is decided by three pairs that each clear its threshold tenfold, and shows their range', () => {
+    const far = tested([1100, 60_000, 90_000]);
+    expect([far.outcome, describeEffect(far)]).toEqual(['pass', '180× (range 11 to 900)']);
+    expect(tested([1000, 60_000, 90_000]).outcome).toBe('undecided');
+    expect(tested([60_000, 90_000]).outcome).toBe('undecided');
+    expect(tested([10, 0.2, 0]).outcome).toBe('fail');
+    const run = buildRun({
+      cells: [{ variant: 'a', values: { failed: [0, 0, 9] } }],
+      claims: [
+        claimOf('claim', [valueTest('a', 'failed', { max: 100 }), valueTest('a', 'failed', { min: 100 })]),
+      ],
     });
+    expect(judge(run)[0]!.tests.map(({ outcome }) => outcome)).toEqual(['pass', 'fail']);
   });
 
-  it('has a 98.75% interval at each look', () => {
-    // t(2) is 8.86 there, against 4.30 at 95%, which would pass these.
-    const result = tested([135, 150, 165]);
-    expect(result).toMatchObject({ outcome: 'undecided', nextLook: 5, low: expect.closeTo(0.894, 2) });
+  it('never shows an interval or a range that spans more than a factor of 100', () => {
+    expect(describeEffect(tested([50, 150, 900]))).toBe('1.9× (range 0.5 to 9)');
+    expect(describeEffect(tested([5, 150, 9000]))).toBe('1.89×');
   });
 
-  it('is looked at only at its looks', () => {
-    expect(tested([130, 150, 170, 150])).toMatchObject({ outcome: 'undecided', pairs: 3, nextLook: 5 });
-    expect(tested([130, 150, 170, 150, 150])).toMatchObject({ outcome: 'pass', pairs: 5 });
-  });
-
-  it('is judged once, at 95%, where its scenario sets the repetitions', () => {
-    const result = tested([130, 150, 170, 150], [], { ...beats('a', 'b'), fixed: true });
-    expect(result).toMatchObject({ outcome: 'pass', pairs: 4 });
-  });
-
-  it('replaces disturbed pairs, up to twice the pairs needed', () => {
+  it('replaces disturbed pairs, until four more are lost than kept', () => {
     const noisy = (count: number): Status[] => Array(count).fill('noisy');
     expect(tested(Array(5).fill(200), noisy(3)).nextLook).toBe(3);
     expect(tested(Array(6).fill(200), noisy(3))).toMatchObject({ outcome: 'pass', dropped: 3 });
@@ -73,14 +97,14 @@ describe('a test', () => {
   });
 
   it('gives up early only where it is too close, and never for noise', () => {
-    const close = tested(cycle([103, 107], 8));
+    const close = tested(cycle([93, 97], 12), [], { ...beats('a', 'b'), kind: 'ratio', min: 0.95 });
     expect([close.reasonKind, close.nextLook]).toEqual(['too-close', undefined]);
     for (const noisy of [tested(cycle([95, 116], 8)), tested(cycle([60, 160], 8), [], equals('a', 'b'))])
-      expect(noisy).toMatchObject({ reasonKind: 'too-noisy', reason: 'too noisy to tell', nextLook: 12 });
+      expect(noisy).toMatchObject({ reasonKind: 'too-noisy', reason: 'too noisy to tell', nextLook: 9 });
   });
 
   it('is not too close where every pair is far behind, however they scatter', () => {
-    expect(tested([20, 2.5, 8])).toMatchObject({ outcome: 'undecided', reasonKind: 'too-noisy' });
+    expect(tested([40, 2.5, 8])).toMatchObject({ outcome: 'undecided', reasonKind: 'too-noisy' });
   });
 
   it('loses only the figures of the window that was flagged', () => {
@@ -94,7 +118,7 @@ describe('a test', () => {
 describe('a claim', () => {
   const [sure, unsure, even] = [
     [200, 201, 199],
-    [130, 150, 170],
+    [120, 150, 180],
     [100, 100.5, 99.5],
   ];
   const control = (role: Control['role']): Control[] => [
@@ -114,6 +138,11 @@ describe('a claim', () => {
     expect(open([beats('a', 'b')], { a: sure, c: even }, [], control('rival'))).toEqual([]);
   });
 
+  it("stops a failed claim's controls, and leaves their gap unjudged", () => {
+    const failed = claimed([beats('a', 'b')], { a: even, c: unsure }, [], control('rival'));
+    expect([openTests(failed), failed.controls[0]!.gap]).toEqual([[], null]);
+  });
+
   it('holds for another reason where the gap outlives the named cause', () => {
     expect(claimed([beats('a', 'b')], { a: sure, c: sure }, [], control('confirms')).verdict).toBe(
       'holds-for-another-reason',
@@ -121,12 +150,72 @@ describe('a claim', () => {
   });
 });
 
-it('passes a false claim at its threshold as rarely as one fixed interval does', () => {
-  const { passed, covered } = simulate(1, 1500, 1.05, RULE);
-  expect(passed).toBeLessThan(0.03);
-  expect(covered).toBeGreaterThan(0.94);
-  expect(covered).toBeLessThan(0.97);
-  // The check can fail: a 95% interval after every pair does.
-  const everyPair = { looks: Array.from({ length: 18 }, (_, index) => index + 3), confidence: 0.95 };
-  expect(simulate(1, 300, 1.05, everyPair).passed).toBeGreaterThan(0.05);
+describe('steal time', () => {
+  const stolen = (
+    steal: [a: number, b: number],
+    more: Record<string, number> = {},
+    test = beats('a', 'b'),
+  ) => {
+    const thrice = (values: object) =>
+      Object.fromEntries(Object.entries(values).map(([name, value]) => [name, [value, value, value]]));
+    const cells = [
+      {
+        variant: 'a',
+        statuses: Array<Status>(3).fill('noisy'),
+        values: thrice({
+          throughput_rps: 200,
+          steal_pct: steal[0],
+          foreign_cpu_pct: 2,
+          server_cpu_pct: 90,
+          ...more,
+        }),
+      },
+      { variant: 'b', values: thrice({ throughput_rps: 100, steal_pct: steal[1], foreign_cpu_pct: 2 }) },
+    ];
+    return judge(buildRun({ cells, claims: [claimOf('claim', [test])] }))[0]!.tests[0]!;
+  };
+
+  it('drops no pair where both sides had it', () => {
+    expect(stolen([6.2, 6.1])).toMatchObject({ outcome: 'pass', pairs: 3, bound: null });
+  });
+
+  it('still drops one that had it alone, had other noise too, or has no other side', () => {
+    expect(stolen([6.2, 1]).pairs).toBe(0);
+    expect(stolen([6.2, 6.1], { foreign_cpu_pct: 30 }).pairs).toBe(0);
+    expect(stolen([6.2, 6.1], {}, valueTest('a', 'throughput_rps', { min: 1 })).pairs).toBe(0);
+  });
+
+  it('does not hide a bottleneck', () => {
+    const held = { server_cpu_pct: 60, services_cpu_pct: 80, generator_cpu_pct: 15 };
+    expect(stolen([6.2, 6.1], held)).toMatchObject({
+      bound: 'lower',
+      reason: 'only a bound (a service-bound)',
+    });
+  });
+});
+
+describe('in simulation', () => {
+  const setup = { noise: 0.08, trials: 1500, seed: 1 };
+  const gate = questionOf({ kind: 'ratio', min: 0.95 });
+
+  it('a false claim on its threshold passes under one time in twenty, and a true one nearly always', () => {
+    const question = questionOf(beats('a', 'b'));
+    const { passed } = simulate({ ...setup, question, trueRatio: 1.05 });
+    expect(passed).toBeGreaterThan(0.02);
+    expect(passed).toBeLessThan(0.05);
+    expect(simulate({ ...setup, question, trueRatio: 1.2 }).passed).toBeGreaterThan(0.97);
+  });
+
+  it('a gate seldom lets a slowdown through, or calls an unchanged build slower', () => {
+    const slower = simulate({ ...setup, question: gate, trueRatio: 0.9 });
+    expect(slower.passed + slower.tooClose).toBeLessThan(0.02);
+    expect(simulate({ ...setup, question: gate, trueRatio: 1 }).failed).toBeLessThan(0.02);
+  });
+
+  it('the errors that are given are the ones drawn', () => {
+    expect(simulate({ ...setup, trials: 5, question: gate, trueRatio: 1, errors: [-2] })).toMatchObject({
+      failed: 1,
+      meanPairs: 3,
+    });
+  });
 });

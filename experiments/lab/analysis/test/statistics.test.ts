@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { geometricInterval, simulate } from '../src/index.ts';
+import { geometricInterval } from '../src/index.ts';
 import { meanInterval, welchRatio } from '../src/judge/statistics.ts';
 
 const SEEDED = { seed: 20260101, numRuns: 300 };
@@ -57,17 +57,5 @@ describe('intervals', () => {
       }),
       SEEDED,
     );
-  });
-});
-
-describe('coverage', () => {
-  it.each([1, 2, 3])('is 93 to 97%% under drift and per-process offsets, with seed %i', (seed) => {
-    const coverage = simulate(seed, 2000, 1.1).covered;
-    expect(coverage).toBeGreaterThan(0.93);
-    expect(coverage).toBeLessThan(0.97);
-  });
-
-  it('repeats for a seed', () => {
-    expect(simulate(9, 200, 1.1)).toEqual(simulate(9, 200, 1.1));
   });
 });

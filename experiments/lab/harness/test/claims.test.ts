@@ -53,21 +53,21 @@ test('a standard run repeats each cell for as long as an open test needs it, als
   );
   child.kill('SIGKILL');
   expect((await done).stderr).toMatch(
-    /is-sure: Holds\.\nis-unsure is still open:\n.*1\.5× \(.*\) after 3 pairs; next look at 5/,
+    /is-sure: Holds\.\nis-unsure is still open:\n.*1\.5× \(.*\) after 3 pairs/,
   );
 
   const { status, stdout, stderr } = await study.run('--resume', '--time-limit', '1h');
   expect(status, stderr).toBe(0);
   expect(outcomeOf(study)).toEqual({
-    repetitions: { base: 5, sure: 3, unsure: 5, shown: 3, curve: 1 },
+    repetitions: { base: 4, sure: 3, unsure: 4, shown: 1, curve: 1 },
     verdicts: [
       ['is-sure', 'holds', 3],
-      ['is-unsure', 'holds', 5],
+      ['is-unsure', 'holds', 4],
     ],
   });
-  expect(stdout).toContain('95% intervals, allowing for five looks');
+  expect(stdout).toContain(`Rests on run ${study.runs()[0]!.info.id} (4 pairs)`);
   const { phases, referenceSpeed } = study.runs()[0]!.info;
-  expect(phases!.measure).toBeGreaterThan(17 * 0.05);
+  expect(phases!.measure).toBeGreaterThan(13 * 0.05);
   expect(referenceSpeed).toBeGreaterThan(0);
   expect((await cli('validate', study.out)).status).toBe(0);
 });
@@ -77,7 +77,7 @@ test('--time-limit leaves every cell its least repetitions, and an open claim sa
   const { status, stdout, stderr } = await study.run('--profile', 'standard', '--time-limit', '0');
   expect(status, stderr).toBe(0);
   expect(outcomeOf(study)).toEqual({
-    repetitions: { base: 3, sure: 3, unsure: 3, shown: 3, curve: 1 },
+    repetitions: { base: 3, sure: 3, unsure: 3, shown: 1, curve: 1 },
     verdicts: [
       ['is-sure', 'holds', 3],
       ['is-unsure', 'inconclusive', 3],

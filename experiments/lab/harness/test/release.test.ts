@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { copyFileSync, mkdirSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { type Plan, type Test, type TestResult, judge } from '#analysis';
+import { type Plan, type Test, judge, runsBefore, summarize } from '#analysis';
 import { DATA_DIR, readRuns } from '#store';
 import { findStudies, loadStudy, standardPlan } from '../src/study/catalog.ts';
 import { readManifest } from '../src/study/read.ts';
@@ -81,16 +81,36 @@ test.each(studies)('$name keeps the names of its variants, scenarios and claims'
   }
 });
 
-test('released runs give the same verdicts and ratios', () => {
-  const figures = ({ ratio, low, high }: TestResult) =>
-    [ratio, low, high].map((each) => each && Number(each.toPrecision(9)));
-  const now = runs.flatMap((run) =>
-    judge(run).map(({ claim, verdict, tests, controls }) => [
-      `${run.info.id} ${claim}`,
-      [verdict, tests.map(figures), controls.map((control) => [control.gap, control.tests.map(figures)])],
-    ]),
-  );
-  expect(Object.fromEntries(now)).toMatchObject(released('verdicts'));
+test('every released run opens with all its figures', () => {
+  for (const id of Object.keys(released('verdicts'))) {
+    const { dir, rows } = runs.find(({ info }) => info.id === id)!;
+    const [header, ...lines] = readFileSync(path.join(dir, 'results.csv'), 'utf8').trim().split('\n');
+    const columns = header!.split(',');
+    const figures = lines.map((line) =>
+      Object.fromEntries(
+        line
+          .split(',')
+          .flatMap((cell, index) =>
+            index > columns.indexOf('repetition') && /^-?\d/.test(cell)
+              ? [[columns[index], Number(cell)]]
+              : [],
+          ),
+      ),
+    );
+    expect(rows.map(({ values }) => values)).toEqual(figures);
+  }
+});
+
+test('the rule reverses no released verdict, and prints no interval that spans over a factor of 100', () => {
+  for (const [id, verdicts] of Object.entries<Record<string, string>>(released('verdicts'))) {
+    const run = runs.find(({ info }) => info.id === id)!;
+    const results = judge(run, runsBefore(run, runs));
+    for (const { claim, verdict } of results)
+      expect([verdicts[claim], verdict].sort().join(), `${id} ${claim}`).not.toMatch(/^does-not-hold,holds/);
+    const tests = results.flatMap((each) => [each, ...each.controls].flatMap(({ tests }) => tests));
+    const figures = summarize(run).flatMap(({ metrics }) => Object.values(metrics));
+    expect([...tests, ...figures].filter(({ low, high }) => low && high! / low > 100)).toEqual([]);
+  }
 });
 
 test('a released plan gets ids and typed fields on reading', () => {

@@ -141,3 +141,20 @@ test('a summary has the verdicts, or says that there is no run', () => {
   expect(renderSummary(dataFolder(filesOf(sampleRun())))).toMatch(/fast-wins[^]*What changed/);
   expect(renderSummary(path.join(dataFolder(), 'absent'))).toContain('No run was finished');
 });
+
+test('a summary says which verdict a re-test settles, and on which runs it rests', () => {
+  const runOn = (day: number, plan = {}) =>
+    sampleRun({
+      id: `day-${day}`,
+      startedAt: `2026-01-0${day}T00:00:00Z`,
+      plan,
+      cells: [
+        { variant: 'slow', values: { throughput_rps: [100, 100, 100] } },
+        { variant: 'fast', values: { throughput_rps: [112, 120, 128] } },
+      ],
+    });
+  const files = { ...filesOf(runOn(1)), ...filesOf(runOn(2, { whole: false, onlyClaims: true })) };
+  const summary = renderSummary(dataFolder(files));
+  expect(summary).toContain('Rests on runs day-1 (3 pairs) and day-2 (3 pairs)');
+  expect(summary).toMatch(/fast-wins +\| 2-vcpu +\| Inconclusive, from 1 run +\| Holds, from 2 runs/);
+});

@@ -31,7 +31,8 @@ export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): 
       {verdictNow && (
         <>
           {' '}
-          With later runs: <a href={`?runner=${runner}#${claimAnchor(name)}`}>{VERDICT_LABELS[verdictNow]}</a>.
+          With later runs: <a href={`?runner=${runner}#${claimAnchor(name)}`}>{VERDICT_LABELS[verdictNow]}</a>
+          .
         </>
       )}
     </p>

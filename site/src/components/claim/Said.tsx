@@ -21,7 +21,12 @@ export function Said({
     <>
       <span className={shared.muted}>{claim.original ? 'The original said:' : withoutOriginal}</span>{' '}
       {children} <VerdictBadge claim={claim} />
-      {notes.length > 0 && <span className={shared.muted} data-notes> ({notes.join('; ')})</span>}
+      {notes.length > 0 && (
+        <span className={shared.muted} data-notes>
+          {' '}
+          ({notes.join('; ')})
+        </span>
+      )}
     </>
   );
 }
@@ -44,7 +49,8 @@ export function Measured({ test: { found }, lead, later = [] }: MeasuredProps): 
       {change && (
         <>
           : <strong>{change.words}</strong>
-          {change.interval && ` (${change.isRange ? 'range' : 'interval'}${change.isBound ? ' of that limit' : ''}: ${change.interval})`}
+          {change.interval &&
+            ` (${change.isRange ? 'range' : 'interval'}${change.isBound ? ' of that limit' : ''}: ${change.interval})`}
         </>
       )}
       .{' '}

@@ -48,8 +48,9 @@ export default function History({ data: study }: { data: HistoryData }): ReactNo
       <main className={page.page}>
         <h1>{title}</h1>
         <p>
-          Each point is the result after one run, with the earlier runs that add to it, and its interval. The line breaks where the machine, the JDK,
-          the measuring method or the profile changed, since a step there may say nothing about the code.{' '}
+          Each point is the result after one run, with the earlier runs that add to it, and its interval. The
+          line breaks where the machine, the JDK, the measuring method or the profile changed, since a step
+          there may say nothing about the code.{' '}
           <Link to={study.path + runnerQuery(study, runner)}>Back to the study</Link>.
         </p>
         <div className={shared.controls}>

@@ -97,9 +97,9 @@ export function Comparison({ upload, study, run }: ComparisonProps): ReactNode {
         <DownloadButton name="your-results" rows={csv} />
       </div>
       <p className={shared.small}>
-        {title} at your {rows.length === 1 ? 'point' : `${rows.length} points`}, with the interval below
-        where there is one. A file has no histograms, so each percentile{study && ' on both sides'} is its
-        middle repetition’s.{' '}
+        {title} at your {rows.length === 1 ? 'point' : `${rows.length} points`}, with the interval below where
+        there is one. A file has no histograms, so each percentile{study && ' on both sides'} is its middle
+        repetition’s.{' '}
         {study &&
           'The ratio is unpaired: it includes whatever differs between the machines and the days, so trust the order of variants more.'}
       </p>

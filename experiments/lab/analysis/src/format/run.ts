@@ -136,7 +136,9 @@ export interface Run {
 }
 
 /** As much of a run as judging needs, so that one in progress can be judged too. */
-export type Judged = Pick<Run, 'rows'> & { info: Provenance & Pick<RunInfo, 'plan' | 'profile' | 'outOfTime'> };
+export type Judged = Pick<Run, 'rows'> & {
+  info: Provenance & Pick<RunInfo, 'plan' | 'profile' | 'outOfTime'>;
+};
 
 /** Sorts runs oldest first. */
 export function byStart({ info: a }: Judged, { info: b }: Judged): number {

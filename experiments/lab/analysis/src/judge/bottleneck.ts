@@ -18,7 +18,10 @@ function sentLate({
   return stalled || generator_lag_p50_ms > MAX_MEDIAN_LATENESS_MS;
 }
 
-export function bottleneckOf(values: Row['values'], { generator, services, together }: Provenance['cpuSets']): Status {
+export function bottleneckOf(
+  values: Row['values'],
+  { generator, services, together }: Provenance['cpuSets'],
+): Status {
   const {
     link_pct: carrying = 0,
     server_cpu_pct: server = 0,
@@ -27,7 +30,8 @@ export function bottleneckOf(values: Row['values'], { generator, services, toget
     service_thread_pct: busiestThread = 0,
   } = values;
   if (server < BUSY_PCT) {
-    const onOneHost = together?.some((roles) => roles.includes('generator') && roles.includes('services')) ?? true;
+    const onOneHost =
+      together?.some((roles) => roles.includes('generator') && roles.includes('services')) ?? true;
     // Where the two share a CPU, it is their sum that runs out, and the larger that is to blame.
     const load =
       onOneHost && services.some((cpu) => generator.includes(cpu))

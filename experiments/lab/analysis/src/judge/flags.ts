@@ -39,12 +39,16 @@ export function statusFor({ status, slicesStatus, windowStatus }: Row, metric: s
  */
 export function statusesInPair(rows: Row[], metric: string, cpuSets: Provenance['cpuSets']): Status[] {
   const noise = (column: string): number[] =>
-    rows.map(({ values }) => (FROM_SLICES.test(metric) ? undefined : values[`window_${column}`]) ?? values[column] ?? NaN);
+    rows.map(
+      ({ values }) =>
+        (FROM_SLICES.test(metric) ? undefined : values[`window_${column}`]) ?? values[column] ?? NaN,
+    );
   const [steal, foreign] = [noise('steal_pct'), noise('foreign_cpu_pct')];
   const isShared = rows.length > 1 && Math.max(...steal) - Math.min(...steal) <= SHARED_STEAL_PCT;
   return rows.map((row, index) => {
     const status = statusFor(row, metric);
-    const isOnlySteal = status === 'noisy' && steal[index]! > MAX_STEAL_PCT && foreign[index]! <= MAX_FOREIGN_CPU_PCT;
+    const isOnlySteal =
+      status === 'noisy' && steal[index]! > MAX_STEAL_PCT && foreign[index]! <= MAX_FOREIGN_CPU_PCT;
     return isShared && isOnlySteal ? bottleneckOf(row.values, cpuSets) : status;
   });
 }
@@ -54,7 +58,12 @@ export function statusesInPair(rows: Row[], metric: string, cpuSets: Provenance[
  * A variant that was limited by the generator, a service or the network would otherwise have done at least as well.
  * One that beat its ceiling by skipping work would have done at most as well.
  */
-export function boundOf(row: Row, metric: string, better: Metric['better'], status = statusFor(row, metric)): Bound {
+export function boundOf(
+  row: Row,
+  metric: string,
+  better: Metric['better'],
+  status = statusFor(row, metric),
+): Bound {
   const atLeastAsGood = better === 'higher' ? 'lower' : 'upper';
   if (status === 'above-ceiling') return invert(atLeastAsGood);
   if (!isHeldBack(status) || SAME_AT_ANY_PACE.includes(metric)) return null;

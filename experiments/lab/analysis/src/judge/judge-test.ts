@@ -8,14 +8,29 @@ import { isHeldBack } from './flags.ts';
 import { isOverloaded } from './overload.ts';
 import { type Pair, type Pairs, nameFlag, pairUp, rowsOf } from './pairs.ts';
 import { poolOf } from './pool.ts';
-import { type Decision, MAX_POOLED_PAIRS, MIN_PAIRS, type Question, decide, needsMore, questionOf } from './rule.ts';
+import {
+  type Decision,
+  MAX_POOLED_PAIRS,
+  MIN_PAIRS,
+  type Question,
+  decide,
+  needsMore,
+  questionOf,
+} from './rule.ts';
 import { shownInterval } from './statistics.ts';
 
 export type Outcome = Decision['outcome'] | 'not-measured';
 
 /** Why a test is undecided, unmeasured, known only from one side, or failed within reach of its threshold. */
 export type ReasonKind =
-  'absent' | 'withheld' | 'too-few-pairs' | 'only-a-bound' | 'pairs-lost' | 'too-close' | 'too-noisy' | 'no-lead';
+  | 'absent'
+  | 'withheld'
+  | 'too-few-pairs'
+  | 'only-a-bound'
+  | 'pairs-lost'
+  | 'too-close'
+  | 'too-noisy'
+  | 'no-lead';
 
 export interface TestResult extends Test {
   /** Empty for a ratio. */
@@ -81,12 +96,17 @@ function overloadedIn({ kind, metric, terms }: Test, run: Judged): string[] | un
 /** Measuring on would mostly lose more pairs. */
 function losesTooMany({ sound, disturbed, failed }: Pairs): boolean {
   const lost = disturbed.length + failed.length;
-  return lost > sound.length + MIN_PAIRS || (sound.length + lost >= MIN_PAIRS && failed.length > sound.length);
+  return (
+    lost > sound.length + MIN_PAIRS || (sound.length + lost >= MIN_PAIRS && failed.length > sound.length)
+  );
 }
 
 function reasonOf(question: Question, decision: Decision, pairs: Pair[], latest: Pairs): Reason {
   const listed = (items: string[]): string => distinct(items).join(', ');
-  const causes = [...latest.disturbed.flatMap(({ disturbances }) => disturbances.map(nameFlag)), ...latest.failed];
+  const causes = [
+    ...latest.disturbed.flatMap(({ disturbances }) => disturbances.map(nameFlag)),
+    ...latest.failed,
+  ];
   const dropped = causes.length > 0 ? ` (dropped: ${listed(causes)})` : '';
   if (pairs.length < MIN_PAIRS)
     return because('too-few-pairs', `only ${pairs.length} of the ${MIN_PAIRS} pairs needed${dropped}`);
@@ -102,7 +122,10 @@ function reasonOf(question: Question, decision: Decision, pairs: Pair[], latest:
   if (failing.length > 0 && isOpen) return because('only-a-bound', `${listed(failing)} failed more requests`);
   if (decision.bound === 'both') return because('only-a-bound', 'both sides are only bounds');
   if (!isOpen) return {};
-  const ifExact = decide(question, pairs.map(({ value }) => ({ value, bound: null })));
+  const ifExact = decide(
+    question,
+    pairs.map(({ value }) => ({ value, bound: null })),
+  );
   if (ifExact.outcome !== 'undecided')
     return because('only-a-bound', `the ${decision.bound} bound cannot decide this test`);
   if (decision.isTooClose) return because('too-close', `too close to the threshold to tell${dropped}`);
@@ -133,14 +156,25 @@ export function judgeTest(
 
   const decision = decide(question, pairs);
   const { interval, isFar, outcome, bound } = decision;
-  const shown = interval && shownInterval(interval, pairs.map(({ value }) => value), isFar);
+  const shown =
+    interval &&
+    shownInterval(
+      interval,
+      pairs.map(({ value }) => value),
+      isFar,
+    );
   const failing = distinct(pairs.flatMap((pair) => pair.failing));
   const overloaded = overloadedIn(test, run);
   const isOpen = !test.fixed && !losesTooMany(latest) && needsMore(question, pairs, latest.sound.length);
   const pairsOf = (id: string): Pair[] => pairs.filter((pair) => pair.run === id);
   return {
     ...unmeasured(test, run, reasonOf(question, decision, pairs, latest)),
-    ...{ ratio: shown?.value ?? null, low: shown?.low ?? null, high: shown?.high ?? null, isRange: shown?.isRange },
+    ...{
+      ratio: shown?.value ?? null,
+      low: shown?.low ?? null,
+      high: shown?.high ?? null,
+      isRange: shown?.isRange,
+    },
     pairs: pairs.length,
     runs: distinct(pairs.map((pair) => pair.run)).map((id) => ({ run: id, pairs: pairsOf(id).length })),
     repetitions: pairsOf(run.info.id).map(({ repetition }) => repetition),

@@ -58,7 +58,11 @@ type Measure = (test: Test, question?: Question) => TestResult;
 
 const hasFailed = (tests: TestResult[]): boolean => tests.some(({ outcome }) => outcome === 'fail');
 
-function judgeControl({ role, about, tests: declared }: Control, own: TestResult[], measure: Measure): ControlResult {
+function judgeControl(
+  { role, about, tests: declared }: Control,
+  own: TestResult[],
+  measure: Measure,
+): ControlResult {
   const isOnlyShown = role === 'context' || hasFailed(own);
   const gaps = isOnlyShown ? [] : declared.map((test) => measure(test, gapQuestion(own[test.repeats])));
   const tests = declared.map((test, index): TestResult => {
@@ -136,7 +140,14 @@ export function judge(run: Judged, others: readonly Judged[] = []): ClaimResult[
     // A smoke run is cold and brief: even its point figures would mislead.
     profile === 'smoke'
       ? unmeasured(test, run, reason)
-      : { ...judgeTest(test, run), low: null, high: null, outcome: 'not-measured', nextLook: undefined, ...reason };
+      : {
+          ...judgeTest(test, run),
+          low: null,
+          high: null,
+          outcome: 'not-measured',
+          nextLook: undefined,
+          ...reason,
+        };
   return plan.claims.map((claim) => judgeClaim(claim, run, [], figuresOnly));
 }
 

@@ -80,7 +80,15 @@ export function pairUp(test: Test, run: Judged): Pairs {
 
   function multiply(rows: Row[], statuses: Status[]): Pair | string {
     const { repetition } = rows[0]!;
-    const pair: Pair = { run: id, repetition, value: 1, bound: null, flags: [], failing: [], disturbances: [] };
+    const pair: Pair = {
+      run: id,
+      repetition,
+      value: 1,
+      bound: null,
+      flags: [],
+      failing: [],
+      disturbances: [],
+    };
     // No failure against no failure is a tie. No throughput against none is not.
     const isTie =
       rows.length > 1 && better === 'lower' && rows.every(({ values }) => values[test.metric] === 0);

@@ -32,7 +32,11 @@ export function cpuModelOf({ info: { machine } }: Judged): string {
 /** How its CPUs were shared out, and those of its other hosts. */
 function layoutOf({ info: { cpuSets, hosts = [] } }: Judged): string {
   const counts = [cpuSets.server, cpuSets.generator, cpuSets.services].map(({ length }) => length);
-  return JSON.stringify([counts, cpuSets.sharedCores, hosts.map(({ roles, machine }) => [roles, machine.cpuModel])]);
+  return JSON.stringify([
+    counts,
+    cpuSets.sharedCores,
+    hosts.map(({ roles, machine }) => [roles, machine.cpuModel]),
+  ]);
 }
 
 function toolsOf({ info }: Judged, { terms }: Test): string {

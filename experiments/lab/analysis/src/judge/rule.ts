@@ -33,7 +33,11 @@ export interface Question {
   zones: Zone[];
 }
 
-export function questionOf({ kind, min = -Infinity, max = Infinity }: Pick<Test, 'kind' | 'min' | 'max'>): Question {
+export function questionOf({
+  kind,
+  min = -Infinity,
+  max = Infinity,
+}: Pick<Test, 'kind' | 'min' | 'max'>): Question {
   if (min === -Infinity && max === Infinity) return { kind, zones: [] };
   const zones: Zone[] = [
     [min, max],
@@ -110,7 +114,9 @@ export function needsMore({ kind, zones }: Question, pairs: readonly Reading[], 
   const reachable = withinReach(zones, bound);
   if (outcome !== 'undecided' || own >= MAX_PAIRS || reachable.length === 0) return false;
   if (pairs.length < PAIRS_TO_GIVE_UP || !(isTooClose || bound)) return true;
-  const deciding = reachable.map((zone): Zone => (kind === 'beats' && zone !== zones[0] ? [-Infinity, CLEAR_LEAD] : zone));
+  const deciding = reachable.map((zone): Zone =>
+    kind === 'beats' && zone !== zones[0] ? [-Infinity, CLEAR_LEAD] : zone,
+  );
   const values = pairs.map(({ value }) => value);
   return chanceOfDeciding(values, deciding, MAX_PAIRS - own) >= LEAST_CHANCE;
 }

@@ -12,7 +12,9 @@ const PAIRS_FOR_TAILS = 8;
 /** How far each stored pair lies from its test's mean, in that test's standard deviations. They have heavy tails. */
 export function storedErrors(runs: readonly Run[]): number[] {
   return runs.flatMap((run) => {
-    const tests = run.info.plan.claims.flatMap((claim) => [claim, ...claim.controls].flatMap((each) => each.tests));
+    const tests = run.info.plan.claims.flatMap((claim) =>
+      [claim, ...claim.controls].flatMap((each) => each.tests),
+    );
     return [...new Map(tests.map((test) => [test.id, test])).values()].flatMap((test) => {
       const logs = pairUp(test, run).sound.map(({ value }) => Math.log(value));
       const spread = logs.length < PAIRS_FOR_TAILS ? 0 : sampleStandardDeviation(logs);
@@ -37,7 +39,15 @@ export interface Simulation {
 /** Shares of the trials, but for `meanPairs`. */
 export type Simulated = Record<'passed' | 'failed' | 'tooClose' | 'meanPairs', number>;
 
-export function simulate({ question, trueRatio, noise, errors, runs = 1, trials, seed }: Simulation): Simulated {
+export function simulate({
+  question,
+  trueRatio,
+  noise,
+  errors,
+  runs = 1,
+  trials,
+  seed,
+}: Simulation): Simulated {
   const generator = xoroshiro128plus(seed);
   const below = (count: number): number => unsafeUniformIntDistribution(0, count - 1, generator);
   const STEPS = 2 ** 30;

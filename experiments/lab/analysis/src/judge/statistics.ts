@@ -20,7 +20,8 @@ const WIDEST = 90;
  */
 export const alphaAt = (samples: number): number => (2 * ALPHA) / samples;
 
-export const isTooWide = ({ low = 0, high = 0 }: Partial<Interval>): boolean => low > 0 && high / low > WIDEST;
+export const isTooWide = ({ low = 0, high = 0 }: Partial<Interval>): boolean =>
+  low > 0 && high / low > WIDEST;
 
 /** The samples' range stands in for an interval that is too wide to say anything. It may be too wide itself. */
 export function shownInterval(interval: Interval, samples: readonly number[], asRange = false): Interval {

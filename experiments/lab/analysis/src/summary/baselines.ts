@@ -24,10 +24,7 @@ export function baselineRatios(run: Run, metrics: readonly string[]): BaselineRa
       ];
       const label = `${variant} / ${baseline}`;
       const ratios = metrics.map((metric) =>
-        judgeTest(
-          { id: testId({ metric, terms }), label, kind: 'ratio', metric, terms },
-          run,
-        ),
+        judgeTest({ id: testId({ metric, terms }), label, kind: 'ratio', metric, terms }, run),
       );
       return [{ scenario, variant, load, baseline, ratios }];
     }),

@@ -13,8 +13,6 @@ export function pooledQuantile(histograms: readonly Histogram[], quantile: numbe
     Math.log(quantileOf(histograms.toSpliced(index, 1), quantile)),
   );
   const centre = mean(without);
-  const spread = typicalInterval(
-    without.map((each) => Math.exp((histograms.length - 1) * (centre - each))),
-  );
+  const spread = typicalInterval(without.map((each) => Math.exp((histograms.length - 1) * (centre - each))));
   return { value, low: (value * spread.low!) / spread.value, high: (value * spread.high!) / spread.value };
 }

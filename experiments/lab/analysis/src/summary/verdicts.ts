@@ -37,14 +37,16 @@ export interface FullResult extends ClaimResult {
   sizes: string[];
 }
 
-export const isDecided = (verdict: Verdict): boolean => verdict !== 'inconclusive' && verdict !== 'not-measured';
+export const isDecided = (verdict: Verdict): boolean =>
+  verdict !== 'inconclusive' && verdict !== 'not-measured';
 
 function otherCpusOf(claim: Claim, run: Run, runs: readonly Run[]): OtherCpu[] {
   const found = new Map<string, OtherCpu>();
   for (const other of runs.toSorted(byStart).reverse()) {
     const [cpu, { id, runner, plan }] = [cpuModelOf(other), other.info];
     const theirs = plan.claims.find(({ name }) => name === claim.name);
-    if (cpu === cpuModelOf(run) || found.has(cpu + runner) || theirs?.tests.length !== claim.tests.length) continue;
+    if (cpu === cpuModelOf(run) || found.has(cpu + runner) || theirs?.tests.length !== claim.tests.length)
+      continue;
     if (claim.tests.some((test) => whyNotComparable(run, other, test))) continue;
     const { verdict } = judgeClaim(theirs, other, runsBefore(other, runs));
     if (verdict !== 'not-measured') found.set(cpu + runner, { cpu, runner, run: id, verdict });
@@ -67,9 +69,12 @@ function sizesOf(tests: TestResult[], original: readonly OriginalFigure[]): stri
     const theirs = originalEffect(test, original);
     if (ratio === null || theirs === undefined || overloaded) return [];
     const differs =
-      (provesAbove(bound) && ratio > theirs * OTHER_SIZE) || (provesBelow(bound) && ratio < theirs / OTHER_SIZE);
+      (provesAbove(bound) && ratio > theirs * OTHER_SIZE) ||
+      (provesBelow(bound) && ratio < theirs / OTHER_SIZE);
     const published = describeSize({ ...test, ratio: theirs, low: null, high: null, bound: null });
-    return differs ? `${tests.length > 1 ? `${label}: ` : ''}${describeSize(test)}, against ${published} in the original` : [];
+    return differs
+      ? `${tests.length > 1 ? `${label}: ` : ''}${describeSize(test)}, against ${published} in the original`
+      : [];
   });
 }
 
@@ -90,7 +95,10 @@ export function verdictsOf(run: Run, record: StudyRecord): FullResult[] {
 }
 
 /** A headline's claims with the pairs of later runs too, so that a re-test can settle one. */
-export function currentVerdicts({ run, standing }: Pick<Headline, 'run' | 'standing'>, record: StudyRecord): FullResult[] {
+export function currentVerdicts(
+  { run, standing }: Pick<Headline, 'run' | 'standing'>,
+  record: StudyRecord,
+): FullResult[] {
   const stands = ({ claim }: ClaimResult): boolean => standing?.claims.includes(claim) ?? false;
   return [
     ...judgeInFull(run, record.runs, record).filter((result) => !stands(result)),
@@ -99,6 +107,9 @@ export function currentVerdicts({ run, standing }: Pick<Headline, 'run' | 'stand
 }
 
 /** The run from whose plan a headline has this claim. */
-export function sourceOf<R extends Run>({ run, standing }: Pick<Headline<R>, 'run' | 'standing'>, claim: string): R {
+export function sourceOf<R extends Run>(
+  { run, standing }: Pick<Headline<R>, 'run' | 'standing'>,
+  claim: string,
+): R {
   return standing?.claims.includes(claim) ? standing.run : run;
 }

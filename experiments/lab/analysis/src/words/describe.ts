@@ -39,7 +39,10 @@ function suffix(kind: Test['kind'], unit: string): string {
   return unit === '' ? '' : ` ${unit}`;
 }
 
-export type Effect = Pick<TestResult, 'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'isRange' | 'bound' | 'overloaded'>;
+export type Effect = Pick<
+  TestResult,
+  'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'isRange' | 'bound' | 'overloaded'
+>;
 
 /** "1.52×", or "≥ 120 ms" for a lower bound. */
 export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
@@ -72,9 +75,6 @@ export function describeThreshold({ kind, metric, min, max, unit }: Test & { uni
 /** A claim in a run that is still going: its verdict, or how near its open tests have come. */
 export function describeStanding({ claim, verdict }: ClaimResult, open: TestResult[]): string {
   if (open.length === 0) return `${claim}: ${VERDICT_LABELS[verdict]}.`;
-  const tests = open.map(
-    (test) =>
-      `  ${test.label}: ${describeEffect(test)} after ${test.pairs} pairs`,
-  );
+  const tests = open.map((test) => `  ${test.label}: ${describeEffect(test)} after ${test.pairs} pairs`);
   return [`${claim} is still open:`, ...tests].join('\n');
 }

@@ -40,14 +40,17 @@ function sidesOf({ terms, metric }: TestResult, run: Run): Side[] {
     const figure = figureOf(run, metric, rows);
     const flagged = rows.find((row) => boundOf(row, metric, 'higher') !== null);
     const hasZero = rows.some(({ values }) => values[metric] === 0);
-    return figure ? { scenario, variant, load, ...figure, hasZero, flag: flagged && statusFor(flagged, metric) } : [];
+    return figure
+      ? { scenario, variant, load, ...figure, hasZero, flag: flagged && statusFor(flagged, metric) }
+      : [];
   });
 }
 
 function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
   const { kind, terms, ratio, pairs, runs, overloaded } = test;
   const product = terms.reduce((all, { power }, index) => all * sides[index]!.value ** power, 1);
-  if (!ratio || overloaded || zeroIn(sides) || Math.abs(Math.log(product / ratio)) < Math.log(NOTABLE)) return false;
+  if (!ratio || overloaded || zeroIn(sides) || Math.abs(Math.log(product / ratio)) < Math.log(NOTABLE))
+    return false;
   const source = `${pairs} repetitions${runs.length > 1 ? ` of ${runs.length} runs` : ''}`;
   return kind === 'value'
     ? `The verdict rests on the typical one of ${source}.`
@@ -103,7 +106,8 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
   if (held) return [...remarks, 'So this machine could not decide it.'];
   if (zero || failing.length > 0) return [...remarks, 'So the test could not decide it.'];
   if (bound) return [...remarks, 'Some requests never finished, so the figure cannot decide it.'];
-  const why = test.reasonKind === 'too-close' ? 'the result is too close to that' : 'the measurements are too noisy';
+  const why =
+    test.reasonKind === 'too-close' ? 'the result is too close to that' : 'the measurements are too noisy';
   return [...remarks, `The claim needs ${needOf(test)}, and ${why} to tell.`];
 }
 

@@ -6,7 +6,9 @@ import { STATUS_WORDS } from './status.ts';
 /** "1.52× (1.41 to 1.63)", or "1.52× [noisy]". */
 export function describeResult(test: TestResult): string {
   const { disturbed } = test;
-  return disturbed ? `${describeEffect({ ...test, ...disturbed })} [${disturbed.flags.join(', ')}]` : describeEffect(test);
+  return disturbed
+    ? `${describeEffect({ ...test, ...disturbed })} [${disturbed.flags.join(', ')}]`
+    : describeEffect(test);
 }
 
 /** Whole sentences: what each mark means, and why a figure is missing. */

@@ -28,7 +28,10 @@ export function describeCpu(run: Run): string {
 function whyLeftOut(other: Run, { restsOn, tests }: ClaimResult, run: Run): string | undefined {
   if (other.info.id === run.info.id || restsOn.some((each) => each.run === other.info.id)) return undefined;
   const reasons = tests.flatMap((test) => whyNotPooled(run, other, test) ?? []);
-  return reasons[0] ?? (restsOn.length > 0 ? 'newer pairs took its place, or it had no sound one' : 'no sound pair');
+  return (
+    reasons[0] ??
+    (restsOn.length > 0 ? 'newer pairs took its place, or it had no sound one' : 'no sound pair')
+  );
 }
 
 /** With `shown`, a verdict and the run whose claim it is, each entry says whether it counts toward that verdict. */
@@ -44,7 +47,16 @@ export function trackRecord(
     const { verdict, tests } = result;
     const date = startedAt.slice(0, 'YYYY-MM-DD'.length);
     const leftOut = shown && whyLeftOut(tested, shown.result, shown.run);
-    return { run, date, runner, cpu: describeCpu(tested), method, verdict, effects: tests.map(describeResult), leftOut };
+    return {
+      run,
+      date,
+      runner,
+      cpu: describeCpu(tested),
+      method,
+      verdict,
+      effects: tests.map(describeResult),
+      leftOut,
+    };
   });
 }
 

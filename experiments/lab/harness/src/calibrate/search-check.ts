@@ -15,7 +15,11 @@ export async function repeatedSearches({ lab, progress, smoke }: Bench): Promise
   const launch = specimen({ ...(smoke ? quickToStart(JVM) : JVM), ...get('/work/200000') });
   const search = { require: ['p99<100ms'], from: smoke ? 20 : 500, mostSteps: smoke ? 1 : undefined };
   const times = smoke ? { windowS: 0.5, settleS: 0.1 } : { windowS: 4, warm: true };
-  const cell = adHocCell('jvm', launch, ['rate', 100_000], 'search', { ...times, search, arrivals: 'poisson' });
+  const cell = adHocCell('jvm', launch, ['rate', 100_000], 'search', {
+    ...times,
+    search,
+    arrivals: 'poisson',
+  });
   const targets = new Targets(lab, 1);
   const rows: Row[] = [];
   try {
@@ -35,7 +39,13 @@ export async function repeatedSearches({ lab, progress, smoke }: Bench): Promise
     title: 'Searches of one warm JVM',
     method: `${SEARCHES} searches for the highest rate with p99 under 100 ms, with random arrivals, on one Spring WebFlux process whose CPU is the limit.`,
     figures: [
-      figure('spread', 'The highest capacity found, over the lowest', 100 * (highest / Math.max(1, lowest) - 1), '%', { max: 10 }),
+      figure(
+        'spread',
+        'The highest capacity found, over the lowest',
+        100 * (highest / Math.max(1, lowest) - 1),
+        '%',
+        { max: 10 },
+      ),
       figure('capacity', 'The lowest', lowest, 'req/s', { samples }),
     ],
   };

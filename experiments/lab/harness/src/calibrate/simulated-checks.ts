@@ -22,8 +22,13 @@ function simulators(bench: Bench) {
     .map(({ name, label, errors }) => ({
       name,
       label,
-      percentages: (setup: Pick<Simulation, 'question' | 'trueRatio' | 'runs'>, share: (result: Simulated) => number): number[] =>
-        NOISES.map((noise, seed) => 100 * share(simulate({ ...setup, noise, errors, seed, trials: trialsOf(bench) }))),
+      percentages: (
+        setup: Pick<Simulation, 'question' | 'trueRatio' | 'runs'>,
+        share: (result: Simulated) => number,
+      ): number[] =>
+        NOISES.map(
+          (noise, seed) => 100 * share(simulate({ ...setup, noise, errors, seed, trials: trialsOf(bench) })),
+        ),
     }));
 }
 
@@ -39,8 +44,18 @@ export async function errorRates(bench: Bench): Promise<Findings> {
     title: 'How often a false claim passes',
     method: `"beats" with a true lead of exactly 5%, which is as near as a false claim can come. ${describeTrials(bench)}`,
     figures: simulators(bench).flatMap(({ name, label, percentages }) => [
-      worst(`false-pass-${name}`, `In one run, with ${label}`, percentages(onThreshold, ({ passed }) => passed), 5),
-      worst(`pooled-false-pass-${name}`, `In two runs that add up, with ${label}`, percentages({ ...onThreshold, runs: 2 }, ({ passed }) => passed), 5),
+      worst(
+        `false-pass-${name}`,
+        `In one run, with ${label}`,
+        percentages(onThreshold, ({ passed }) => passed),
+        5,
+      ),
+      worst(
+        `pooled-false-pass-${name}`,
+        `In two runs that add up, with ${label}`,
+        percentages({ ...onThreshold, runs: 2 }, ({ passed }) => passed),
+        5,
+      ),
     ]),
   };
 }
@@ -51,9 +66,23 @@ export async function simulatedGate(bench: Bench): Promise<Findings> {
     title: 'A simulated gate',
     method: `"Not over 5% slower" under --fail-on does-not-hold. ${describeTrials(bench)}`,
     figures: simulators(bench).flatMap(({ name, label, percentages }) => [
-      worst(`missed-${name}`, `A 10% slowdown exits 0, with ${label}`, percentages(slower!, ({ passed, tooClose }) => passed + tooClose), 2),
-      worst(`false-alarm-${name}`, `An unchanged build is called slower, with ${label}`, percentages(unchanged!, ({ failed }) => failed), 2),
-      worst(`too-noisy-${name}`, `An unchanged build is too noisy to judge, with ${label}`, percentages(unchanged!, ({ passed, failed, tooClose }) => 1 - passed - failed - tooClose)),
+      worst(
+        `missed-${name}`,
+        `A 10% slowdown exits 0, with ${label}`,
+        percentages(slower!, ({ passed, tooClose }) => passed + tooClose),
+        2,
+      ),
+      worst(
+        `false-alarm-${name}`,
+        `An unchanged build is called slower, with ${label}`,
+        percentages(unchanged!, ({ failed }) => failed),
+        2,
+      ),
+      worst(
+        `too-noisy-${name}`,
+        `An unchanged build is too noisy to judge, with ${label}`,
+        percentages(unchanged!, ({ passed, failed, tooClose }) => 1 - passed - failed - tooClose),
+      ),
     ]),
   };
 }

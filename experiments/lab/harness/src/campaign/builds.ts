@@ -52,7 +52,9 @@ export function outsideInputsOf(resolved: Resolved): string | undefined {
     .flatMap(({ cells }) => cells)
     .flatMap(({ settings, services }) => [settings, ...services.map(([, each]) => each)]);
   const words = wordsOf(
-    programs.flatMap(({ maven, build, start, args, env = {} }) => [maven, build, start, args, Object.values(env)].flat().map(String)),
+    programs.flatMap(({ maven, build, start, args, env = {} }) =>
+      [maven, build, start, args, Object.values(env)].flat().map(String),
+    ),
   );
   const topOf = (dir: string): string | null => git(dir, 'rev-parse', '--show-toplevel');
   const own = topOf(study.dir);

@@ -64,7 +64,10 @@ export function roundOf(
   const reach: Round['reach'] = new Map();
   for (const cell of cells) {
     const own = open.filter((test) => uses(test, cell));
-    const least = Math.max(cell.repetitions, ...own.map(({ nextLook, pairs }) => repetition - 1 + nextLook! - pairs));
+    const least = Math.max(
+      cell.repetitions,
+      ...own.map(({ nextLook, pairs }) => repetition - 1 + nextLook! - pairs),
+    );
     // No test is known to be open until it has a pair, yet any that decides may come to need them all.
     const mayGoOn = own.length > 0 || (cell.sequential && repetition === 1);
     if (least >= repetition) reach.set(cell, { least, most: mayGoOn ? Math.max(least, MAX_PAIRS) : least });

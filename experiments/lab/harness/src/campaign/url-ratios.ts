@@ -32,7 +32,9 @@ export function intervalAround(ratio: number, stretches: Part[], baseline: Part[
   );
   if (differences.length < FEWEST_BATCHES) return { value: ratio };
   const { low, high } = geometricInterval(differences.map((each) => Math.exp(differences.length * each)));
-  return isTooWide({ low, high }) ? { value: ratio } : { value: ratio, low: ratio * low!, high: ratio * high! };
+  return isTooWide({ low, high })
+    ? { value: ratio }
+    : { value: ratio, low: ratio * low!, high: ratio * high! };
 }
 
 /** Above 1 is better than the first URL. */

@@ -1,6 +1,14 @@
 /** A finished journal -> a run's folder. */
 import path from 'node:path';
-import { type Judged, type Plan, type Provenance, type Row, type Run, cellKey, formatResults } from '#analysis';
+import {
+  type Judged,
+  type Plan,
+  type Provenance,
+  type Row,
+  type Run,
+  cellKey,
+  formatResults,
+} from '#analysis';
 import {
   CAUSES_FILE,
   HISTOGRAMS_FILE,

@@ -97,6 +97,8 @@ export function report(study: string | undefined, options: ReportOptions, knownS
   const { format } = options;
   if (format === 'json') console.log(JSON.stringify(sections.flatMap(objectsOf), null, 2));
   else if (sections.length > 0)
-    console.log(paragraphs(sections.map((each) => renderHeadline(each.headline, format, each.record, each.study))));
+    console.log(
+      paragraphs(sections.map((each) => renderHeadline(each.headline, format, each.record, each.study))),
+    );
   return 0;
 }

@@ -1,5 +1,13 @@
 import { sum } from 'simple-statistics';
-import { type ClaimResult, PHASES, type RunInfo, describeLink, machineWarnings, runsBefore, verdictsOf } from '#analysis';
+import {
+  type ClaimResult,
+  PHASES,
+  type RunInfo,
+  describeLink,
+  machineWarnings,
+  runsBefore,
+  verdictsOf,
+} from '#analysis';
 import { shown } from '#store';
 import {
   type Job,
@@ -56,7 +64,9 @@ async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunO
     const record = recordOf(info, dataDir);
     const earlier = runsBefore({ info, rows: [] }, record.runs);
     failed.push(
-      ...(await whileMeasuring(lab, (measuring) => measureStudy(measuring, job.resolved, journal, save, earlier))),
+      ...(await whileMeasuring(lab, (measuring) =>
+        measureStudy(measuring, job.resolved, journal, save, earlier),
+      )),
     );
     const written = writeRun(dataDir, plan, journal, job.journal !== undefined);
     removeJournal(aside, journal);

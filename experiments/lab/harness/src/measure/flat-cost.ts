@@ -21,7 +21,10 @@ function isFalling(readings: Totals[]): boolean {
   const stretch = Math.max(READINGS / 2, Math.floor(readings.length / 3));
   const [first, middle, last] = [2, 1, 0].map((back) => readings.at(-1 - back * stretch)!);
   const cost = (from: Totals, to: Totals): number => (to.cpuS - from.cpuS) / (to.requests - from.requests);
-  return middle!.cpuS - first!.cpuS >= LEAST_CPU_S && cost(middle!, last!) < (1 - STILL_FALLING) * cost(first!, middle!);
+  return (
+    middle!.cpuS - first!.cpuS >= LEAST_CPU_S &&
+    cost(middle!, last!) < (1 - STILL_FALLING) * cost(first!, middle!)
+  );
 }
 
 /** Waits, while load runs, for at least `minS`, and until the cost has not fallen twice running. False past `maxS`. */
@@ -34,7 +37,7 @@ export async function untilCostIsFlat(
   const gapS = Math.min(LONGEST_GAP_S, minS / READINGS);
   const beganS = clock.nowS();
   const readings = [await read()];
-  for (let flat = 0; flat < 2 || (readings.length - 1) * gapS < minS; ) {
+  for (let flat = 0; flat < 2 || (readings.length - 1) * gapS < minS;) {
     if (clock.nowS() - beganS > Math.max(maxS, minS + 2 * gapS)) return false;
     await clock.sleep(gapS);
     readings.push(await read());

@@ -168,7 +168,7 @@ export class Targets {
     const isAhead = (cell: Cell): boolean =>
       historyOf(cell) !== '' &&
       level.some((other) => cell.peers?.includes(other.variant) && historyOf(other) !== historyOf(cell));
-    for (let cell; (cell = level.find(isAhead)); ) await this.discard(cell.variant);
+    for (let cell; (cell = level.find(isAhead));) await this.discard(cell.variant);
   }
 
   noteServed(cell: Cell): void {

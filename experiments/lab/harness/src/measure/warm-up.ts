@@ -129,7 +129,13 @@ export async function warmProgram(
     await program.finish();
     await program.start();
   };
-  const warmUp = await warm(lab, cell, deployment, (work) => work(async () => (await program.sample()).ok), rehearse);
+  const warmUp = await warm(
+    lab,
+    cell,
+    deployment,
+    (work) => work(async () => (await program.sample()).ok),
+    rehearse,
+  );
   await program.finish();
   return warmUp;
 }

@@ -129,7 +129,10 @@ function resolveScenario(
         settings,
       ),
       sequential: sequential.some((test) => uses(test, { ...shared, variant: entry.variant, load })),
-      peers: profile === 'smoke' ? [] : peersOf(manifest, claims, selection, { ...shared, variant: entry.variant, load }),
+      peers:
+        profile === 'smoke'
+          ? []
+          : peersOf(manifest, claims, selection, { ...shared, variant: entry.variant, load }),
       ceilingRps: ceilingOf(
         settings,
         cpuCount,
@@ -157,7 +160,11 @@ function describeCell(cell: Cell): PlanCell {
 function scenarioHash({ services, values }: Manifest, spec: ScenarioSpec): string {
   const entries = Array.isArray(spec.variants) ? [] : Object.entries(spec.variants ?? {});
   const overrides = Object.fromEntries(entries.filter(([, entry]) => Object.keys(entry ?? {}).length > 0));
-  return hashOf([{ ...spec, label: undefined, labels: undefined, about: undefined, variants: overrides }, services, values]);
+  return hashOf([
+    { ...spec, label: undefined, labels: undefined, about: undefined, variants: overrides },
+    services,
+    values,
+  ]);
 }
 
 /** Under --claim, those named, without the controls that are only shown. */

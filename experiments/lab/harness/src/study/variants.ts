@@ -28,7 +28,10 @@ class Files {
   textOf(file: string): string {
     if (!this.hashes[file]) return '';
     if (!this.texts.has(file))
-      this.texts.set(file, readFileSync(path.join(this.study.dir, file), 'utf8').replace(/<modules>.*?<\/modules>/s, ''));
+      this.texts.set(
+        file,
+        readFileSync(path.join(this.study.dir, file), 'utf8').replace(/<modules>.*?<\/modules>/s, ''),
+      );
     return this.texts.get(file)!;
   }
 
@@ -43,7 +46,9 @@ class Files {
   /** Another variant's folder counts only where it is a dependency. For any other, its name is enough. */
   isUsedBy(file: string, folder: string, isAnothers: boolean): boolean {
     const text = this.textOf(file);
-    const artifact = /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(this.textOf(`${folder}/pom.xml`))?.[1];
+    const artifact = /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(
+      this.textOf(`${folder}/pom.xml`),
+    )?.[1];
     if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
     const names = isAnothers ? (text.match(/(?<=\.\/)[\w-][\w.-]*/g) ?? []) : text.split(/[^\w-]+/);
     return names.includes(folder);
@@ -62,7 +67,9 @@ function usesOf({ manifest }: Study, name: string): Uses {
     variantSettings(manifest, name),
     ...entries.filter(({ variant }) => variant === name).map((entry) => entrySettings(manifest, entry)),
   ];
-  const services = settings.flatMap((each) => Object.keys(each.services ?? {}).map((service) => manifest.services[service]!));
+  const services = settings.flatMap((each) =>
+    Object.keys(each.services ?? {}).map((service) => manifest.services[service]!),
+  );
   const sources = lineage(manifest, name).flatMap((each) => manifest.variants[each]!.source ?? []);
   return { programs: [...settings, ...services], sources };
 }
@@ -78,14 +85,19 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
   const folders = new Set([
     undefined,
     ...own.programs.flatMap((each) => files.foldersOf(each)),
-    ...files.folders.filter((folder) => !claimed.has(folder) && (isAtTop || named.includes(folder) || folder.includes('.'))),
+    ...files.folders.filter(
+      (folder) => !claimed.has(folder) && (isAtTop || named.includes(folder) || folder.includes('.')),
+    ),
   ]);
   const othersSources = all.flatMap(({ sources }) => sources).filter((file) => !own.sources.includes(file));
   const filesIn = (folder?: string): string[] =>
     Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
   for (const folder of folders)
     for (const other of files.folders)
-      if (!folders.has(other) && filesIn(folder).some((file) => files.isUsedBy(file, other, claimed.has(other))))
+      if (
+        !folders.has(other) &&
+        filesIn(folder).some((file) => files.isUsedBy(file, other, claimed.has(other)))
+      )
         folders.add(other);
   const inputs = [...[...folders].flatMap(filesIn), ...own.sources];
   return Object.fromEntries(inputs.map((file) => [file, files.hashes[file] ?? '']));

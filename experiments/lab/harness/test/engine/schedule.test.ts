@@ -10,7 +10,7 @@ const claiming = (...tests: object[]) => ({
 const countOf = (rows: { variant: string }[], name: string) =>
   rows.filter(({ variant }) => variant === name).length;
 
-test('a clear difference is decided at the first look, on fresh processes for each pair', async () => {
+test('a clear difference is decided by three pairs, on fresh processes for each pair', async () => {
   const lab = new SimulatedLab({ quick: { ms: 20 }, slow: { ms: 40 } });
   const { claims, rows } = await lab.run(BRIEF, STANDARD, claiming({ subject: 'quick', beats: 'slow' }));
   expect(claims).toMatchObject([{ verdict: 'holds', tests: [{ pairs: 3, ratio: near(2) }] }]);
@@ -31,6 +31,68 @@ test('an open claim gets more pairs, and a cell that it does not use gets none',
   expect(countOf(rows, 'quick')).toBeGreaterThan(3);
   expect(countOf(rows, 'close')).toBe(countOf(rows, 'quick'));
   expect(countOf(rows, 'other')).toBe(1);
+});
+
+const controlled = (role: string) => ({
+  claims: {
+    quicker: {
+      statement: 'x',
+      tests: [{ subject: 'subject', beats: 'slow' }],
+      controls: [{ role, about: 'x', replace: { subject: 'control' } }],
+    },
+  },
+});
+
+test.each([
+  ['context', 20, 1],
+  ['rival', 20, 20],
+  ['rival', 40, 3],
+])('a noisy %s control of a subject that takes %i ms is measured %i times', async (role, ms, count) => {
+  const lab = new SimulatedLab({ subject: { ms }, slow: { ms: 23.1 }, control: unsteady() });
+  const { rows } = await lab.run(BRIEF, STANDARD, controlled(role));
+  expect(countOf(rows, 'control')).toBe(count);
+});
+
+test('a re-test goes on from the pairs of earlier runs, and measures a settled control only once', async () => {
+  const lab = new SimulatedLab({ subject: unsteady(), slow: { ms: 25.5 }, control: { ms: 10 } });
+  const first = await lab.run(BRIEF, { ...STANDARD, timeLimitS: 1 }, controlled('rival'));
+  expect(first.claims[0]!.verdict).toBe('inconclusive');
+  const { rows, claims } = await lab.run(BRIEF, STANDARD, controlled('rival'));
+  const own = countOf(rows, 'subject');
+  expect(claims[0]).toMatchObject({ verdict: 'holds', restsOn: [{ pairs: 3 }, { pairs: own }] });
+  expect(countOf(rows, 'control')).toBe(1);
+
+  const alone = await new SimulatedLab({ subject: unsteady(), slow: { ms: 25.5 }, control: { ms: 10 } }).run(
+    BRIEF,
+    STANDARD,
+    controlled('rival'),
+  );
+  expect(countOf(alone.rows, 'subject')).toBeGreaterThan(own);
+});
+
+/** It gets twice as quick once it has served a while, as a JVM can long after its compiler went quiet. */
+const AGEING = { ms: (count: number) => (count > 280 ? 20 : 40) };
+
+test.each([
+  ['an earlier scenario', { first: { ...BRIEF, windowS: 20, variants: ['old'] }, only: BRIEF }],
+  [
+    'a lower load',
+    {
+      only: {
+        ...BRIEF,
+        load: { users: [1, 2] },
+        variants: { old: { levels: [1, 2] }, new: { levels: [2] } },
+      },
+    },
+  ],
+])('the sides of a pair have the same history, where only one served %s', async (_, scenarios) => {
+  const load = Math.max(...scenarios.only.load.users);
+  const { claims } = await new SimulatedLab({ old: AGEING, new: AGEING }).run({}, undefined, {
+    shareProcesses: true,
+    scenarios,
+    ...claiming({ subject: 'old', equals: 'new', load }),
+  });
+  expect(claims[0]!.tests[0]!.ratio).toEqual(near(1));
 });
 
 test('the time limit ends only the pairs that an open claim adds', async () => {

@@ -68,6 +68,20 @@ test('a server without a visible compiler is warmed for the time that it declare
   expect(first.node).toMatchObject({ status: 'ok', warmup_s: near(7) });
 });
 
+/** Its CPU for a request falls from 20 ms to 5 over its first 15 s. */
+const TIERING = { usesCpu: true, workers: 1, ms: (_: number, nowS: number) => Math.max(5, 20 - nowS) };
+
+test.each([
+  ['until its CPU for a request stops falling', TIERING, {}, { status: 'ok', throughput_rps: near(200) }],
+  ['for little over the least time if that never falls', { ...TIERING, ms: 5 }, {}, { warmup_s: near(3.5) }],
+  ['for no longer than it may, and is then flagged', TIERING, { maxS: 6 }, { status: 'not-warm' }],
+])('a server without a visible compiler is warmed %s', async (_, node, warmup, expected) => {
+  const { first } = await new SimulatedLab({ node }).run(WAITING, undefined, {
+    settings: { warmup: { minS: 3, ...warmup } },
+  });
+  expect(first.node).toMatchObject(expected);
+});
+
 test('users start in steps, so that a window does not count whole waves of replies', async () => {
   const { first } = await new SimulatedLab({ slow: { ms: 1000 } }).run({
     ...WAITING,

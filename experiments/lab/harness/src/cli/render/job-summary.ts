@@ -1,5 +1,13 @@
 /** A job's summary: each new run, what it did to the published verdicts, and what changed since the published run. */
-import { type FullResult, type Run, type StudyRecord, VERDICT_LABELS, currentVerdicts, headline, headlines } from '#analysis';
+import {
+  type FullResult,
+  type Run,
+  type StudyRecord,
+  VERDICT_LABELS,
+  currentVerdicts,
+  headline,
+  headlines,
+} from '#analysis';
 import { readRuns } from '#store';
 import { recordOf } from '../stored-studies.ts';
 import { heading, left, paragraph, paragraphs, table, verbatim } from './blocks.ts';
@@ -22,7 +30,9 @@ function settledBy(run: Run, before: StudyRecord): string {
     const { claim, runner, verdict } = result;
     const earlier = then!.find((each) => each.claim === claim && each.runner === runner);
     const was = earlier ? describe(earlier) : VERDICT_LABELS['not-measured'];
-    return verdict === 'not-measured' || was === describe(result) ? [] : [[claim, runner, was, describe(result)]];
+    return verdict === 'not-measured' || was === describe(result)
+      ? []
+      : [[claim, runner, was, describe(result)]];
   });
   return rows.length > 0 ? table(COLUMNS, rows, 'markdown') : 'This run changes no verdict on the site.';
 }

@@ -56,24 +56,41 @@ export function renderRun(run: Run, format: Format, record = NO_RECORD): string 
   return paragraphs([
     renderFigures(run, format, run.info.plan.experiment),
     renderClaims(run, results, format, record),
-    whyNoVerdicts(run) ? '' : renderTrackRecord({ run }, results, [...runsBefore(run, record.runs), run], format),
+    whyNoVerdicts(run)
+      ? ''
+      : renderTrackRecord({ run }, results, [...runsBefore(run, record.runs), run], format),
   ]);
 }
 
-export function renderHeadline(headline: Headline, format: Format, record: StudyRecord, name: string): string {
+export function renderHeadline(
+  headline: Headline,
+  format: Format,
+  record: StudyRecord,
+  name: string,
+): string {
   const { run: main, supplements, standing } = headline;
   const results = currentVerdicts(headline, record);
   const stands = ({ claim }: FullResult): boolean => standing?.claims.includes(claim) ?? false;
   return paragraphs([
     renderFigures(main, format, name),
-    renderClaims(main, results.filter((each) => !stands(each)), format, record),
+    renderClaims(
+      main,
+      results.filter((each) => !stands(each)),
+      format,
+      record,
+    ),
     ...supplements.flatMap(({ run, variants }) => [
       heading(`From another run: ${variants.join(', ')}`, 2, format),
       paragraph(`Run ${describeRun(run)}. Compare these figures only with each other.`, format),
       renderCells(run, format, variants),
       renderBaselines(run, format, variants),
     ]),
-    renderVerdicts('From another run: claims about what has not changed since', results.filter(stands), format, record.original),
+    renderVerdicts(
+      'From another run: claims about what has not changed since',
+      results.filter(stands),
+      format,
+      record.original,
+    ),
     renderTrackRecord(headline, results, record.runs, format),
   ]);
 }

@@ -1,4 +1,12 @@
-import { type ClaimResult, type Headline, type Run, VERDICT_LABELS, historyOf, sourceOf, trackRecord } from '#analysis';
+import {
+  type ClaimResult,
+  type Headline,
+  type Run,
+  VERDICT_LABELS,
+  historyOf,
+  sourceOf,
+  trackRecord,
+} from '#analysis';
 import { type Format, heading, left, paragraphs, right, table } from './blocks.ts';
 
 const COLUMNS = [
@@ -16,7 +24,10 @@ export function renderTrackRecord(
 ): string {
   const history = historyOf(runs);
   const all = results.flatMap((result) =>
-    trackRecord(history, result.claim, { run: sourceOf(shown, result.claim), result }).map((tested) => ({ name: result.claim, ...tested })),
+    trackRecord(history, result.claim, { run: sourceOf(shown, result.claim), result }).map((tested) => ({
+      name: result.claim,
+      ...tested,
+    })),
   );
   if (all.every(({ run }) => run === shown.run.info.id)) return '';
   const rows = all.map(({ name, run, runner, cpu, method, effects, verdict, leftOut }) => [

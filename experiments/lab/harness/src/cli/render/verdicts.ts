@@ -30,7 +30,9 @@ function basisOf({ restsOn, otherCpus }: FullResult): string[] {
   const runs = restsOn.map(({ run, pairs }) => `${run} (${pairs} ${pairs === 1 ? 'pair' : 'pairs'})`);
   return [
     ...(runs.length > 0 ? [`Rests on ${runs.length === 1 ? 'run' : 'runs'} ${list.format(runs)}`] : []),
-    ...otherCpus.map(({ cpu, runner, run, verdict }) => `On ${cpu} (${runner}, run ${run}): ${VERDICT_LABELS[verdict]}`),
+    ...otherCpus.map(
+      ({ cpu, runner, run, verdict }) => `On ${cpu} (${runner}, run ${run}): ${VERDICT_LABELS[verdict]}`,
+    ),
   ];
 }
 
@@ -60,5 +62,8 @@ export function renderVerdicts(
   figures: readonly OriginalFigure[],
 ): string {
   if (results.length === 0) return '';
-  return paragraphs([heading(title, 2, format), ...results.map((claim) => renderClaim(claim, format, figures))]);
+  return paragraphs([
+    heading(title, 2, format),
+    ...results.map((claim) => renderClaim(claim, format, figures)),
+  ]);
 }

@@ -2,10 +2,11 @@
 import { unsafeUniformIntDistribution, xoroshiro128plus } from 'pure-rand';
 import { sum } from 'simple-statistics';
 import { vi } from 'vitest';
-import { type Row, judge } from '#analysis';
+import { type Judged, type Row, judge } from '#analysis';
 import { sampleRun } from '#analysis/fixtures';
 import { type Journal, measurementsOf } from '../../../src/campaign/journal.ts';
 import { measureStudy } from '../../../src/campaign/measure-study.ts';
+import { infoOf } from '../../../src/campaign/write-run.ts';
 import { findRates, measureUrls } from '../../../src/campaign/urls.ts';
 import { type LoadOptions, planCall } from '../../../src/cli/load-call.ts';
 import type { Lab } from '../../../src/deploy/lab.ts';
@@ -37,6 +38,8 @@ export const busy = (fromS: number, toS: number) => (nowS: number) =>
   Math.max(0, Math.min(nowS, toS) - fromS);
 
 export class SimulatedLab {
+  /** Its runs so far, which add to later ones. */
+  readonly stored: Judged[] = [];
   readonly clock = new SimulatedClock();
   /** Every one that was started, with its model's name. */
   readonly servers: [name: string, SimulatedServer][] = [];
@@ -141,21 +144,23 @@ export class SimulatedLab {
     const journal = {
       study: 'demo',
       selection,
-      provenance: sampleRun().info,
+      provenance: sampleRun({ id: `run-${this.stored.length + 1}` }).info,
       finished: {},
     } as unknown as Journal;
-    await this.clock.run(measureStudy(this.lab, resolved, journal, () => undefined));
+    await this.clock.run(measureStudy(this.lab, resolved, journal, () => undefined, this.stored));
 
     const measurements = measurementsOf(journal);
     const rows = measurements.map(({ row }) => row);
-    const info = { plan: resolved.plan, runner: '2-vcpu', profile: selection.profile } as const;
+    const run = { rows, info: infoOf(resolved.plan, journal) };
+    const earlier = [...this.stored];
+    this.stored.push(run);
     const figuresOf = ({ values, status, lowerBounds }: Row) => ({ ...values, status, lowerBounds });
     return {
       journal,
       plan: resolved.plan,
       measurements,
       rows,
-      claims: judge({ rows, info }),
+      claims: judge(run, earlier),
       /** Each variant's first row. */
       first: Object.fromEntries(rows.toReversed().map((row) => [row.variant, figuresOf(row)])) as Record<
         string,
