@@ -167,12 +167,17 @@ function claimsOf(shown: Headline, results: FullResult[], context: RunContext): 
     const stored = run.info.plan.claims.find(({ name }) => name === claim.name);
     const result = results.find((each) => each.claim === claim.name);
     const newest = history.find((entry) => entry.run.info.id === result?.restsOn.at(-1)?.run)?.run ?? run;
+    const hasOwnPairs = result?.tests.some(({ repetitions }) => repetitions.length > 0);
     const earlier = flippedFrom(history, newest, claim.name);
     const withheld = whyNoVerdicts(run) !== undefined;
     const record: ClaimView['record'] = {};
     for (const { verdict } of trackRecord(history, claim.name)) record[verdict] = (record[verdict] ?? 0) + 1;
     return {
-      ...claimView(stored ?? claim, context, result && { result, run, runs, withheld }),
+      ...claimView(
+        stored ?? claim,
+        context,
+        result && { result, run: hasOwnPairs ? run : newest, runs, withheld },
+      ),
       withheld,
       record,
       flippedFrom: earlier && { verdict: earlier.verdict, date: dateOf(earlier.run.info) },

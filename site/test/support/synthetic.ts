@@ -3,6 +3,7 @@ import path from 'node:path';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import {
   type Calibration,
+  METHOD_VERSION,
   type Plan,
   type PlanCell,
   type PlanScenario,
@@ -53,7 +54,13 @@ export function runOf(plan: Plan, has: (variant: string) => boolean, spec: Parti
     .filter(({ name }) => has(name))
     .map((variant) => (variant.name === CHANGED_VARIANT ? { ...variant, hash: 'earlier' } : variant));
   const { experiment, metrics, claims } = plan;
-  const run = buildRun({ ...spec, cells, claims, plan: { experiment, metrics, variants, ...spec.plan } });
+  const run = buildRun({
+    method: METHOD_VERSION,
+    ...spec,
+    cells,
+    claims,
+    plan: { experiment, metrics, variants, ...spec.plan },
+  });
   for (const scenario of run.info.plan.scenarios) {
     scenario.hash = plan.scenarios.find(({ name }) => name === scenario.name)!.hash;
   }

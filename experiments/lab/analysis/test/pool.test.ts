@@ -41,6 +41,13 @@ describe('runs add up', () => {
     expect(today(runs).tests[0]).toMatchObject({ ratio, low, high });
   });
 
+  it('also where the headline lost the claim to a crash', () => {
+    const crashed = runOn(1, AHEAD);
+    for (const row of crashed.rows.slice(3)) Object.assign(row, { status: 'crashed', values: {} });
+    const runs = [crashed, retest(2, AHEAD)];
+    expect([asOf(crashed, runs).verdict, today(runs).verdict]).toEqual(['not-measured', 'holds']);
+  });
+
   it('whatever they say', () => {
     const runs = [runOn(1, AHEAD), retest(2, BEHIND)];
     expect(today(runs).verdict).toBe('inconclusive');
@@ -73,7 +80,7 @@ describe('runs add up', () => {
     ['other code', edited(({ info }) => (info.plan.variants[1]!.libraries = { netty: '5' }))],
     ['other code', edited(({ info }) => (info.plan.scenarios[0]!.hash = 'edited'))],
     ['other code', edited(({ info }) => (info.builds = { slow: 'rebuilt' }))],
-    ['other code', edited(({ info }) => (info.outsideInputs = 'another base'))],
+    ['other code', edited(({ info }) => (info.outsideInputs = { slow: 'another base' }))],
     ['other tool versions', edited(({ info }) => (info.variantVersions = { fast: { jdk: '26' } }))],
   ])('but not with %s, which is named', (why, make) => {
     const runs = [make(), runOn(2, AHEAD)];

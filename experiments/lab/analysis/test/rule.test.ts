@@ -138,6 +138,14 @@ describe('a claim', () => {
     expect(open([beats('a', 'b')], { a: sure, c: even }, [], control('rival'))).toEqual([]);
   });
 
+  it.each([
+    [[150, 150], ['c beats b']],
+    [[300, 300], []],
+    [[40, 40], []],
+  ])('repeats a control that is only shown while its difference is small: %j', (c, expected) => {
+    expect(open([beats('a', 'b')], { a: sure, c }, [], control('context'))).toEqual(expected);
+  });
+
   it("stops a failed claim's controls, and leaves their gap unjudged", () => {
     const failed = claimed([beats('a', 'b')], { a: even, c: unsure }, [], control('rival'));
     expect([openTests(failed), failed.controls[0]!.gap]).toEqual([[], null]);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { outsideInputsOf } from '../src/campaign/builds.ts';
+import { outsideInputsOf } from '../src/campaign/outside-inputs.ts';
 import { readManifest } from '../src/study/read.ts';
 import { resolve } from '../src/study/resolve.ts';
 import { FIXTURES, cli, makeStudy } from './support.ts';
@@ -21,7 +21,7 @@ function commit(dir: string) {
 test('a second run settles what the first left open, without a damaged run or a namesake', async () => {
   const [study, namesake] = [1, 2].map(() => {
     const each = makeStudy({
-      defaults: { start: 'node self-driving.mjs', selfDriving: true, warmup: { minS: 0 } },
+      defaults: { start: 'node self-driving.mjs', selfDriving: true, passEnv: ['PIDS'], warmup: { minS: 0 } },
       variants: {
         base: { about: 'x', env: { CAPACITY: '100' } },
         change: { about: 'x', env: { CAPACITY: '112 120 128' } },
@@ -61,7 +61,7 @@ test('a checkout beside the study counts as a whole, and a script in no reposito
   const base = path.join(study.home, 'base');
   mkdirSync(base);
   for (const name of ['server.mjs', 'imported.mjs']) writeFileSync(path.join(base, name), '');
-  const hash = () => outsideInputsOf(resolve(readManifest(study.file), { profile: 'standard' }, 2));
+  const hash = () => outsideInputsOf(resolve(readManifest(study.file), { profile: 'standard' }, 2))!.base;
   expect(hash()).not.toBe(hash());
 
   commit(base);
@@ -69,4 +69,21 @@ test('a checkout beside the study counts as a whole, and a script in no reposito
   expect(hash()).toBe(committed);
   writeFileSync(path.join(base, 'imported.mjs'), 'edited');
   expect(hash()).not.toBe(committed);
+});
+
+test.each([
+  [{ start: 'node server.mjs', env: { TMPDIR: '/tmp' } }, true],
+  [{ build: 'make', start: 'node ignored/server.mjs' }, true],
+  [{ start: 'node ignored/server.mjs' }, false],
+  [{ build: 'cd ignored && make', start: 'ignored/server' }, false],
+  [{ start: 'docker run -v server.mjs:/x app:latest' }, false],
+  [{ start: 'my-server' }, false],
+])('runs of %j can add up: %s', (program, isKnown) => {
+  const study = makeStudy({ variants: { only: { about: 'x', ...program } } });
+  mkdirSync(path.join(study.dir, 'ignored'));
+  writeFileSync(path.join(study.dir, 'ignored/server.mjs'), '');
+  writeFileSync(path.join(study.dir, '.gitignore'), 'ignored');
+  commit(study.dir);
+  const hash = () => outsideInputsOf(resolve(readManifest(study.file), { profile: 'standard' }, 2))!.only;
+  expect(hash() === hash()).toBe(isKnown);
 });

@@ -80,8 +80,17 @@ it('gives each claim its track record, and says that a headline has an older met
       .slice(1)
       .map((line) => line.trim().split(/ {2,}/)),
   ).toEqual([
-    ['fast-wins', 'run-1', '2-vcpu', 'Test CPU', '1', '1.5× (1.48 to 1.52)', 'Holds'],
-    ['fast-wins', 'run-2', '2-vcpu', 'Other CPU, family 25 model 17', '6', '1× (1 to 1)', 'Does not hold'],
+    ['fast-wins', 'run-1', '2-vcpu', 'Test CPU', '1', '1.5× (1.48 to 1.52)', 'Holds', 'yes'],
+    [
+      'fast-wins',
+      'run-2',
+      '2-vcpu',
+      'Other CPU, family 25 model 17',
+      '6',
+      '1× (1 to 1)',
+      'Does not hold',
+      'no: another method',
+    ],
   ]);
 });
 

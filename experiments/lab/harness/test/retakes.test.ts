@@ -8,7 +8,7 @@ import { makeStudy } from './support.ts';
 test('a slice that the compiler works in is taken again, and flags nothing', async () => {
   const source = path.join(LAB_DIR, 'jvm-specimen/src/test/java/loadbearing/specimen/LateCompiler.java');
   await needTool('jdk');
-  const late = { about: 'x', start: `"$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 "${source}"` };
+  const late = { about: 'x', jvm: {}, start: `"$JAVA_HOME/bin/java" -XX:TieredStopAtLevel=1 "${source}"` };
   const steady = { about: 'x', load: { users: [2] }, bound: 'cpu', settleS: 0.1, windowS: 8 };
   const study = makeStudy({ variants: { late, plain: { about: 'x' } }, scenarios: { steady } });
   const { status, stderr } = await study.run();

@@ -43,7 +43,8 @@ describe('idleToIdle', () => {
   });
 
   test('gives up on a server that never runs dry', async () => {
-    const variants = { a: { about: 'x', env: { MODE: 'silent-later' }, client: { timeoutS: 1 } } };
+    // It goes on answering others, and so is not taken for one that has stopped.
+    const variants = { a: { about: 'x', env: { MODE: 'forgets' }, client: { timeoutS: 1 } } };
     const study = makeStudy({ variants, scenarios: { slow } });
     const { status, stderr } = await study.run('--profile', 'smoke');
     expect(status).toBe(1);

@@ -21,18 +21,23 @@ const FILES = {
   'node/main.js': "require('../helpers/a.js'); // then go on",
   'helpers/a.js': '',
   'helpers/b.js': '',
+  'rust/shown.rs': 'use setup;',
+  'rust/setup.rs': '',
+  'rust/apart.rs': '',
 };
 const VARIANTS = {
   mvc: { about: 'x', maven: 'mvc' },
   base: { about: 'x', maven: 'base' },
-  rust: { about: 'x', cargo: 'orders' },
+  rust: { about: 'x', cargo: 'orders', source: ['rust/shown.rs'] },
+  tuned: { about: 'x', cargo: 'orders', source: ['rust/setup.rs', 'rust/apart.rs'] },
   node: { about: 'x', start: 'node node/main.js' },
   top: { about: 'x', start: 'npm start' },
 };
 
 function hashesOf(files: Record<string, string>, variants: object = {}) {
   const all = { ...VARIANTS, ...variants };
-  const scenarios = { only: { about: 'x', load: { users: [1] }, variants: Object.keys(all) } };
+  const entries = Object.fromEntries(Object.keys(all).map((name) => [name, { env: { NAME: name } }]));
+  const scenarios = { only: { about: 'x', load: { users: [1] }, variants: entries } };
   const { file } = makeStudy({ variants: all, scenarios });
   for (const [name, text] of Object.entries({ ...FILES, ...files })) {
     mkdirSync(path.dirname(path.join(path.dirname(file), name)), { recursive: true });
@@ -50,7 +55,9 @@ function changedBy(...edit: Parameters<typeof hashesOf>) {
 test.each([
   ['mvc/App.java', ['mvc']],
   ['base/Base.java', ['mvc', 'base']],
-  ['rust/main.rs', ['rust']],
+  ['rust/main.rs', ['rust', 'tuned']],
+  ['rust/setup.rs', ['rust', 'tuned']],
+  ['rust/apart.rs', ['tuned']],
   ['helpers/b.js', ['node', 'top']],
   ['unknown/file.txt', ['top']],
   ['schema.sql', Object.keys(VARIANTS)],

@@ -93,7 +93,7 @@ export const provenanceSchema = z.object({
   /** Of a user's own study: by variant, a hash of what it was built from or started with, outside its plan's hash. */
   builds: z.record(z.string(), z.string()).optional(),
   /** Likewise, a hash of what it took from outside its repository. Runs add up only where this is equal. */
-  outsideInputs: z.string().optional(),
+  outsideInputs: z.record(z.string(), z.string()).optional(),
   /** Megabytes a second that one of the server's CPUs compressed: a yardstick between machines and days. */
   referenceSpeed: z.number().optional(),
   /** Whether its CPUs were kept from idling throughout. */

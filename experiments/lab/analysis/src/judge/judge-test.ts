@@ -2,7 +2,7 @@
 import { describeCell, metricsOf } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
 import { type Status, isLost } from '../format/row.ts';
-import type { Judged } from '../format/run.ts';
+import { type Judged, byStart } from '../format/run.ts';
 import type { Bound } from './bound.ts';
 import { isHeldBack } from './flags.ts';
 import { isOverloaded } from './overload.ts';
@@ -148,8 +148,10 @@ export function judgeTest(
   question = questionOf(test),
 ): TestResult {
   const absent = whyAbsent(test, run);
-  if (absent) return unmeasured(test, run, because('absent', absent));
   const pool = poolOf(run, others, test).filter((each) => !whyAbsent(test, each));
+  // Earlier runs cannot hide that this one failed. A later one can make up for it.
+  if (absent && !pool.some((each) => byStart(each, run) > 0))
+    return unmeasured(test, run, because('absent', absent));
   const byRun = pool.map((each) => pairUp(test, each));
   const pairs = byRun.flatMap(({ sound }) => sound).slice(-MAX_POOLED_PAIRS);
   const latest = byRun.at(-1)!;
@@ -164,7 +166,7 @@ export function judgeTest(
       isFar,
     );
   const failing = distinct(pairs.flatMap((pair) => pair.failing));
-  const overloaded = overloadedIn(test, run);
+  const overloaded = overloadedIn(test, absent ? pool.at(-1)! : run);
   const isOpen = !test.fixed && !losesTooMany(latest) && needsMore(question, pairs, latest.sound.length);
   const pairsOf = (id: string): Pair[] => pairs.filter((pair) => pair.run === id);
   return {

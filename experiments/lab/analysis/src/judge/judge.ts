@@ -2,8 +2,10 @@
 import type { Claim, Control, Runner, Test } from '../format/plan.ts';
 import { type Judged, byStart } from '../format/run.ts';
 import { type TestResult, because, judgeTest, unmeasured } from './judge-test.ts';
-import { CLEAR_LEAD, type Question } from './rule.ts';
+import { CLEAR_LEAD, MIN_PAIRS, type Question } from './rule.ts';
 
+/** Far more than the noise of one pair. */
+const LARGE = 2;
 const OUT_OF_TIME = 'the run reached its time limit first';
 
 export type Verdict =
@@ -58,6 +60,13 @@ type Measure = (test: Test, question?: Question) => TestResult;
 
 const hasFailed = (tests: TestResult[]): boolean => tests.some(({ outcome }) => outcome === 'fail');
 
+/** Of a control that is only shown. A page can quote a large difference from one pair, and a small one needs an interval. */
+function isWorthRepeating({ kind, outcome, ratio, repetitions, dropped }: TestResult): boolean {
+  const isLarge =
+    kind !== 'value' && ratio !== null && Math.max(ratio, 1 / ratio) >= LARGE && repetitions.length > 0;
+  return outcome !== 'not-measured' && !isLarge && repetitions.length + dropped < MIN_PAIRS;
+}
+
 function judgeControl(
   { role, about, tests: declared }: Control,
   own: TestResult[],
@@ -66,7 +75,9 @@ function judgeControl(
   const isOnlyShown = role === 'context' || hasFailed(own);
   const gaps = isOnlyShown ? [] : declared.map((test) => measure(test, gapQuestion(own[test.repeats])));
   const tests = declared.map((test, index): TestResult => {
-    const result = { ...measure(test), nextLook: gaps[index]?.nextLook };
+    const measured = measure(test);
+    const needsInterval = role === 'context' && !hasFailed(own) && isWorthRepeating(measured);
+    const result = { ...measured, nextLook: needsInterval ? measured.pairs + 1 : gaps[index]?.nextLook };
     // A control is judged by its gap, and not by the thresholds that it has from its test.
     const isOfThresholds = ['too-close', 'too-noisy', 'no-lead'].includes(result.reasonKind ?? '');
     return isOfThresholds ? { ...result, reasonKind: undefined, reason: undefined } : result;
@@ -151,12 +162,12 @@ export function judge(run: Judged, others: readonly Judged[] = []): ClaimResult[
   return plan.claims.map((claim) => judgeClaim(claim, run, [], figuresOnly));
 }
 
-/** The tests, its controls' included, for which more pairs could change a claim's verdict or its notes. */
+/** The tests, its controls' included, for which more pairs could change a claim's verdict or its notes, or give a missing interval. */
 export function openTests({ tests, controls }: ClaimResult): TestResult[] {
   if (hasFailed(tests)) return [];
   const mayPass = tests.every(({ outcome, nextLook }) => outcome === 'pass' || nextLook);
-  const undecided = mayPass ? controls.filter(({ gap }) => gap === 'undecided') : [];
-  return [...tests, ...undecided.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);
+  const open = controls.filter(({ role, gap }) => role === 'context' || (mayPass && gap === 'undecided'));
+  return [...tests, ...open.flatMap((control) => control.tests)].filter(({ nextLook }) => nextLook);
 }
 
 /** It has no verdict because the measurement failed, was noisy or was cut short, and not because the truth lies close to a threshold. */

@@ -16,11 +16,15 @@ function hasTest({ info }: Judged, test: Test): boolean {
 function codeOf({ info: { plan, builds, outsideInputs, source, runner } }: Judged, { terms }: Test): string {
   // Such a run may be of a user's study, whose programs come from anywhere in their repository.
   const isOpaque = !outsideInputs && !source.study?.bundled && runner === 'local';
-  const parts = terms.map(({ variant, scenario }) => {
-    const { hash, libraries } = plan.variants.find(({ name }) => name === variant) ?? {};
-    return [hash, libraries, builds?.[variant], plan.scenarios.find(({ name }) => name === scenario)?.hash];
+  const parts = terms.map((term) => {
+    const scenario = plan.scenarios.find(({ name }) => name === term.scenario);
+    const variants = [term.variant, scenario?.timesCapacityOf ?? []].flat().map((variant) => {
+      const { hash, libraries } = plan.variants.find(({ name }) => name === variant) ?? {};
+      return [hash, libraries, builds?.[variant], outsideInputs?.[variant]];
+    });
+    return [scenario?.hash, variants];
   });
-  return JSON.stringify([parts, plan.shareProcesses, outsideInputs, isOpaque && source.commit]);
+  return JSON.stringify([parts, plan.shareProcesses, isOpaque && source.commit]);
 }
 
 /** One name, such as "AMD EPYC", can stand for several generations. */

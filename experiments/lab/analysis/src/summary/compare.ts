@@ -13,7 +13,6 @@ import {
 } from '../judge/bound.ts';
 import { boundOf, isUnusable, statusFor } from '../judge/flags.ts';
 import { judge, type Verdict } from '../judge/judge.ts';
-import { runsBefore } from '../judge/pool.ts';
 import { ALPHA, geometricInterval, isTooWide, welchRatio } from '../judge/statistics.ts';
 import { environmentDifferences, type Difference } from './environment.ts';
 
@@ -44,7 +43,7 @@ export interface Comparison {
   flagged: { cell: CellName; a: string; b: string }[];
   onlyInA: CellName[];
   onlyInB: CellName[];
-  /** Claims that have a verdict in both runs, and not the same one. */
+  /** Claims that have a verdict in both runs, and not the same one, each by its own pairs alone. */
   flips: { claim: string; a: Verdict; b: Verdict }[];
   environment: Difference[];
   notes: string[];
@@ -96,15 +95,14 @@ function measureChange(samples: Samples, alpha: number): MetricChange {
   };
 }
 
-function verdictFlips(a: Run, b: Run, runs: readonly Run[]): Comparison['flips'] {
-  const later = new Map(judge(b, runsBefore(b, runs)).map(({ claim, verdict }) => [claim, verdict]));
-  return judge(a, runsBefore(a, runs))
+function verdictFlips(a: Run, b: Run): Comparison['flips'] {
+  const later = new Map(judge(b).map(({ claim, verdict }) => [claim, verdict]));
+  return judge(a)
     .map(({ claim, verdict }) => ({ claim, a: verdict, b: later.get(claim) ?? 'not-measured' }))
     .filter((flip) => flip.a !== flip.b && flip.a !== 'not-measured' && flip.b !== 'not-measured');
 }
 
-/** `runs` are the study's others, which may add to the verdicts of these two. */
-export function compareRuns(a: Run, b: Run, runs: readonly Run[] = []): Comparison {
+export function compareRuns(a: Run, b: Run): Comparison {
   const [cellsA, cellsB] = [rowsByCell(a.rows), rowsByCell(b.rows)];
   const shared = [...cellsA].flatMap(([key, rowsA]) => {
     const rowsB = cellsB.get(key);
@@ -137,7 +135,7 @@ export function compareRuns(a: Run, b: Run, runs: readonly Run[] = []): Comparis
       .map(({ cell, rowsA, rowsB }) => ({ cell, a: statuses(rowsA), b: statuses(rowsB) })),
     onlyInA: onlyIn(cellsA, cellsB),
     onlyInB: onlyIn(cellsB, cellsA),
-    flips: verdictFlips(a, b, runs),
+    flips: verdictFlips(a, b),
     environment: environmentDifferences(a.info, b.info),
     notes,
   };

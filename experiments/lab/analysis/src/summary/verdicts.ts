@@ -89,7 +89,7 @@ function judgeInFull(run: Run, pool: readonly Run[], { runs, original }: StudyRe
   });
 }
 
-/** From its own pairs and those of earlier runs. No later run changes them. */
+/** From its own pairs and those of earlier runs. No later run changes a verdict, though it may confirm one. */
 export function verdictsOf(run: Run, record: StudyRecord): FullResult[] {
   return judgeInFull(run, runsBefore(run, record.runs), record);
 }

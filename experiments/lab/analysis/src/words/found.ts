@@ -9,7 +9,7 @@ import { rowsOf } from '../judge/pairs.ts';
 import { MIN_PAIRS } from '../judge/rule.ts';
 import { type MetricSummary, figureOf } from '../summary/summarize.ts';
 import { type Change, describeChange } from './change.ts';
-import { describeRange, describeThreshold, formatNumber, formatWithin } from './describe.ts';
+import { describeEffect, describeRange, describeThreshold, formatNumber, formatWithin } from './describe.ts';
 import { labelOf, midSentence, variantLabel } from './labels.ts';
 import { STATUS_WORDS } from './status.ts';
 
@@ -46,15 +46,24 @@ function sidesOf({ terms, metric }: TestResult, run: Run): Side[] {
   });
 }
 
+/** A value test's own figure is that of its cell, unless it is a percentile or other runs add to it. */
+const isCellsOwn = ({ ratio }: TestResult, [side]: Side[]): boolean => ratio === side!.value;
+
 function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
   const { kind, terms, ratio, pairs, runs, overloaded } = test;
-  const product = terms.reduce((all, { power }, index) => all * sides[index]!.value ** power, 1);
-  if (!ratio || overloaded || zeroIn(sides) || Math.abs(Math.log(product / ratio)) < Math.log(NOTABLE))
-    return false;
   const source = `${pairs} repetitions${runs.length > 1 ? ` of ${runs.length} runs` : ''}`;
-  return kind === 'value'
-    ? `The verdict rests on the typical one of ${source}.`
-    : `The difference is the typical one of ${source} side by side, so it is not quite that of these figures.`;
+  if (ratio === null || overloaded || zeroIn(sides)) return false;
+  if (kind === 'value')
+    return (
+      !isCellsOwn(test, sides) &&
+      pairs > 1 &&
+      `The verdict rests on the typical one of ${source}: ${describeEffect(test)}.`
+    );
+  const product = terms.reduce((all, { power }, index) => all * sides[index]!.value ** power, 1);
+  return (
+    Math.abs(Math.log(product / ratio)) > Math.log(NOTABLE) &&
+    `The difference is the typical one of ${source} side by side, so it is not quite that of these figures.`
+  );
 }
 
 /** Empty where the scenario has no other level to tell it from. */
@@ -105,6 +114,8 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
   if (pairs < MIN_PAIRS) return [...remarks, 'Too few repetitions were sound to decide it.'];
   if (held) return [...remarks, 'So this machine could not decide it.'];
   if (zero || failing.length > 0) return [...remarks, 'So the test could not decide it.'];
+  if (bound && !sides.some(({ lowerBound }) => lowerBound))
+    return [...remarks, `With the other runs that it rests on, it cannot be decided: ${test.reason}.`];
   if (bound) return [...remarks, 'Some requests never finished, so the figure cannot decide it.'];
   const why =
     test.reasonKind === 'too-close' ? 'the result is too close to that' : 'the measurements are too noisy';
@@ -148,7 +159,8 @@ export function describeFound(
     return { ...common, figures, amounts: `${amount(second)} to ${amount(first)}` };
   }
   const { low, high, isRange } = first;
-  const hasInterval = test.kind === 'value' && low !== undefined && high !== undefined;
+  const hasInterval =
+    test.kind === 'value' && isCellsOwn(test, sides) && low !== undefined && high !== undefined;
   const interval = hasInterval ? ` (${isRange ? 'range' : 'interval'}: ${describeRange(low, high)})` : '';
   return {
     ...common,

@@ -16,11 +16,12 @@ import { type Wanted, toolsOf } from '../tools/build.ts';
 import { needTools } from '../tools/install.ts';
 import { needProfiler } from '../tools/profiler.ts';
 import type { ToolName } from '../tools/tools.ts';
-import { buildsOf, outsideInputsOf } from './builds.ts';
+import { buildsOf } from './builds.ts';
 import { fingerprintOf, refuseIfAny, upgrades } from './fingerprint.ts';
 import { Inputs } from './inputs.ts';
 import type { Job } from './jobs.ts';
 import { type Journal, measurementsOf } from './journal.ts';
+import { outsideInputsOf } from './outside-inputs.ts';
 import { describeSource } from './source.ts';
 
 interface Needs {

@@ -34,10 +34,10 @@ function canGoOn({ terms }: TestResult, rows: Row[], repetition: number): boolea
   );
 }
 
-/** A test whose scenario sets the repetitions stays open until it has them all. */
+/** A test whose scenario sets the repetitions stays open until it has them all. So does one that has only crashed so far. */
 function untilItsCount(test: TestResult, cells: Cell[], repetition: number): TestResult {
   const count = Math.min(...cells.filter((cell) => uses(test, cell)).map(({ repetitions }) => repetitions));
-  const isBehind = test.fixed && test.outcome !== 'not-measured' && count >= repetition;
+  const isBehind = (test.fixed || test.outcome === 'not-measured') && repetition <= count && count < Infinity;
   return isBehind ? { ...test, outcome: 'undecided', nextLook: count } : test;
 }
 
@@ -69,7 +69,7 @@ export function roundOf(
       ...own.map(({ nextLook, pairs }) => repetition - 1 + nextLook! - pairs),
     );
     // No test is known to be open until it has a pair, yet any that decides may come to need them all.
-    const mayGoOn = own.length > 0 || (cell.sequential && repetition === 1);
+    const mayGoOn = cell.sequential && (own.length > 0 || repetition === 1);
     if (least >= repetition) reach.set(cell, { least, most: mayGoOn ? Math.max(least, MAX_PAIRS) : least });
   }
   const due = scenarios

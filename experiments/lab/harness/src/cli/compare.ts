@@ -60,6 +60,6 @@ export function compare(a: string, b: string, options: { data?: string }): numbe
       `The runs are of different studies, ${studyA} and ${studyB}. Name two runs of one study.`,
     );
   }
-  console.log(renderComparison(runs[0]!, runs[1]!, studies.find(({ name }) => name === studyA)!.runs));
+  console.log(renderComparison(runs[0]!, runs[1]!));
   return 0;
 }

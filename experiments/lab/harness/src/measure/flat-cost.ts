@@ -27,7 +27,7 @@ function isFalling(readings: Totals[]): boolean {
   );
 }
 
-/** Waits, while load runs, for at least `minS`, and until the cost has not fallen twice running. False past `maxS`. */
+/** Waits, while load runs, for at least `minS`, and until the cost has not fallen twice running. False past `maxS`, or twice `minS` where that is no less. */
 export async function untilCostIsFlat(
   clock: Clock,
   read: () => Promise<Totals>,
@@ -37,8 +37,8 @@ export async function untilCostIsFlat(
   const gapS = Math.min(LONGEST_GAP_S, minS / READINGS);
   const beganS = clock.nowS();
   const readings = [await read()];
-  for (let flat = 0; flat < 2 || (readings.length - 1) * gapS < minS;) {
-    if (clock.nowS() - beganS > Math.max(maxS, minS + 2 * gapS)) return false;
+  for (let flat = 0; flat < 2 || clock.nowS() - beganS < minS;) {
+    if (clock.nowS() - beganS > (maxS > minS ? maxS : 2 * minS)) return false;
     await clock.sleep(gapS);
     readings.push(await read());
     flat = readings.length <= READINGS || isFalling(readings) ? 0 : flat + 1;

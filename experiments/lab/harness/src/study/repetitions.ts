@@ -55,7 +55,7 @@ export function leastRepetitions(
   // A study without claims has nothing but its figures, so they all get intervals.
   if (claims.length === 0 || compared || own.some(({ fixed }) => fixed))
     return repetitions ?? DEFAULT_REPETITIONS;
-  // A control goes on only while it can change a verdict, and one that is only shown needs no more than its figure.
+  // A control gets further repetitions only while its claim needs them.
   const isTested = claims.some(({ tests }) => tests.some((test) => uses(test, cell)));
   return isTested || repeated ? (repetitions ?? MIN_PAIRS) : 1;
 }

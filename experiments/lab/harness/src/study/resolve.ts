@@ -156,14 +156,14 @@ function describeCell(cell: Cell): PlanCell {
   return { variant, load, repetitions, ceilingRps, ...typed, orderedWindowRps, settings };
 }
 
-/** Which variants it runs is left out, so that adding one changes nothing for the others. */
-function scenarioHash({ services, values }: Manifest, spec: ScenarioSpec): string {
-  const entries = Array.isArray(spec.variants) ? [] : Object.entries(spec.variants ?? {});
-  const overrides = Object.fromEntries(entries.filter(([, entry]) => Object.keys(entry ?? {}).length > 0));
+/** What it sets for one variant is in that variant's hash, so that adding one changes nothing for the others. */
+function scenarioHash(manifest: Manifest, spec: ScenarioSpec): string {
+  const anchor = spec.load.timesCapacityOf?.scenario;
   return hashOf([
-    { ...spec, label: undefined, labels: undefined, about: undefined, variants: overrides },
-    services,
-    values,
+    { ...spec, label: undefined, labels: undefined, about: undefined, variants: undefined },
+    anchor && scenarioHash(manifest, manifest.scenarios[anchor]!),
+    Object.entries(manifest.metrics).map(([name, metric]) => [name, { ...metric, about: undefined }]),
+    manifest.values,
   ]);
 }
 

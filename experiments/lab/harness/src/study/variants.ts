@@ -5,11 +5,14 @@ import type { PlanVariant } from '#analysis';
 import { hashFiles, hashOf } from './hash.ts';
 import { librariesOf } from './libraries.ts';
 import type { Study } from './read.ts';
-import type { Program } from './schema.ts';
+import type { Manifest, Program, Settings } from './schema.ts';
 import { entriesOf, entrySettings, lineage, variantSettings } from './settings.ts';
 
 const folderOf = (file: string): string | undefined => (file.includes('/') ? file.split('/')[0] : undefined);
 const wordsIn = (text: string): string[] => text.match(/[\w-][\w.-]*/g) ?? [];
+
+/** As JavaScript, Cargo, Python and Gradle name a folder that they depend on. */
+const IMPORTED = /(?<=\.\/|^(?:from|import) |project\(["']:)[\w-]+/gm;
 
 /** A study's input files, and what they say of each other. */
 class Files {
@@ -50,7 +53,7 @@ class Files {
       this.textOf(`${folder}/pom.xml`),
     )?.[1];
     if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
-    const names = isAnothers ? (text.match(/(?<=\.\/)[\w-][\w.-]*/g) ?? []) : text.split(/[^\w-]+/);
+    const names = isAnothers ? (text.match(IMPORTED) ?? []) : text.split(/[^\w-]+/);
     return names.includes(folder);
   }
 }
@@ -61,12 +64,16 @@ interface Uses {
   sources: string[];
 }
 
-function usesOf({ manifest }: Study, name: string): Uses {
+function settingsOf(manifest: Manifest, name: string): Settings[] {
   const entries = Object.values(manifest.scenarios).flatMap((spec) => entriesOf(manifest, spec));
-  const settings = [
+  return [
     variantSettings(manifest, name),
     ...entries.filter(({ variant }) => variant === name).map((entry) => entrySettings(manifest, entry)),
   ];
+}
+
+export function usesOf({ manifest }: Study, name: string): Uses {
+  const settings = settingsOf(manifest, name);
   const services = settings.flatMap((each) =>
     Object.keys(each.services ?? {}).map((service) => manifest.services[service]!),
   );
@@ -89,7 +96,19 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
       (folder) => !claimed.has(folder) && (isAtTop || named.includes(folder) || folder.includes('.')),
     ),
   ]);
-  const othersSources = all.flatMap(({ sources }) => sources).filter((file) => !own.sources.includes(file));
+  // A file that other variants show is theirs, unless one that this variant shows names it.
+  const shown = new Set(own.sources);
+  const allSources = all.flatMap(({ sources }) => sources);
+  for (const file of shown)
+    for (const other of allSources)
+      if (
+        files
+          .textOf(file)
+          .split(/[^\w-]+/)
+          .includes(path.parse(other).name)
+      )
+        shown.add(other);
+  const othersSources = allSources.filter((file) => !shown.has(file));
   const filesIn = (folder?: string): string[] =>
     Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
   for (const folder of folders)
@@ -99,8 +118,18 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
         filesIn(folder).some((file) => files.isUsedBy(file, other, claimed.has(other)))
       )
         folders.add(other);
-  const inputs = [...[...folders].flatMap(filesIn), ...own.sources];
+  const inputs = [...[...folders].flatMap(filesIn), ...shown];
   return Object.fromEntries(inputs.map((file) => [file, files.hashes[file] ?? '']));
+}
+
+/** What scenarios set for this variant alone, and the services that it has in any. */
+function inScenarios(manifest: Manifest, name: string): unknown {
+  const overrides = Object.entries(manifest.scenarios).flatMap(([scenario, { variants }]) => {
+    const own = Array.isArray(variants) ? undefined : variants?.[name];
+    return own && Object.keys(own).length > 0 ? [[scenario, own]] : [];
+  });
+  const used = settingsOf(manifest, name).flatMap(({ services = {} }) => Object.keys(services));
+  return [overrides, Object.entries(manifest.services).filter(([service]) => used.includes(service))];
 }
 
 export function describeVariants(study: Study): PlanVariant[] {
@@ -119,7 +148,11 @@ export function describeVariants(study: Study): PlanVariant[] {
       baseline: from,
       sources: inherited.findLast((each) => each.length > 0) ?? [],
       libraries: Object.assign({}, ...[...services, settings].map((program) => librariesOf(program, dir))),
-      hash: hashOf([settings, services, inputsOf(files, uses.get(name)!, [...uses.values()])]),
+      hash: hashOf([
+        settings,
+        inScenarios(manifest, name),
+        inputsOf(files, uses.get(name)!, [...uses.values()]),
+      ]),
     };
   });
 }

@@ -44,13 +44,21 @@ const controlled = (role: string) => ({
 });
 
 test.each([
-  ['context', 20, 1],
+  ['context', 20, 3],
   ['rival', 20, 20],
   ['rival', 40, 3],
 ])('a noisy %s control of a subject that takes %i ms is measured %i times', async (role, ms, count) => {
   const lab = new SimulatedLab({ subject: { ms }, slow: { ms: 23.1 }, control: unsteady() });
   const { rows } = await lab.run(BRIEF, STANDARD, controlled(role));
   expect(countOf(rows, 'control')).toBe(count);
+});
+
+test("a control goes on where its claim's own cell crashed once", async () => {
+  let processes = 0;
+  const fault = (count: number) => (count === 1 && ++processes === 1 ? ('dies' as const) : undefined);
+  const lab = new SimulatedLab({ subject: { ms: 20, fault }, slow: { ms: 40 }, control: { ms: 40 } });
+  const { claims } = await lab.run(BRIEF, STANDARD, controlled('rival'));
+  expect(claims[0]!.verdict).toBe('holds-for-another-reason');
 });
 
 test('a re-test goes on from the pairs of earlier runs, and measures a settled control only once', async () => {

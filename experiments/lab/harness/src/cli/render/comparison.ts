@@ -38,8 +38,8 @@ function summary(metrics: MetricChange[], changed: number): string {
   return `${changed} of ${tested} figures changed beyond noise: by 5% or more, with an interval that excludes 1 after allowing for ${tested} comparisons.`;
 }
 
-export function renderComparison(a: Run, b: Run, runs: readonly Run[]): string {
-  const { metrics, flagged, onlyInA, onlyInB, flips, environment, notes } = compareRuns(a, b, runs);
+export function renderComparison(a: Run, b: Run): string {
+  const { metrics, flagged, onlyInA, onlyInB, flips, environment, notes } = compareRuns(a, b);
   const changed = metrics.filter(({ change }) => change === 'better' || change === 'worse');
   const leads = metrics
     .filter(
@@ -57,7 +57,7 @@ export function renderComparison(a: Run, b: Run, runs: readonly Run[]): string {
     ),
     section('Largest differences with one repetition (may be noise)', FIGURES, leads.map(changeRow)),
     section(
-      'Verdicts that differ',
+      'Verdicts that differ, by each run alone',
       [left('claim'), ...SIDES],
       flips.map((flip) => [flip.claim, VERDICT_LABELS[flip.a], VERDICT_LABELS[flip.b]]),
     ),

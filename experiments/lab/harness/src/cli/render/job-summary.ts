@@ -44,7 +44,7 @@ function changesIn(run: Run, { runs }: StudyRecord): string {
     return paragraph(`No run of ${plan.experiment} on ${runner} is published to compare with.`, 'markdown');
   return paragraphs([
     'A is the published run, and B is this one.',
-    verbatim(renderComparison(earlier.run, run, runs), 'markdown'),
+    verbatim(renderComparison(earlier.run, run), 'markdown'),
   ]);
 }
 
