@@ -32,11 +32,12 @@ async function flood(socket: net.Socket): Promise<void> {
 
 /** Megabits a second, until the other side has sent all. */
 async function drain(socket: net.Socket): Promise<number> {
-  const rampEnds = performance.now() + RAMP_MS;
-  let [from, bytes] = [0, 0];
+  let [from, bytes] = [performance.now(), 0];
+  const rampEnds = from + RAMP_MS;
+  // Data that waited behind a lost packet comes in a lump, so the time counts from the last delivery before it.
   socket.on('data', ({ length }) => {
-    if (from) bytes += length;
-    else if (performance.now() > rampEnds) from = performance.now();
+    if (performance.now() > rampEnds) bytes += length;
+    else from = performance.now();
   });
   await once(socket, 'end');
   return (8 * bytes) / 1000 / (performance.now() - from);
