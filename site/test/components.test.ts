@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import type { Browser, BrowserContextOptions, Locator, Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { describeEffect, judge, parseResults } from '#analysis';
+import { describeEffect, judge, parseResults, summarize } from '#analysis';
 import {
   chartOf,
   lineOf,
@@ -113,8 +113,12 @@ describe('a write-up', () => {
   test('takes its numbers from the data', () =>
     onPage(async (page) => {
       const results = new Map(judge(run).map((result) => [result.claim, result]));
+      const { value, low, high } = summarize(run).find(
+        ({ variant, load }) => variant === 'health' && load === 10_000,
+      )!.metrics.mean_ms!;
+      expect(value).toBe(results.get('sub-millisecond-to-10k')!.tests[0]!.ratio);
       expect(await paragraph(page, 'Ours:')).toContain(
-        describeEffect(results.get('sub-millisecond-to-10k')!.tests[0]!),
+        describeEffect({ kind: 'value', unit: 'ms', ratio: value, low: low!, high: high!, bound: null }),
       );
       expect(await paragraph(page, 'Theirs:')).toBe('Theirs: 0.75 ms');
       expect(await paragraph(page, 'Bound:')).toContain('≥');

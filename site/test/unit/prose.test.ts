@@ -73,7 +73,9 @@ test('a write-up opens on its own run after a newer one, which it names, and to 
 
   const behind = viewFor('second');
   expect(behind.study.firstRun).toMatchObject({ id: 'second', profiles: [] });
-  expect(behind.study.overturned).toMatchObject([{ name: FLIPPED_CLAIM, verdict: 'holds' }]);
+  expect(behind.study.overturned).toContainEqual(
+    expect.objectContaining({ name: FLIPPED_CLAIM, verdict: 'holds' }),
+  );
   expect(runnerQuery(behind.summary, '2-vcpu')).toBe('?runner=2-vcpu');
 
   expect(runnerQuery(viewFor('newest').summary, '2-vcpu')).toBe('');

@@ -12,6 +12,9 @@ export type Verdict =
   'holds' | 'holds-for-another-reason' | 'does-not-hold' | 'inconclusive' | 'not-measured';
 export type Gap = 'gone' | 'remains' | 'undecided';
 
+export const isDecided = (verdict: Verdict): boolean =>
+  verdict !== 'inconclusive' && verdict !== 'not-measured';
+
 interface ControlResult {
   role: Control['role'];
   about: string;

@@ -2,9 +2,8 @@
 import { hasTodaysHashes, librariesOf } from '../format/older-runs.ts';
 import type { PlanVariant } from '../format/plan.ts';
 import { type Run, type RunInfo, byStart } from '../format/run.ts';
-import { judge, type ClaimResult, type Verdict } from '../judge/judge.ts';
+import { isDecided, judge, type ClaimResult, type Verdict } from '../judge/judge.ts';
 import { testKey } from '../judge/pool.ts';
-import { isDecided } from './verdicts.ts';
 
 export interface Entry<R extends Run = Run> {
   run: R;

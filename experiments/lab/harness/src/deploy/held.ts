@@ -2,6 +2,7 @@
  * Which of a deployment's processes the lab can pin, count and freeze. Only running them shows that: a `start` command
  * may hand its server over to Docker or systemd, and may turn out to be a JVM.
  */
+import { sum } from 'simple-statistics';
 import type { Host, Process } from '../host/host.ts';
 import { hasFreezableJvm } from '../study/programs.ts';
 import type { Settings } from '../study/schema.ts';
@@ -82,4 +83,10 @@ export class Held {
     );
     return all.filter((_, index) => answers[index]).map(({ address }) => address);
   }
+}
+
+/** In seconds. Undefined where there is no process to sample. */
+export async function cpuOf(processes: Process[]): Promise<number | undefined> {
+  const samples = await Promise.all(processes.map((each) => each.sample()));
+  return samples.length ? sum(samples.map(({ cpuS }) => cpuS)) : undefined;
 }

@@ -2,10 +2,11 @@
 import { sum } from 'simple-statistics';
 import { BUSY_PCT, type Row } from '#analysis';
 import type { Reading } from '../deploy/deployment.ts';
+import { cpuOf } from '../deploy/held.ts';
 import type { Lab, Station } from '../deploy/lab.ts';
 import { busiestLinkS, carried, linkSeconds } from '../deploy/links.ts';
 import { allCpus } from '../host/cpu-plan.ts';
-import type { Process, Role } from '../host/host.ts';
+import type { Role } from '../host/host.ts';
 import type { LoadSource, WindowResult } from '../load/source.ts';
 import type { Cell } from '../study/cell.ts';
 import { busiestThreadS, serviceThreads } from './busiest-thread.ts';
@@ -76,11 +77,6 @@ interface Party<Seen extends WindowResult> extends Target {
   lengthS?: number;
   /** Called as soon as the counts are fixed. */
   gauges?: (cpu: CpuUse) => Promise<Row['values']>;
-}
-
-export async function cpuOf(processes: Process[]): Promise<number | undefined> {
-  const samples = await Promise.all(processes.map((each) => each.sample()));
-  return samples.length ? sum(samples.map(({ cpuS }) => cpuS)) : undefined;
 }
 
 export async function harnessCpuS({ host, idlers }: Station): Promise<number> {

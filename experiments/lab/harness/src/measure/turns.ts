@@ -5,6 +5,7 @@
 import { shuffle, sum } from 'simple-statistics';
 import { formatNumber } from '#analysis';
 import type { Reading } from '../deploy/deployment.ts';
+import { cpuOf } from '../deploy/held.ts';
 import type { Lab } from '../deploy/lab.ts';
 import { type RelayTotals, roundTripValues } from '../deploy/relay.ts';
 import { Failure, asFailure } from '../errors.ts';
@@ -12,7 +13,7 @@ import { Generator, type Totals, type Turn } from '../load/generator.ts';
 import type { Result } from '../load/source.ts';
 import { LEAD_IN_S, SPARE_SLICE_SHARE } from '../method.ts';
 import type { Cell } from '../study/cell.ts';
-import { type Observation, cpuOf, footprintOf, observe, ownMetricValues, scaled } from './observe.ts';
+import { type Observation, footprintOf, observe, ownMetricValues, scaled } from './observe.ts';
 import { interleave, isCompiling } from './rounds.ts';
 import { type Target, trafficFor } from './target.ts';
 import { countWindow, soundTurnS, takeTurn } from './turn.ts';

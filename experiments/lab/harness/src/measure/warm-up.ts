@@ -5,6 +5,7 @@
  */
 import type { Clock } from '../clock.ts';
 import type { Deployment } from '../deploy/deployment.ts';
+import { cpuOf } from '../deploy/held.ts';
 import { type Lab, cpuCountOf } from '../deploy/lab.ts';
 import { allCpus, asideCpus } from '../host/cpu-plan.ts';
 import { Generator } from '../load/generator.ts';
@@ -15,7 +16,6 @@ import { JIT_QUIET_PCT, WARMUP_CONNECTIONS, WARMUP_CROWD } from '../method.ts';
 import { type Cell, queueS } from '../study/cell.ts';
 import { isJvm } from '../study/programs.ts';
 import { type Totals, untilCostIsFlat } from './flat-cost.ts';
-import { cpuOf } from './observe.ts';
 
 const DEFAULT_MAX_S = 120;
 /** The least for a runtime whose compiler we cannot watch, such as Node's. */

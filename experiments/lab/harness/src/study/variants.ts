@@ -21,7 +21,8 @@ class Files {
   private readonly texts = new Map<string, string>();
 
   constructor(private readonly study: Study) {
-    const { [path.basename(study.file)]: _, ...hashes } = hashFiles(study.dir);
+    const hashes = hashFiles(study.dir);
+    delete hashes[path.basename(study.file)];
     this.hashes = hashes;
     // The list of a build's modules changes with every new variant, and no program with it.
     if (hashes['pom.xml']) hashes['pom.xml'] = hashOf(this.textOf('pom.xml'));

@@ -5,9 +5,9 @@ import { type Run, byStart } from '../format/run.ts';
 import { provesAbove, provesBelow } from '../judge/bound.ts';
 import type { Headline } from '../judge/headline.ts';
 import type { TestResult } from '../judge/judge-test.ts';
-import { type ClaimResult, type Verdict, judge, judgeClaim } from '../judge/judge.ts';
+import { type ClaimResult, type Verdict, isDecided, judge, judgeClaim } from '../judge/judge.ts';
 import { cpuModelOf, runsBefore, whyNotComparable } from '../judge/pool.ts';
-import { describeSize } from '../words/describe.ts';
+import { describeSize } from './describe.ts';
 
 /** A verdict's note gives both sizes where ours and the original's differ by more than this factor. */
 const OTHER_SIZE = 2;
@@ -36,9 +36,6 @@ export interface FullResult extends ClaimResult {
   /** Such as "4.9×, against 49× in the original". */
   sizes: string[];
 }
-
-export const isDecided = (verdict: Verdict): boolean =>
-  verdict !== 'inconclusive' && verdict !== 'not-measured';
 
 function otherCpusOf(claim: Claim, run: Run, runs: readonly Run[]): OtherCpu[] {
   const found = new Map<string, OtherCpu>();
