@@ -16,6 +16,8 @@ function simulators(bench: Bench) {
   const kinds = [
     { name: 'normal', label: 'normal noise', errors: undefined },
     { name: 'stored', label: `the noise of ${stored.length} stored pairs`, errors: stored },
+    // They are skewed, and a claim may name either side first.
+    { name: 'mirrored', label: 'that noise mirrored', errors: stored.map((error) => -error) },
   ];
   return kinds
     .filter(({ errors }) => errors?.length !== 0)
