@@ -227,7 +227,7 @@ metrics:
 # Below capacity, throughput only repeats the offered rate, so the claims test mean latency, as the original did.
 claims:
   sub-millisecond-to-10k:
-    label: Under 1 ms up to 10,000 a second
+    label: An empty actix handler answers in under 1 ms
     statement: A handler that does nothing answers in under a millisecond at up to 10,000 requests a second.
     original: 0.891 ms at 10,000/s.
     scenario: fast
@@ -235,7 +235,7 @@ claims:
     tests:
       - { subject: health, load: 10000, under: 1 }
   limit-near-12k:
-    label: The limit is near 12,000 a second
+    label: actix-web tops out near 12,000 requests a second
     statement: On this hardware, the server reaches its limit near 12,000 requests a second, and is overloaded at 14,000.
     original: 8.89 ms at 12,000/s and 100 ms at 14,000/s, said only of its own VM. Asked for 14,000/s, tsung sent about 10,400.
     scenario: fast
@@ -250,7 +250,7 @@ claims:
           replace: { health: health-many-workers },
         }
   sleep-keeps-up:
-    label: Thousands of workers can block
+    label: With 2,048 workers, blocking handlers keep up
     statement: With 2,048 workers, a handler that blocks for 100 ms still answers in about 100 ms at thousands of requests a second.
     original: 100 ms at 1,000/s, 5,000/s and 10,000/s.
     scenario: sleep
@@ -264,7 +264,7 @@ claims:
       - { role: context, about: With a timer and default workers, replace: { sleep: sleep-timer } }
       - { role: context, about: On the blocking pool, replace: { sleep: sleep-pool } }
   future-sleep-is-the-same:
-    label: A future does not unblock a sleep
+    label: A sleep inside a future still blocks its worker
     statement: Wrapping the blocking sleep in a future changes nothing.
     original: 100 ms for both at 1,000/s.
     scenario: sleep
@@ -272,14 +272,14 @@ claims:
     tests:
       - { subject: f-sleep, equals: sleep, load: 1000 }
   atomic-is-free:
-    label: An atomic counter is free
+    label: An uncontended atomic counter costs nothing
     statement: Incrementing a shared atomic counter adds no cost worth noticing.
     original: 0.883 ms against 0.891 ms at 10,000/s. It did not report CPU.
     scenario: fast
     tests:
       - { subject: count, equals: health, load: 10000, metric: cpu_us_per_op }
   awaiting-an-actor-is-slow:
-    label: Waiting for an actor is slow
+    label: Waiting for an actor’s reply is slow
     statement: With as many requests as the actor can serve, waiting for its reply is far slower than doing the same wait in the handler.
     original: 2,630 ms blocking and 3,150 ms awaiting at 10/s, against 100 ms for a plain sleep.
     scenario: actor
@@ -294,7 +294,7 @@ claims:
         about: With an actor that waits without blocking
         replace: { send-wait: send-wait-async-actor, fsend-wait: fsend-wait-async-actor }
   not-waiting-is-fast:
-    label: Not waiting for it is fast
+    label: Sending to an actor without waiting is fast
     statement: Sending to the actor without waiting is as quick as a handler that does nothing.
     original: 0.948 ms at 10,000/s.
     scenario: fast
@@ -309,7 +309,7 @@ claims:
           metric: messages_completed_rps,
         }
   async-grpc-is-no-better:
-    label: Awaiting gRPC equals blocking
+    label: Awaiting a gRPC call is no faster than blocking
     statement: Awaiting a gRPC call is no better than blocking one of 2,048 workers on it.
     original: 71.44 ms awaiting against 66.47 ms blocking at 400/s; 15.5 s against 16.2 s at 1,000/s.
     scenario: grpc
@@ -320,7 +320,7 @@ claims:
     controls:
       - { role: context, about: With default workers, replace: { grpc-wait: grpc-wait-default-workers } }
   client-per-request-wins:
-    label: A gRPC client per request wins
+    label: A new gRPC client per request beats a shared one
     statement: A new gRPC client for each request is far faster than one shared client.
     original: 43.71 ms against 15,530 ms at 1,000/s.
     scenario: grpc

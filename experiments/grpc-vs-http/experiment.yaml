@@ -229,7 +229,7 @@ claims:
           metric: throughput_rps,
         }
   client-pool-changes-nothing:
-    label: A client pool changes nothing
+    label: A pool of 500 connections equals WebClient’s default
     statement: Giving the client a pool of 500 connections changes nothing against its default, which is such a pool already.
     original: 11,103 ms in all with a pool of 500, against 12,057 ms with the client's default.
     scenario: burst
@@ -244,7 +244,7 @@ claims:
           replace: { tomcat-default-client: tomcat-no-reuse },
         }
   jdbc-is-as-good:
-    label: JPA is as good as R2DBC
+    label: Behind gRPC, JPA is as good as R2DBC
     statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC, or faster.
     original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
     tests:
@@ -259,7 +259,7 @@ claims:
         }
       - { name: capacity, subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: saturation }
   grpc-is-fastest:
-    label: HTTP/2 makes gRPC the fastest
+    label: gRPC beats HTTP/1.1, thanks to HTTP/2
     statement: gRPC beats HTTP/1.1 on the same Netty and JPA, thanks to HTTP/2.
     original: A mean of 724 ms against 2,352 ms in bursts of 100.
     tests:
@@ -280,7 +280,7 @@ claims:
           replace: { grpc-jdbc: grpc-default-executor },
         }
   server-matters-more:
-    label: The server outweighs HTTP/2
+    label: Leaving Tomcat gains more than adopting HTTP/2
     statement: In capacity, going from Tomcat to Netty gains more than going from HTTP/1.1 to HTTP/2.
     original: Its conclusion. Its total times agree in bursts of 50, and disagree in bursts of 100.
     scenario: saturation
@@ -325,7 +325,7 @@ claims:
           tests: [{ subject: grpc-r2dbc, beats: tomcat-http1 }],
         }
   http2-uses-less-network:
-    label: gRPC uses less network
+    label: gRPC needs fewer sockets and bytes than HTTP/1.1
     statement: gRPC opens fewer sockets and sends fewer bytes than HTTP/1.1, thanks to HTTP/2.
     original: Reasoned, without a figure.
     scenario: burst
@@ -335,7 +335,7 @@ claims:
       - { subject: grpc-jdbc, beats: netty-http1, metric: bytes_per_op }
     controls: [*both-on-http2]
   http2-has-no-head-of-line:
-    label: HTTP/2 lets quick calls overtake
+    label: On HTTP/2, quick calls overtake a slow one
     statement: On one connection, a slow call holds up the quick ones behind it over HTTP/1.1, and not over HTTP/2.
     original: Reasoned, without a figure.
     scenario: one-slow-call
@@ -350,7 +350,7 @@ claims:
           replace: { netty-one-connection: netty-http1 },
         }
   slow-queries-level-it:
-    label: A slow query levels them
+    label: Behind a slow query, gRPC equals Tomcat
     statement: With a slow query, gRPC on Netty serves no more than Tomcat does.
     original: A caution, without a figure.
     scenario: slow-query

@@ -185,7 +185,7 @@ metrics:
 
 claims:
   topic-is-slowest:
-    label: TopicProcessor is the slowest
+    label: TopicProcessor is the slowest fan-out (depends on the machine)
     statement: Fanning out through a TopicProcessor is the slowest design.
     original: 2,311/s, against 6,187/s for a hand-made fan-out and 4,969/s for none.
     scenario: as-run
@@ -200,7 +200,7 @@ claims:
           replace: { topic-processor: topic-blocking },
         }
   fan-out-helps:
-    label: Sixteen lanes beat one pool
+    label: Sixteen parallel lanes beat one thread pool
     statement: Fanning out to 16 lanes is faster than one final stage.
     original: 6,187/s against 4,969/s.
     scenario: as-run
@@ -213,19 +213,19 @@ claims:
           replace: { no-fan-out: no-fan-out-64 },
         }
   merging-helps:
-    label: Merging two steps helps
+    label: Merging two pipeline steps raises throughput
     statement: Merging two ordered steps into one operator gives a gain in throughput worth having, of over 5%.
     original: 7,111/s against 6,187/s.
     scenario: as-run
     tests: [{ subject: merged-steps, beats: custom-fan-out }]
   prefilter-changes-nothing:
-    label: A prefilter changes nothing
+    label: Filtering items before the fan-out gains nothing
     statement: Sending each item to its own lane only leaves the throughput as it was.
     original: 7,055/s against 7,111/s.
     scenario: as-run
     tests: [{ subject: merged-prefilter, equals: merged-steps }]
   order-is-free:
-    label: Fanning out later is free
+    label: Keeping order up to the fan-out costs nothing
     statement: Where the steps already run in an ordered window, keeping that order up to the fan-out costs no throughput.
     original: No slower, says the text. Comments in its code give 8,054/s against 9,550/s or more, at a window of 128.
     scenario: as-run

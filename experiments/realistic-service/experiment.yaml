@@ -264,7 +264,7 @@ metrics:
 
 claims:
   threads-are-enough:
-    label: 200 threads are enough every day
+    label: On an ordinary day, 200 threads match virtual ones
     statement: While far fewer than 200 requests are in flight, 200 platform threads answer as quickly as virtual threads.
     scenario: everyday
     tests: [{ subject: mvc-platform, equals: mvc-virtual, metric: p99_ms }]
@@ -277,18 +277,18 @@ claims:
           metric: get_product_p99_ms,
         }
   virtual-matches-webflux:
-    label: Virtual threads match WebFlux
+    label: Virtual threads match WebFlux’s capacity
     statement: Virtual threads have at least 90% of the capacity of WebFlux.
     scenario: capacity
     tests: [{ subject: mvc-virtual, against: webflux, over: 0.9 }]
     controls: [{ name: jpa, role: context, about: With JPA, replace: { mvc-virtual: mvc-virtual-jpa } }]
   coroutines-are-free:
-    label: Coroutines cost no extra CPU
+    label: Kotlin coroutines cost the same CPU as WebFlux
     statement: Kotlin's coroutines cost the same CPU for a request as WebFlux's own operators.
     scenario: everyday
     tests: [{ subject: kotlin-coroutines, equals: webflux, metric: cpu_us_per_op }]
   webflux-needs-less-memory:
-    label: WebFlux needs less memory
+    label: WebFlux needs less memory than virtual threads
     statement: With 5,000 connected users, WebFlux needs less memory than virtual threads.
     scenario: many-users
     tests: [{ subject: webflux, beats: mvc-virtual, metric: live_mb }]
@@ -296,7 +296,7 @@ claims:
       - { name: resident, role: context, about: In resident memory, metric: rss_mb }
       - { name: cpu, role: context, about: In CPU for a request, metric: cpu_us_per_op }
   slowness-spreads-on-threads:
-    label: Slowness spreads in a thread pool
+    label: A slow dependency stalls a whole thread pool
     statement: When a dependency is slow, a thread pool fills up and delays the requests that do not use it. Virtual threads do not.
     scenario: slow-downstream
     tests: [{ subject: mvc-virtual, beats: mvc-platform, metric: get_product_p99_ms }]
@@ -310,7 +310,7 @@ claims:
         replace: { mvc-platform: mvc-2000-threads }
       - { name: in-time, role: context, about: In replies within 300 ms, metric: get_product_goodput_rps }
   a-limit-saves-overload:
-    label: A limit helps in an overload
+    label: A limit on requests in flight helps in an overload
     statement: Under overload, virtual threads answer more requests within 300 ms if a limit turns the rest away.
     scenario: overload
     tests: [{ subject: mvc-virtual-limited, beats: mvc-virtual, metric: goodput_rps }]
@@ -322,13 +322,13 @@ claims:
           replace: { mvc-virtual: mvc-virtual-big-heap },
         }
   one-limit-is-enough:
-    label: One limit protects all other requests
+    label: One overall limit contains a slow dependency
     statement: When a dependency is slow, one limit on all requests keeps 95% of those that do not use it in time.
     scenario: slow-downstream
     metric: get_product_goodput_rps
     tests: [{ subject: mvc-virtual-limited, against: mvc-virtual, over: 0.95 }]
   bulkheads-save-both-days:
-    label: Bulkheads save both bad days
+    label: Bulkheads handle a slow dependency and an overload
     statement: >-
       With a limit for each dependency under the overall one, 95% of the requests that do not use a slow dependency
       stay in time, and an overload leaves at least 90% of the goodput that the overall limit alone would.
@@ -357,7 +357,7 @@ claims:
           beats: mvc-virtual,
         }
   limits-matter-more-than-threads:
-    label: With limits, Tomcat's threads do as well
+    label: With bulkheads, a thread pool matches virtual threads
     statement: With the same limits, Tomcat's threads have at least 90% of the goodput of virtual threads on both bad days.
     tests:
       - {
@@ -384,12 +384,12 @@ claims:
           replace: { mvc-platform-bulkhead: webflux-bulkhead },
         }
   a-held-connection-caps-it:
-    label: A held connection caps capacity
+    label: Holding a connection through calls cuts capacity
     statement: Holding a database connection through remote calls cuts capacity to under a fifth, even on virtual threads.
     scenario: capacity
     tests: [{ subject: mvc-virtual, against: mvc-virtual-holding, over: 5 }]
   rust-halves-the-cpu:
-    label: Rust halves the CPU
+    label: Rust needs under half of WebFlux’s CPU
     statement: Rust on actix-web needs under half of WebFlux's CPU for a request.
     scenario: everyday
     tests: [{ subject: actix, against: webflux, over: 2, metric: cpu_us_per_op }]

@@ -307,7 +307,7 @@ scenarios:
 
 claims:
   read-winners:
-    label: Virtual threads win on reads
+    label: Virtual threads beat a thread pool on reads
     statement: For reads from a near database through JPA, virtual threads beat platform threads.
     original: 3,697/s against 1,763/s.
     scenario: db-read
@@ -325,14 +325,14 @@ claims:
       - { name: no-open-in-view, role: context, about: With open-in-view off, scenario: read-no-open-in-view }
       - { name: one-cpu, role: context, about: On a JVM that sees one CPU, scenario: read-one-cpu }
   event-loops-win-reads:
-    label: JPA on event loops wins on reads
+    label: JPA on event loops beats a thread pool on reads
     statement: For reads from a near database, JPA on WebFlux's event loops beats JPA on platform threads.
     original: 3,585/s against 1,763/s.
     scenario: db-read
     load: 400
     tests: [{ subject: webflux-jdbc, beats: mvc-platform }]
   write-winners:
-    label: Virtual threads win on writes
+    label: Virtual threads beat a thread pool on writes
     statement: For writes to a near database through JPA, virtual threads beat platform threads.
     original: 2,837/s against 2,024/s.
     scenario: db-write
@@ -340,7 +340,7 @@ claims:
     tests: [{ subject: mvc-virtual, beats: mvc-platform }]
     controls: [*with-jdbc]
   r2dbc-wins-writes:
-    label: R2DBC beats JPA on writes
+    label: R2DBC beats JPA on a thread pool, on writes
     statement: For writes to a near database, WebFlux with R2DBC beats platform threads with JPA.
     original: 3,375/s against 2,024/s.
     scenario: db-write
@@ -354,7 +354,7 @@ claims:
           replace: { mvc-platform: mvc-platform-jdbc },
         }
   light-ranking:
-    label: WebFlux wins on trivial work
+    label: WebFlux beats virtual threads on trivial work
     statement: For trivial work, WebFlux beats virtual threads.
     original: 16,505/s against 13,178/s.
     scenario: light
@@ -363,7 +363,7 @@ claims:
     controls: &cold-and-light
       - { name: cold, role: rival, about: On the original's cold ramp, scenario: cold-ramp-light, load: 300 }
   virtual-wins-light:
-    label: Virtual threads win on trivial work
+    label: Virtual threads beat a thread pool on trivial work
     statement: For trivial work, virtual threads beat platform threads.
     original: 13,178/s against 8,820/s.
     scenario: light
@@ -371,7 +371,7 @@ claims:
     tests: [{ name: virtual-over-platform, subject: mvc-virtual, beats: mvc-platform }]
     controls: *cold-and-light
   threads-win-on-cpu:
-    label: Platform threads compute fastest
+    label: A thread pool is the fastest for CPU-bound work
     statement: For CPU-bound work, platform threads beat virtual threads and WebFlux.
     original: 103/s against 89/s and 90/s.
     scenario: heavy
@@ -380,7 +380,7 @@ claims:
       - { name: against-virtual, subject: mvc-platform, beats: mvc-virtual }
       - { name: against-webflux, subject: mvc-platform, beats: webflux-r2dbc }
   virtual-wins-on-blocking:
-    label: Virtual threads win on long waits
+    label: Virtual threads win where handlers block for long
     statement: For handlers that block, virtual threads beat platform threads and WebFlux, each of which runs out of threads.
     original: 395/s against 200/s and 4/s.
     scenario: block
@@ -396,7 +396,7 @@ claims:
           replace: { webflux-r2dbc: webflux-offloaded },
         }
   jdbc-wins-near:
-    label: JPA beats R2DBC on near reads
+    label: JPA beats R2DBC on reads from a near database
     statement: For reads from a near database, JPA on the event loops beats R2DBC.
     original: 3,293/s against 1,975/s, in its second run.
     scenario: db-read
@@ -410,7 +410,7 @@ claims:
           replace: { webflux-jdbc: webflux-offloaded },
         }
   jdbc-ties-on-writes:
-    label: JPA equals R2DBC on near writes
+    label: JPA equals R2DBC on writes to a near database
     statement: For writes to a near database, JPA on the event loops equals R2DBC.
     original: 1,743/s against 1,598/s, in its second run.
     scenario: db-write
@@ -418,7 +418,7 @@ claims:
     tests: [{ subject: webflux-jdbc, equals: webflux-r2dbc }]
     controls: *one-trip-off-loop
   r2dbc-wins-far:
-    label: R2DBC wins far from the database
+    label: R2DBC beats JPA with a distant database
     statement: With a distant database, R2DBC beats JPA on the event loops, because its driver does not block.
     original: 57/s against 5.8/s, on both reads and writes.
     load: 400
@@ -454,7 +454,7 @@ claims:
         about: The part that is blocked event loops
         tests: [{ scenario: far-read, subject: webflux-offloaded, beats: webflux-jdbc-one-trip }]
   yield-hurts-threads:
-    label: Switching hurts platform threads
+    label: Context switches hurt a thread pool the most
     statement: Frequent context switches cost platform threads more than virtual threads or WebFlux.
     original: 4,335/s against 9,474/s and 14,210/s, on what must have been far lighter work than it says.
     scenario: heavy

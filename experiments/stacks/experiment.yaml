@@ -197,7 +197,7 @@ ranking:
 
 claims:
   users-cannot-tell:
-    label: Users cannot tell Python from Go
+    label: A Python service answers as quickly as a Go one
     statement: At a load that both can carry, a service that mostly waits has the same p99 in Python as in Go.
     scenario: everyday
     tests: [{ subject: python, equals: go, metric: p99_ms }]
@@ -235,7 +235,7 @@ claims:
     tests: [{ subject: quarkus, against: mvc-virtual, over: 2, metric: first_reply_s }]
     controls: [{ name: full-speed, role: context, about: In time to full speed, metric: full_speed_s }]
   node-keeps-up-with-java:
-    label: Node keeps up with Spring
+    label: Node has the capacity of Spring MVC
     statement: On one CPU, Node has at least 90% of the capacity of Spring MVC.
     scenario: capacity
     tests: [{ subject: node, against: mvc-virtual, over: 0.9 }]

@@ -213,7 +213,7 @@ metrics:
 
 claims:
   naive-webflux-is-slower:
-    label: Untuned WebFlux loses to MVC
+    label: WebFlux with log() is slower than Spring MVC
     statement: Even in its first seconds, the first WebFlux version is slower than Spring MVC.
     original: 706/s against 3,775/s.
     scenario: ad-lookup
@@ -221,13 +221,13 @@ claims:
     controls:
       - { name: without-log, role: context, about: Without log(), replace: { step1-log: step3-no-log } }
   async-appender-changes-nothing:
-    label: An async appender is no cure
+    label: An async appender does not cure a slow log()
     statement: With log() still in the chain, an asynchronous appender leaves the throughput of the first seconds as it was.
     original: 693/s against 706/s, with occasional hangs.
     scenario: ad-lookup
     tests: [{ subject: step2-async-appender, equals: step1-log }]
   removing-log-helps:
-    label: Removing log() helps
+    label: Removing Reactor’s log() raises throughput
     statement: Taking log() out of the chain raises throughput, even in the first seconds.
     original: 4,454/s against 706/s.
     scenario: ad-lookup
@@ -241,7 +241,7 @@ claims:
           replace: { step1-log: log-named },
         }
   flatmap-helps:
-    label: Fewer maps and flatMap help
+    label: Fewer map calls and a flatMap raise throughput
     statement: Merging the maps and using flatMap for the lookup raises throughput.
     original: 5,978/s against 4,454/s.
     scenario: ad-lookup
@@ -255,25 +255,25 @@ claims:
         }
       - { name: only-flatmap, role: context, about: Only flatMap, replace: { step4-flatmap: only-flatmap } }
   tuned-webflux-beats-mvc:
-    label: Tuned WebFlux beats MVC
+    label: Tuned WebFlux serves more than Spring MVC
     statement: Once tuned, WebFlux beats Spring MVC in throughput.
     original: 5,978/s against 3,775/s.
     scenario: ad-lookup
     tests: [{ name: throughput, subject: step4-flatmap, beats: mvc }]
   tuned-webflux-has-shorter-tail:
-    label: Tuned WebFlux has a shorter tail
+    label: Tuned WebFlux has a lower p95 than Spring MVC
     statement: Once tuned, WebFlux beats Spring MVC in p95 latency at full load.
     original: 227 ms against 288 ms.
     scenario: ad-lookup
     tests: [{ name: p95, subject: step4-flatmap, beats: mvc, metric: p95_ms }]
   validation-hurts:
-    label: Validating connections hurts
+    label: Validating Redis connections lowers throughput
     statement: Validating the Redis connection before each command lowers throughput.
     original: Advice, without a figure.
     scenario: ad-lookup
     tests: [{ subject: step4-flatmap, beats: validate-connection }]
   isolation-prevents-meltdown:
-    label: Isolating a blocking call helps
+    label: Moving a blocking call off the event loop helps
     statement: A blocking call does less harm on its own scheduler than on the event loop.
     original: Advice, without a figure.
     scenario: ad-lookup
