@@ -6,8 +6,8 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { DATA_DIR, ROOT, readRuns } from '#store';
 import { listedStudies } from '../plugin/listed-studies.ts';
 import { writeUpAddress, writtenFor } from '../plugin/write-ups.ts';
-import { LAYOUT, PHONE, chartsDrawn, layoutOf } from './support/audit.ts';
-import { textOf, visit } from './support/browser.ts';
+import { FIGURES, LAYOUT, PHONE, chartsDrawn, layoutOf } from './support/audit.ts';
+import { textOf, unfold, visit } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
 
@@ -44,7 +44,7 @@ const proseOn = (page: Page): Promise<string> =>
   });
 
 describe.each(written)('$experiment', ({ experiment: study, claims }) => {
-  test('opens with its answer and a chart, and is short', () =>
+  test('opens with its answer and a chart or a table, and is short', () =>
     visit(
       browser,
       urlOf(study),
@@ -53,7 +53,7 @@ describe.each(written)('$experiment', ({ experiment: study, claims }) => {
         const { firstFigurePx, heightPx } = await layoutOf(page);
         expect(firstFigurePx).toBeLessThanOrEqual(LAYOUT.firstFigurePx);
         expect(heightPx).toBeLessThanOrEqual(LAYOUT.heightPx);
-        expect(await page.locator('[data-answer] + figure[id^="chart-"]').count()).toBe(1);
+        expect(await page.locator(`[data-answer] + :is(${FIGURES})`).count()).toBe(1);
         expect(await page.locator('[data-model]').count()).toBeGreaterThan(0);
         expect(await page.locator('[data-claim] [data-cite]').count()).toBe(claims.length);
         expect(await textOf(page.locator('main'))).not.toMatch(
@@ -184,6 +184,7 @@ test('a phone draws a chart only once it is near', () =>
     browser,
     urlOf('realistic-service'),
     async (page) => {
+      await unfold(page);
       const chart = page.locator('[data-over-time="slow-downstream"]');
       await chart.getByText('Loading the chart').waitFor();
       await page.waitForTimeout(1500);

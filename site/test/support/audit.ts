@@ -14,6 +14,9 @@ export const DESKTOP = { width: 1350, height: 940 };
 /** The window in which a study's first figure must begin this near the top, and its page be at most this long. */
 export const LAYOUT = { viewport: { width: 1350, height: 900 }, firstFigurePx: 700, heightPx: 8000 };
 
+/** What a write-up may open with. */
+export const FIGURES = 'figure[id^="chart-"], [data-scorecard], [data-ranking]';
+
 export const studyPages = ({ pages }: Site): string[] =>
   pages.filter((page) => /^docs\/studies\/./.test(page));
 
@@ -47,8 +50,8 @@ export async function violations(page: Page, rules?: string[]): Promise<string[]
 }
 
 export function layoutOf(page: Page): Promise<{ firstFigurePx: number; heightPx: number }> {
-  return page.evaluate(() => ({
-    firstFigurePx: Math.round(document.querySelector('main figure')!.getBoundingClientRect().top + scrollY),
+  return page.locator(FIGURES).first().evaluate((figure) => ({
+    firstFigurePx: Math.round(figure.getBoundingClientRect().top + scrollY),
     heightPx: document.documentElement.scrollHeight,
   }));
 }

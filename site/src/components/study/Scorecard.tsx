@@ -50,12 +50,11 @@ export function Scorecard({ variants, columns }: { variants: string[]; columns: 
     }),
   );
   return (
-    <div className={styles.block}>
+    <div className={styles.block} data-scorecard>
       <table
         className={`${shared.figures} ${styles.overview} ${styles.scorecard}`}
         tabIndex={0}
         aria-label={columns.map(({ title }) => title).join(', ')}
-        data-scorecard
       >
         <thead>
           <tr>
