@@ -50,10 +50,13 @@ export async function violations(page: Page, rules?: string[]): Promise<string[]
 }
 
 export function layoutOf(page: Page): Promise<{ firstFigurePx: number; heightPx: number }> {
-  return page.locator(FIGURES).first().evaluate((figure) => ({
-    firstFigurePx: Math.round(figure.getBoundingClientRect().top + scrollY),
-    heightPx: document.documentElement.scrollHeight,
-  }));
+  return page
+    .locator(FIGURES)
+    .first()
+    .evaluate((figure) => ({
+      firstFigurePx: Math.round(figure.getBoundingClientRect().top + scrollY),
+      heightPx: document.documentElement.scrollHeight,
+    }));
 }
 
 /** What can be seen and reaches past the window's side. Code and tables of figures scroll, and may. */
