@@ -107,7 +107,12 @@ export function claimView(claim: Claim, context: ClaimContext, judgement?: Judge
   const now = context.today.claims.find(({ name }) => name === claim.name);
   return {
     name: claim.name,
-    label: claim.label ?? now?.label ?? claim.statement,
+    // Today's label fits a run's claim as long as the statement is the same.
+    label:
+      (now?.statement === claim.statement ? now.label : undefined) ??
+      claim.label ??
+      now?.label ??
+      claim.statement,
     statement: claim.statement,
     original: claim.original,
     verdict: result?.verdict ?? 'not-measured',

@@ -135,6 +135,18 @@ describe('waiting', () => {
     ]);
   });
 
+  test('is not blamed where the quicker side refused more requests', () => {
+    const refusing = (failed: number) =>
+      buildRun({
+        cells: pairOf(
+          { mean_ms: 2, cpu_us_per_op: 100, offered: 1000, failed },
+          { mean_ms: 7, cpu_us_per_op: 100, offered: 1000, failed: 0 },
+        ),
+      });
+    expect(said(refusing(0))).toEqual([expect.stringContaining('the time went to waiting')]);
+    expect(said(refusing(300))).toEqual([]);
+  });
+
   test('blames no service that does not account for it', () => {
     expect(said(timed(0.5))[0]).toContain('None of its services accounts for that.');
   });

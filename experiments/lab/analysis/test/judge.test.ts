@@ -382,3 +382,12 @@ it("gives the original's effect only where it published every cell", () => {
   expect(originalEffect(beats('a', 'c', 'mean_ms'), figures)).toBeUndefined();
   expect(originalEffect(beats('a', 'b'), figures)).toBeUndefined();
 });
+
+it.each<[Status, boolean]>([
+  ['ok', false],
+  ['service-bound', true],
+  ['generator-bound', true],
+])('a capacity whose search was %s is a lower bound: %s', (status, lowerBound) => {
+  const cells = [{ variant: 'a', values: { capacity_rps: [6400] }, statuses: [status] }];
+  expect(summarize(buildRun({ cells }))[0]!.metrics.capacity_rps).toMatchObject({ value: 6400, lowerBound });
+});

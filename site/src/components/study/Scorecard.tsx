@@ -32,9 +32,7 @@ export function Scorecard({ variants, columns }: { variants: string[]; columns: 
     return (
       <td key={`${scenario} ${metric}`}>
         <Figure {...{ scenario, variant, load, metric }} />
-        {amount && amount.low !== amount.high && (
-          <small className={shared.muted}>{formatInterval(amount)}</small>
-        )}
+        {amount && <small className={shared.muted}>{formatInterval(amount)}</small>}
         <span
           className={styles.bar}
           style={{ width, background: colourOf(variantOf(study, variant).slot) }}

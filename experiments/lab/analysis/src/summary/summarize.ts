@@ -4,7 +4,7 @@ import { QUANTILES, type Histogram } from '../format/histogram.ts';
 import type { LoadModel } from '../format/plan.ts';
 import { STATUSES, type Row, type Status, isFailed } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
-import { isUnusable, statusFor } from '../judge/flags.ts';
+import { isHeldBack, isUnusable, statusFor } from '../judge/flags.ts';
 import { isOverloaded } from '../judge/overload.ts';
 import { shownInterval, typicalInterval, type Interval } from '../judge/statistics.ts';
 import { pooledQuantile } from './pooled-quantile.ts';
@@ -56,12 +56,16 @@ function rowsFor(metric: string, rows: readonly Row[]): readonly Row[] {
   return [sound, unfailed].find((some) => some.length > 0) ?? rows;
 }
 
+/** A search that something else held back never reached the server's own limit. */
+const isLowerBound = (row: Row, metric: string): boolean =>
+  row.lowerBounds.includes(metric) || (metric === 'capacity_rps' && isHeldBack(row.status));
+
 /** The one figure that every chart, table and claim gives for a cell. */
 export function figureOf(run: Measured, name: string, rows: readonly Row[]): MetricSummary | undefined {
   const known = rowsFor(name, rows).filter(({ values }) => values[name] !== undefined);
   if (known.length === 0) return undefined;
   const samples = known.map(({ values }) => values[name]!);
-  const lowerBound = known.some(({ lowerBounds }) => lowerBounds.includes(name));
+  const lowerBound = known.some((row) => isLowerBound(row, name));
   const quantile = QUANTILES[name];
   const interval =
     quantile === undefined

@@ -1,6 +1,7 @@
 /** Where two cells differ in latency and their CPU does not explain it: which request waited, and for which service. */
 import { type CellName, cellKey } from '../format/cell.ts';
 import type { Run } from '../format/run.ts';
+import { failsMore } from '../judge/failing.ts';
 import { rowsOf } from '../judge/pairs.ts';
 import { figureOf } from './summarize.ts';
 
@@ -45,6 +46,8 @@ export function waitingOf(
   quicker: CellName,
   metric: string,
 ): Waiting | undefined {
+  // A refusal is quick, and waits for nothing.
+  if (failsMore(rowsOf(run, quicker), [rowsOf(run, slower)], metric)) return undefined;
   const both = (name: string): Both =>
     [slower, quicker].map((cell) => figureOf(run, name, rowsOf(run, cell))?.value ?? NaN) as Both;
   const added = ([from, to]: Both): number => from - to;
