@@ -69,6 +69,14 @@ describe('nginx', () => {
     const result = await send(server.address, { protocol: 'h2c', load: users(30), timeout_s: 1, ms: 1200 });
     expectAllRight(result);
     expect(result.refusals).toBeGreaterThan(0);
+  });
+
+  test('routine refusals bring no warning', async () => {
+    // A connection that ends can refuse one request of each user: at most 30 for 100 replies.
+    const server = await nginx('h2c', 'keepalive_requests 100; return 200 ok;');
+    const result = await send(server.address, { protocol: 'h2c', load: users(30) });
+    expectAllRight(result);
+    expect(result.refusals).toBeGreaterThan(0);
     expect(connectionWarnings(result)).toEqual([]);
   });
 
