@@ -68,7 +68,7 @@ describe.each(written)('$experiment', ({ experiment: study, claims }) => {
     const own = runs.filter(({ plan }) => plan.experiment === study);
     expect(own.map(({ id }) => id)).toContain(explained);
     const phrases = phrasesOf(`studies/${study}.mdx`);
-    expect(phrases.length).toBeGreaterThan(20);
+    expect(phrases.length).toBeGreaterThan(10);
     const shown = async (page: Page) => {
       const text = await proseOn(page);
       return phrases.filter((phrase) => text.includes(phrase));

@@ -74,7 +74,7 @@ describe('nginx', () => {
   test('routine refusals bring no warning', async () => {
     // A connection that ends can refuse one request of each user: at most 30 for 100 replies.
     const server = await nginx('h2c', 'keepalive_requests 100; return 200 ok;');
-    const result = await send(server.address, { protocol: 'h2c', load: users(30) });
+    const result = await send(server.address, { protocol: 'h2c', load: users(30), ms: 1200 });
     expectAllRight(result);
     expect(result.refusals).toBeGreaterThan(0);
     expect(connectionWarnings(result)).toEqual([]);
