@@ -31,7 +31,7 @@ function phrasesOf(file: string): string[] {
   const prose = source
     .slice(source.search(/<(Study|AllStudies)\b/))
     .replace(/<Background>[^]*?<\/Background>|^#.*$|<[A-Z][^]*?\/?>(?=\s|$|[.,:;)])/gm, '|');
-  return prose.match(/(?:[a-z]+ ){6}[a-z]+/g) ?? [];
+  return prose.match(/(?:[a-z]+ ){5}[a-z]+/g) ?? [];
 }
 
 /** With what is folded away, but not what the manifest or the run says. */
@@ -68,7 +68,7 @@ describe.each(written)('$experiment', ({ experiment: study, claims }) => {
     const own = runs.filter(({ plan }) => plan.experiment === study);
     expect(own.map(({ id }) => id)).toContain(explained);
     const phrases = phrasesOf(`studies/${study}.mdx`);
-    expect(phrases.length).toBeGreaterThan(10);
+    expect(phrases.length).toBeGreaterThan(20);
     const shown = async (page: Page) => {
       const text = await proseOn(page);
       return phrases.filter((phrase) => text.includes(phrase));
