@@ -37,20 +37,38 @@ import { rankingView } from './ranking-view.ts';
 /** The lab's own gauges. A counter needs all its digits, since its rises are drawn. */
 const GAUGE = /^(client_.*mean_ms|server_rss_mb|jvm_heap_mb)$/;
 
+/** What a page's data holds of a run's columns and timelines. All of them would double its size. */
+interface Carried {
+  isNamed: (name: string) => boolean;
+  isShown: (metric: string) => boolean;
+}
+
+/** A page without a write-up offers every column that its study adds. */
+function carriedFor({ today, writeUp }: RunContext): Carried {
+  const isNamed = (name: string): boolean => writeUp?.includes(name) ?? !(name in METRICS);
+  const ofRequests = new Set(today.metrics.filter(({ request }) => request).map(({ name }) => name));
+  const isOffered = (name: string): boolean =>
+    name in METRICS ? [...CHART_METRICS, ...CURVE_METRICS].includes(name) : !ofRequests.has(name);
+  return { isNamed, isShown: (name) => isOffered(name) || isNamed(name) };
+}
+
 function soundRowOf({ rows }: Run, cell: CellSummary): Row | undefined {
   return rows.find((row) => cellKey(row) === cellKey(cell) && row.status === 'ok');
 }
 
-function timelineOf(run: Run, cell: CellSummary): Timeline | undefined {
+function timelineOf(run: Run, cell: CellSummary, isNamed: Carried['isNamed']): Timeline | undefined {
   const own = (run.timelines ?? []).filter((each) => cellKey(each) === cellKey(cell));
   if (own.length === 0) return undefined;
   const sound = soundRowOf(run, cell);
   const chosen = own.find(({ repetition }) => repetition === sound?.repetition) ?? own[0];
   if (!chosen) return undefined;
-  const series = Object.entries(chosen.metrics).map(
-    ([key, values]) =>
-      [key, GAUGE.test(key) ? values.map((value) => value && rounded(value)) : values] as const,
-  );
+  const series = Object.entries(chosen.metrics)
+    // <Balance> names its counters without their numbers.
+    .filter(([key]) => isNamed(key.replace(/\d+$/, '')))
+    .map(
+      ([key, values]) =>
+        [key, GAUGE.test(key) ? values.map((value) => value && rounded(value)) : values] as const,
+    );
   return { time_s: chosen.time_s, metrics: Object.fromEntries(series) };
 }
 
@@ -74,12 +92,9 @@ function stepsOf({ searches = [] }: Run, cell: CellSummary): Point['steps'] {
     });
 }
 
-function pointOf(run: Run, cell: CellSummary, alone: CellSummary, writeUp: string): Point {
+function pointOf(run: Run, cell: CellSummary, alone: CellSummary, { isNamed, isShown }: Carried): Point {
   const { load, flags, ceilingRps, orderedWindowRps, metrics } = cell;
-  const timeline = timelineOf(run, cell);
-  // The others would be half of a page's data.
-  const isShown = (name: string): boolean =>
-    !(name in METRICS) || [...CHART_METRICS, ...CURVE_METRICS].includes(name) || writeUp.includes(name);
+  const timeline = timelineOf(run, cell, isNamed);
   const amounts = Object.entries(metrics).flatMap(([name, summary]) =>
     isShown(name) ? [[name, metricAmount(summary)] as const] : [],
   );
@@ -103,7 +118,9 @@ function pointOf(run: Run, cell: CellSummary, alone: CellSummary, writeUp: strin
 }
 
 /** What today's manifest no longer has is left out: no page can name it. */
-function seriesIn(run: Run, { today, knowsCode, writeUp = '' }: RunContext): Series[] {
+function seriesIn(run: Run, context: RunContext): Series[] {
+  const { today, knowsCode } = context;
+  const carried = carriedFor(context);
   const cells = summarize(run);
   const alone = new Map(summarizeRows(run.rows).map((cell) => [cellKey(cell), cell]));
   return today.scenarios.flatMap(({ name: scenario }) =>
@@ -118,7 +135,7 @@ function seriesIn(run: Run, { today, knowsCode, writeUp = '' }: RunContext): Ser
           variant,
           changed,
           points: own
-            .map((cell) => pointOf(run, cell, alone.get(cellKey(cell))!, writeUp))
+            .map((cell) => pointOf(run, cell, alone.get(cellKey(cell))!, carried))
             .sort((a, b) => a.load - b.load),
         },
       ];
@@ -134,7 +151,7 @@ interface RunContext extends ClaimContext {
   /** Of every class. */
   runs: readonly Run[];
   isHeadline: boolean;
-  /** Its text. A column that no chart offers is in the page's data only if this names it. */
+  /** Its text. A timeline, or a column that no chart offers, is in the page's data only if this names it. */
   writeUp?: string;
   /** It is a headline, or the run that the write-up was written for. */
   isShownUnasked: boolean;
