@@ -133,15 +133,25 @@ describe('the guide', () => {
 
   test('has advice with its evidence and its limits for every set of answers', () =>
     visit(browser, url, async (page) => {
-      const groups = await page.getByRole('form', { name: 'About your service' }).getByRole('group').all();
-      const [waits, stacks, loads] = await Promise.all(groups.map((group) => group.getByRole('radio').all()));
+      const groups = page.getByRole('form', { name: 'About your service' }).getByRole('group');
+      const [languages, waits, stacks, loads] = await Promise.all(
+        (await groups.all()).map((group) => group.getByRole('radio').all()),
+      );
       const result = page.getByRole('region', { name: 'Our recommendation' });
-      for (const answers of waits!.flatMap((a) => stacks!.flatMap((b) => loads!.map((c) => [a, b, c])))) {
+      const forJava = waits!.flatMap((a) => stacks!.flatMap((b) => loads!.map((c) => [a, b, c])));
+      for (const answers of [...forJava, ...languages!.map((language) => [language])]) {
         for (const answer of answers) await answer.check();
         const text = await textOf(result);
         expect(text, page.url()).toMatch(/\d\S*\s\S+ against [^]*The evidence, from[^]*Where this stops/);
         expect(text, page.url()).not.toContain('not measured');
       }
+    }));
+
+  test('asks about threads only for Java, and gives each other language its own advice', () =>
+    visit(browser, `${url}?language=python&waits=far`, async (page) => {
+      await expect.poll(() => adviceOn(page)).toContain('python-costs-three-times-as-much');
+      expect(await adviceOn(page)).not.toContain('r2dbc-wins-far');
+      expect(await page.getByRole('form', { name: 'About your service' }).getByRole('group').count()).toBe(1);
     }));
 
   test('follows the keyboard, and keeps the answers in the URL', () =>

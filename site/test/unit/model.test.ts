@@ -9,6 +9,7 @@ import { onePool } from '../../models/parts.ts';
 import * as reactor from '../../models/reactor-pipelines.ts';
 import { slowDependency } from '../../models/realistic-service.ts';
 import * as spring from '../../models/spring-concurrency.ts';
+import * as stacks from '../../models/stacks.ts';
 import * as webflux from '../../models/webflux-tuning.ts';
 import { writtenFor } from '../../plugin/write-ups.ts';
 import { runModel, readingOf } from '../../src/model/simulation.ts';
@@ -20,6 +21,7 @@ const MECHANISMS = Object.entries({
   'reactor-pipelines': reactor,
   'realistic-service': { slowDependency },
   'spring-concurrency': spring,
+  stacks,
   'webflux-tuning': webflux,
 }).flatMap(([study, all]) => Object.values<Mechanism>(all).map((of) => ({ study, id: of.id, of })));
 
@@ -99,4 +101,11 @@ test('one limit refuses the requests that need no slow service, and a limit for 
   const whileSlow = 200 / 1.041 / 400;
   expect(readingAt(slowDependency, 2, 1000) / ((100 * (12 * whileSlow + 9)) / 21)).toBeCloseTo(1, 0.7);
   for (const ms of slowDependency.knob.values) expect(readingAt(slowDependency, 3, ms)).toBeCloseTo(100, 0);
+});
+
+test('four times the CPU adds under a millisecond, until the CPU is full', () => {
+  const gapMs = (rate: number) =>
+    readingAt(stacks.cpuAndWaiting, 1, rate) - readingAt(stacks.cpuAndWaiting, 0, rate);
+  expect(gapMs(1200)).toBeCloseTo(0.6, 0);
+  expect(gapMs(1400)).toBeGreaterThan(100);
 });

@@ -9,6 +9,8 @@ interface Question {
   ask: string;
   /** Their words, by the value that stands in the URL. The first is the default. */
   answers: Record<string, string>;
+  /** It is asked only after this answer to an earlier question. Unasked, it has its default answer. */
+  after?: [question: string, answer: string];
 }
 
 type Answered = Record<string, Question & { answer: string }>;
@@ -24,18 +26,20 @@ export function Questions({
   children: ReactNode;
 }): ReactNode {
   const query = useQuery();
-  const answered: Answered = Object.fromEntries(
-    Object.entries(questions).map(([key, question]) => {
-      const values = Object.keys(question.answers);
-      return [key, { ...question, answer: values.find((value) => value === query.get(key)) ?? values[0]! }];
-    }),
-  );
+  const answered: Answered = {};
+  const isAsked = ({ after }: Question): boolean => !after || answered[after[0]]?.answer === after[1];
+  for (const [key, question] of Object.entries(questions)) {
+    const values = Object.keys(question.answers);
+    const given = values.find((value) => isAsked(question) && value === query.get(key));
+    answered[key] = { ...question, answer: given ?? values[0]! };
+  }
   const form = useEarlyInput<HTMLFormElement>((element) => {
     const chosen = [...element.querySelectorAll('input')].filter(
       (input) => input.checked && !input.defaultChecked,
     );
     query.set(Object.fromEntries(chosen.map(({ name, value }) => [name, value])));
   });
+  const asked = Object.entries(answered).filter(([, question]) => isAsked(question));
   return (
     <>
       <form
@@ -45,7 +49,7 @@ export function Questions({
         aria-label="About your service"
         data-keys={Object.keys(questions).join(' ')}
       >
-        {Object.entries(answered).map(([key, { ask, answers, answer }]) => (
+        {asked.map(([key, { ask, answers, answer }]) => (
           <fieldset key={key}>
             <legend>{ask}</legend>
             {Object.entries(answers).map(([value, words]) => (
