@@ -174,3 +174,29 @@ test.each([
     expected ? [`For full, garbage collection paused it ${expected}% of the time.`] : [],
   );
 });
+
+test.each<[string, Costs['libraries'], string]>([
+  ['another stack is compared by kind of work', [['tomcat', 3000]], 'HTTP'],
+  [
+    'a library that was added is named, however dear',
+    [
+      ['netty', 1000],
+      ['bcrypt', 2000],
+    ],
+    'bcrypt',
+  ],
+])('%s', (_, libraries, named) => {
+  const cells = [
+    { variant: 'before', values: { cpu_us_per_op: [100, 100, 100] } },
+    { variant: 'after', baseline: 'before', values: { cpu_us_per_op: [300, 300, 300] } },
+  ];
+  const profiles = cells.map(({ variant }, side) => ({
+    ...{ scenario: 'steady', variant, load: 100, repetition: 1, samples: 3000, functions: [] },
+    libraries: side ? libraries : ([['netty', 3000]] as Costs['libraries']),
+    kinds: [['HTTP', 3000]] as Costs['kinds'],
+  }));
+  const run = { ...buildRun({ cells }), profiles };
+  expect(describeExplanation(explanationsOf(run)[0]!, run.info.plan, 3).headline).toBe(
+    `after spends 200 µs more in ${named}`,
+  );
+});

@@ -91,6 +91,28 @@ test.each<[string, Partial<CellSpec>]>([
   ]);
 });
 
+test('a gap of under 1% makes no rank, however steady it is', () => {
+  expect(tableOf(runOf([costing('base', 100), costing('near', 100.5), costing('off', 102)]))).toEqual([
+    'base =1',
+    'near =1',
+    'off 3',
+  ]);
+});
+
+test('a variant that falls behind after its start is still ranked by its first reply', () => {
+  const columns = [{ ...ranking.columns[0]!, metric: 'first_reply_s' }];
+  const metrics = [{ name: 'first_reply_s', about: 'First reply', unit: 's', better: 'lower' as const }];
+  const values = { first_reply_s: each(7), throughput_rps: each(50), unfinished: each(500) };
+  const cells = [
+    costing('base', 1, 0, { values: { first_reply_s: DRIFT } }),
+    costing('slow', 1, 0, { values }),
+  ];
+  expect(tableOf(runOf(cells, { plan: { metrics, ranking: { ...ranking, columns } } }))).toEqual([
+    'base 1',
+    'slow 2',
+  ]);
+});
+
 test('a variant that never started in a later run is shown as failed', () => {
   const added = later([
     costing('base', 100),

@@ -83,6 +83,9 @@ export const EXTRA_METRICS = {
   jvm_alloc_kb_per_op: lower('Allocation per request', 'kB'),
 } satisfies Record<string, Metric>;
 
+/** The times of a cold start. They are no figures of the window as a whole. */
+export const isOfStart = (metric: string): boolean => metric === 'first_reply_s' || metric === 'full_speed_s';
+
 export const METRICS: Record<string, Metric> = { ...CORE_METRICS, ...EXTRA_METRICS };
 
 export interface Row {

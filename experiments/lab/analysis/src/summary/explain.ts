@@ -2,6 +2,7 @@
 import { sampleStandardDeviation } from 'simple-statistics';
 import { type CellName, cellKey } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
+import { isOfStart } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
 import { type Pair, pairUp, rowsOf } from '../judge/pairs.ts';
 import { geometricInterval } from '../judge/statistics.ts';
@@ -10,6 +11,7 @@ import {
   type CostDifference,
   type Profiled,
   USUAL_CPU_ERROR,
+  areOtherStacks,
   costDifferences,
 } from './profile-difference.ts';
 import { figureOf } from './summarize.ts';
@@ -35,6 +37,7 @@ export interface Explanation extends Compared {
   gcPct?: [number, number];
   /** Absent unless both have a profile. */
   functions?: CostDifference[];
+  /** Between two stacks, these are kinds of work, and no function is named. */
   libraries?: CostDifference[];
   /** Why one has none. */
   unprofiled?: { variant: string; cause: string };
@@ -55,6 +58,7 @@ function comparedIn(run: Run): Compared[] {
     entryOf(cell, { ...cell, variant: baseline }).isBaseline = true;
   for (const { name, tests } of run.info.plan.claims) {
     for (const { terms, metric } of tests.filter((test) => test.terms.length === 2)) {
+      if (isOfStart(metric)) continue;
       const entry = entryOf(terms[0]!, terms[1]!);
       entry.claims = [...new Set([...entry.claims, name])];
       entry.metrics.push(metric);
@@ -120,6 +124,8 @@ function explain(run: Run, compared: Compared): Explanation | undefined {
     return { ...known, unprofiled: failed && { variant: failed.variant, cause: failed.cause } };
   }
   const scaleError = scaleErrorOf(pairsOf(run, compared, 'cpu_us_per_op'), cpuUs);
+  if (areOtherStacks(subject, base))
+    return { ...known, functions: [], libraries: costDifferences('kinds', subject, base, scaleError) };
   return {
     ...known,
     functions: costDifferences('functions', subject, base, scaleError),

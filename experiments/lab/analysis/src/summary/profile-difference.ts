@@ -4,7 +4,7 @@
  */
 import { sampleVariance, sum } from 'simple-statistics';
 import type { Costs } from '../format/profiles.ts';
-import { commonNames } from './profile.ts';
+import { RUNTIME, commonNames } from './profile.ts';
 
 /** Among 200 names that do not differ, chance takes one past this many standard errors once in 20 comparisons. */
 const STANDARD_ERRORS = 3.7;
@@ -27,7 +27,21 @@ export interface CostDifference {
   errorUs: number;
 }
 
-type Kind = 'functions' | 'libraries';
+type Kind = 'functions' | 'libraries' | 'kinds';
+
+/**
+ * Whether each side spends most of its time in libraries that the other lacks. Every name would then differ, so only
+ * kinds of work can be compared.
+ */
+export function areOtherStacks(a: Profiled, b: Profiled): boolean {
+  const librariesOf = ({ profiles }: Profiled): Costs['libraries'] =>
+    profiles.flatMap(({ libraries }) => libraries).filter(([name]) => name !== RUNTIME);
+  const isMostlyOwn = (side: Profiled, other: Profiled): boolean => {
+    const known = new Set(librariesOf(other).map(([name]) => name));
+    return sum(librariesOf(side).map(([name, count]) => (known.has(name) ? -count : count))) > 0;
+  };
+  return [...a.profiles, ...b.profiles].every(({ kinds }) => kinds) && isMostlyOwn(a, b) && isMostlyOwn(b, a);
+}
 
 function countsOf(
   { profiles }: Profiled,
@@ -36,7 +50,7 @@ function countsOf(
 ): Map<string, number[]> {
   const counts = new Map<string, number[]>();
   for (const [index, profile] of profiles.entries()) {
-    for (const [stored, count] of profile[kind]) {
+    for (const [stored, count] of profile[kind] ?? []) {
       const name = rename(stored);
       if (!counts.has(name))
         counts.set(
@@ -72,7 +86,7 @@ export function costDifferences(
   scaleError = USUAL_CPU_ERROR,
 ): CostDifference[] {
   const namesIn = ({ profiles }: Profiled): string[] =>
-    profiles.flatMap((each) => each[kind].map(([name]) => name));
+    profiles.flatMap((each) => (each[kind] ?? []).map(([name]) => name));
   const rename = commonNames(namesIn(subject), namesIn(base));
   const [ours, theirs] = [countsOf(subject, kind, rename), countsOf(base, kind, rename)];
   const leastUs = LEAST_SHARE * Math.max(subject.cpuUs, base.cpuUs);

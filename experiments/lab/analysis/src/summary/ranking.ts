@@ -4,7 +4,7 @@
  */
 import { metricsOf } from '../format/cell.ts';
 import type { PlanRanking } from '../format/plan.ts';
-import { type Metric, isFailed } from '../format/row.ts';
+import { type Metric, isFailed, isOfStart } from '../format/row.ts';
 import { type Run, byStart } from '../format/run.ts';
 import { type Bound, combine, invert, provesAbove } from '../judge/bound.ts';
 import type { Headline } from '../judge/headline.ts';
@@ -16,6 +16,9 @@ import { alphaAt, welchRatio } from '../judge/statistics.ts';
 import { ratioTest } from './baselines.ts';
 import { failuresOf } from './failures.ts';
 import { type MetricSummary, figureOf } from './summarize.ts';
+
+/** Variants meet the same arrivals, so even a gap of one request in a thousand can have an interval that leaves out 1. */
+const LEAST_GAP = 1.01;
 
 export type RankingColumn = Required<PlanRanking['columns'][number]> & Pick<Metric, 'unit' | 'better'>;
 
@@ -88,7 +91,8 @@ function cellOf(entrant: Entrant, column: RankingColumn, baseline: string): Rank
   if (hasFailed(entrant) || rows.some(({ status }) => isFailed(status))) return { unranked: 'failed' };
   const figure = figureOf(run, column.metric, rows);
   if (!figure) return { unranked: 'not-measured' };
-  if (isOverloaded(rows, run.info.plan.scenarios)) return { unranked: 'overloaded' };
+  if (!isOfStart(column.metric) && isOverloaded(rows, run.info.plan.scenarios))
+    return { unranked: 'overloaded' };
   if (variant === baseline)
     return { figure, ratio: { value: 1, low: null, high: null, bound: null, pairs: rows.length } };
   const { ratio, low, high, isRange, bound, pairs, failing } = judgeTest(
@@ -104,20 +108,20 @@ function exceeds(a: Entrant, b: Entrant, column: RankingColumn, baseline: string
   const shared =
     a.run === b.run || b.variant === baseline ? a.run : a.variant === baseline ? b.run : undefined;
   if (shared) {
-    const { low, bound, pairs } = judgeTest(ratioTest(column, a.variant, b.variant), shared);
-    return pairs >= MIN_PAIRS && provesAbove(bound) && (low ?? 0) > 1;
+    const { ratio, low, bound, pairs } = judgeTest(ratioTest(column, a.variant, b.variant), shared);
+    return pairs >= MIN_PAIRS && provesAbove(bound) && (low ?? 0) > 1 && ratio! > LEAST_GAP;
   }
   const [over, under] = [a, b].map(({ variant, run }) => {
     const { sound } = pairUp(ratioTest(column, variant, baseline), run);
     const bound = sound.reduce<Bound>((all, pair) => combine(all, pair.bound), null);
     return { values: sound.map(({ value }) => value), bound };
   });
-  const { low = 0 } = welchRatio(
+  const { value, low = 0 } = welchRatio(
     under!.values,
     over!.values,
     alphaAt(Math.min(over!.values.length, under!.values.length)),
   );
-  return provesAbove(combine(over!.bound, invert(under!.bound))) && low > 1;
+  return provesAbove(combine(over!.bound, invert(under!.bound))) && low > 1 && value > LEAST_GAP;
 }
 
 function rankColumn(entrants: Entrant[], column: RankingColumn, baseline: string, main: Run): RankedCell[] {

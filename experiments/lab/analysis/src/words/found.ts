@@ -1,7 +1,7 @@
 /** What a test found, for a reader who does not know the method: both figures, the difference, and any doubt. */
 import { type CellName, metricsOf } from '../format/cell.ts';
 import type { Plan } from '../format/plan.ts';
-import type { Status } from '../format/row.ts';
+import { type Status, isOfStart } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
 import { boundOf, statusFor } from '../judge/flags.ts';
 import type { TestResult } from '../judge/judge-test.ts';
@@ -44,7 +44,7 @@ function sidesOf({ terms, metric }: TestResult, run: Run): Side[] {
     const marks = {
       hasZero,
       flag: flagged && statusFor(flagged, metric),
-      collectingPct: collectingPctOf(rows),
+      collectingPct: isOfStart(metric) ? undefined : collectingPctOf(rows),
     };
     return figure ? { scenario, variant, load, ...figure, ...marks } : [];
   });
