@@ -19,9 +19,10 @@ const FILES = {
   'rust/Cargo.toml': '[package]\nname = "orders"',
   'rust/main.rs': '',
   'node/main.js': "require('../helpers/a.js'); // then go on",
+  'express/app.js': '',
   'helpers/a.js': '',
   'helpers/b.js': '',
-  'rust/shown.rs': 'use setup;',
+  'rust/shown.rs': 'use setup; fn main() {}',
   'rust/setup.rs': '',
   'rust/apart.rs': '',
 };
@@ -30,7 +31,8 @@ const VARIANTS = {
   base: { about: 'x', maven: 'base' },
   rust: { about: 'x', cargo: 'orders', source: ['rust/shown.rs'] },
   tuned: { about: 'x', cargo: 'orders', source: ['rust/setup.rs', 'rust/apart.rs'] },
-  node: { about: 'x', start: 'node node/main.js' },
+  node: { about: 'x', start: 'node node/main.js', source: ['node/main.js'] },
+  express: { about: 'x', start: 'A=b exec node express/app.js' },
   top: { about: 'x', start: 'npm start' },
 };
 
@@ -58,6 +60,7 @@ test.each([
   ['rust/main.rs', ['rust', 'tuned']],
   ['rust/setup.rs', ['rust', 'tuned']],
   ['rust/apart.rs', ['tuned']],
+  ['node/other.js', ['node']],
   ['helpers/b.js', ['node', 'top']],
   ['unknown/file.txt', ['top']],
   ['schema.sql', Object.keys(VARIANTS)],
@@ -71,6 +74,9 @@ test('a new variant with a folder of its own changes no other, and no scenario',
     'quarkus/pom.xml': pom('app-quarkus'),
     'pom.xml': FILES['pom.xml'].replace('</modules>', '<module>quarkus</module></modules>'),
   };
-  const added = { go: { about: 'x', start: 'go/server' }, quarkus: { about: 'x', maven: 'quarkus' } };
+  const added = {
+    go: { about: 'x', start: 'go/server', source: ['go/main.go'] },
+    quarkus: { about: 'x', maven: 'quarkus' },
+  };
   expect(changedBy(files, added)).toEqual([]);
 });

@@ -4,6 +4,7 @@
  */
 import * as z from 'zod';
 import { type PlanCell, type PlanScenario, testId } from './plan.ts';
+import { RENAMED_HASHES } from './renamed-hashes.ts';
 import { type Provenance, type RunInfo, sharedCoresOf } from './run.ts';
 
 const ceilingSettings = z.object({ ceiling: z.object({ heldMs: z.number() }) });
@@ -35,6 +36,7 @@ export function upgradeProvenance<T extends Provenance>(provenance: T): T {
 
 export function upgradeRun(info: RunInfo): RunInfo {
   info.plan.scenarios.forEach(upgradeScenario);
+  for (const variant of info.plan.variants) variant.hash = RENAMED_HASHES[variant.hash] ?? variant.hash;
   const groups = info.plan.claims.flatMap((claim) => [claim, ...claim.controls]);
   for (const { tests } of groups) for (const test of tests) test.id ||= testId(test);
   return upgradeProvenance(info);

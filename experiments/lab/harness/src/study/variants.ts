@@ -15,6 +15,9 @@ const wordsIn = (text: string): string[] => text.match(/[\w-][\w.-]*/g) ?? [];
 /** As JavaScript, Cargo, Python and Gradle name a folder that they depend on. */
 const IMPORTED = /(?<=\.\/|^(?:from|import) |project\(["']:)[\w-]+/gm;
 
+/** The program that a command line runs: in `exec node app/main.js`, `node` is no folder. */
+const COMMAND_NAME = /(?:^|[;&|])\s*(?:\w+=\S*\s+|exec\s+)*[\w.-]+(?=\s|$)/gm;
+
 /** A study's input files, and what they say of each other. */
 class Files {
   readonly hashes: Record<string, string>;
@@ -42,20 +45,21 @@ class Files {
 
   /** Those that a program is built from or started in. None means that it lies at the study's top. */
   foldersOf({ maven, cargo, build, start }: Program): string[] {
-    const commands = wordsIn([maven, build, start].flat().join(' '));
+    const lines = [build, start].map((command) => command?.replace(COMMAND_NAME, ' '));
+    const commands = wordsIn([maven, ...lines].join(' '));
     const isPackage = (folder: string): boolean =>
       !!cargo && this.textOf(`${folder}/Cargo.toml`).includes(`name = "${cargo.split('/')[0]}"`);
     return this.folders.filter((folder) => commands.includes(path.basename(folder)) || isPackage(folder));
   }
 
-  /** Another variant's folder counts only where it is a dependency. For any other, its name is enough. */
+  /** A Maven module, or another variant's folder, counts only as a dependency. For any other, its name is enough. */
   isUsedBy(file: string, folder: string, isAnothers: boolean): boolean {
     const text = this.textOf(file);
     const artifact = /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(
       this.textOf(`${folder}/pom.xml`),
     )?.[1];
     if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
-    const names = isAnothers ? (text.match(IMPORTED) ?? []) : text.split(/[^\w-]+/);
+    const names = isAnothers || artifact ? (text.match(IMPORTED) ?? []) : text.split(/[^\w-]+/);
     return names.includes(path.basename(folder));
   }
 }
@@ -100,18 +104,13 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
         (isAtTop || named.includes(path.basename(folder)) || path.basename(folder).includes('.')),
     ),
   ]);
-  // A file that other variants show is theirs, unless one that this variant shows names it.
+  // In a folder that variants share, a file that others show is theirs, unless one that this variant shows names it.
   const shown = new Set(own.sources);
   const allSources = all.flatMap(({ sources }) => sources);
-  for (const file of shown)
-    for (const other of allSources)
-      if (
-        files
-          .textOf(file)
-          .split(/[^\w-]+/)
-          .includes(path.parse(other).name)
-      )
-        shown.add(other);
+  for (const file of shown) {
+    const names = files.textOf(file).split(/[^\w-]+/);
+    for (const other of allSources) if (names.includes(path.parse(other).name)) shown.add(other);
+  }
   const othersSources = allSources.filter((file) => !shown.has(file));
   const filesIn = (folder?: string): string[] =>
     Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
@@ -122,7 +121,7 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
         filesIn(folder).some((file) => files.isUsedBy(file, other, claimed.has(other)))
       )
         folders.add(other);
-  const inputs = [...[...folders].flatMap(filesIn), ...shown];
+  const inputs = [...[...folders].flatMap(filesIn), ...own.sources];
   return Object.fromEntries(inputs.map((file) => [file, files.hashes[file] ?? '']));
 }
 
