@@ -172,7 +172,7 @@ scenarios:
     label: a wait of 100 ms
     about: Handlers that wait 100 ms.
     load: { rate: [1000, 5000, 10000, 12000, 14000], arrivals: poisson }
-    windowS: 4
+    windowS: 2
     settleS: 0.5
     variants:
       sleep:
@@ -273,7 +273,7 @@ claims:
       - { subject: f-sleep, equals: sleep, load: 1000 }
   atomic-is-free:
     label: An uncontended atomic counter costs nothing
-    statement: Incrementing a shared atomic counter adds no cost worth noticing.
+    statement: With no more than two CPUs to contend for it, a shared atomic counter adds no cost worth noticing.
     original: 0.883 ms against 0.891 ms at 10,000/s. It did not report CPU.
     scenario: fast
     tests:
