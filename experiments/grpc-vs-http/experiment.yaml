@@ -75,6 +75,12 @@ variants:
     role: control
     from: tomcat-http1
     args: [--spring.threads.virtual.enabled=true]
+  tomcat-13-threads:
+    label: Tomcat with 13 threads and kept connections
+    about: As tomcat-http1, with as few threads as Netty gives JPA, and no closing of a connection after 100 requests.
+    role: control
+    from: tomcat-http1
+    args: [--server.tomcat.threads.max=13, --server.tomcat.max-keep-alive-requests=-1]
   tomcat-default-client:
     label: Tomcat with the default client
     about: As tomcat-http1, with the pool that WebClient has by default, which is 500 connections too.
@@ -106,6 +112,8 @@ variants:
     args: [--spring.profiles.active=default-executor]
     source: [common/src/main/java/members/grpc/GrpcSetup.java]
 
+# Variants that are compared must have served the same load before, or they are started anew. So the first two
+# scenarios repeat the same variants.
 scenarios:
   burst:
     label: bursts of lookups
@@ -114,15 +122,25 @@ scenarios:
     load: { burst: [10, 30, 50, 100], everyMs: 10, bursts: 100, trains: 6 }
     quick: { levels: [100] }
     variants:
-      tomcat-http1:
-      netty-http1:
-      netty-h2c:
-      grpc-jdbc:
-      grpc-r2dbc:
+      tomcat-http1: &repeated { repeated: true }
+      netty-http1: *repeated
+      netty-h2c: *repeated
+      grpc-jdbc: *repeated
+      grpc-r2dbc: *repeated
+      tomcat-13-threads: *repeated
+      grpc-default-executor: *repeated
       tomcat-virtual: &largest { levels: [100] }
-      tomcat-default-client: *largest
-      tomcat-no-reuse: *largest
       tomcat-pool-20: *largest
+  # At full load, the database and the generator run out of CPU before a gRPC server does. Here nothing does.
+  steady:
+    label: a steady load
+    about: The same lookup 2,500 times a second, at random times, which every server keeps up with.
+    load: { rate: [2500], arrivals: poisson }
+    windowS: 5
+    smoke: { level: 40 }
+    repeated: true
+    flameGraph: true
+    variants: [tomcat-http1, netty-http1, netty-h2c, grpc-jdbc, grpc-r2dbc, tomcat-13-threads, grpc-default-executor]
   saturation:
     label: full load
     about: The same lookup, as fast as the server answers.
@@ -135,6 +153,7 @@ scenarios:
       - netty-h2c
       - grpc-jdbc
       - grpc-r2dbc
+      - tomcat-13-threads
       - tomcat-virtual
       - tomcat-pool-20
       - grpc-default-executor
@@ -179,6 +198,12 @@ scenarios:
       - *quick
     warmup: { request: { path: /members/10000007, expect: { contains: member-7 } } }
     variants: [netty-one-connection, netty-h2c, netty-http1]
+  client-pool:
+    label: bursts from different clients
+    about: Bursts of 100 to Tomcat, from clients that differ in their pool of connections.
+    load: { burst: [100], everyMs: 10, bursts: 100, trains: 6 }
+    smoke: { level: 10 }
+    variants: [tomcat-http1, tomcat-default-client, tomcat-no-reuse]
   two-instances:
     label: two servers
     about: Bursts of 100, shared between two servers with a pool of 13 each.
@@ -232,8 +257,7 @@ claims:
     label: A pool of 500 connections equals WebClient’s default
     statement: Giving the client a pool of 500 connections changes nothing against its default, which is such a pool already.
     original: 11,103 ms in all with a pool of 500, against 12,057 ms with the client's default.
-    scenario: burst
-    load: 100
+    scenario: client-pool
     metric: train_ms
     tests: [{ subject: tomcat-http1, equals: tomcat-default-client }]
     controls:
@@ -245,26 +269,18 @@ claims:
         }
   jdbc-is-as-good:
     label: Behind gRPC, JPA is as good as R2DBC
-    statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC, or faster.
+    statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC. It needs at most a ninth more CPU for a request.
     original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
     tests:
-      - {
-          name: bursts,
-          subject: grpc-jdbc,
-          against: grpc-r2dbc,
-          over: 0.9,
-          scenario: burst,
-          load: 100,
-          metric: train_ms,
-        }
-      - { name: capacity, subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: saturation }
+      - { name: cpu, subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: steady, metric: cpu_us_per_op }
+    controls:
+      - { name: bursts, role: context, about: In bursts of 100, scenario: burst, load: 100, metric: train_ms }
+      - &at-full-load { name: capacity, role: context, about: At full load, scenario: saturation, load: 500, metric: throughput_rps }
   grpc-is-fastest:
     label: gRPC beats HTTP/1.1, thanks to HTTP/2
-    statement: gRPC beats HTTP/1.1 on the same Netty and JPA, thanks to HTTP/2.
+    statement: Thanks to HTTP/2, gRPC is faster than HTTP/1.1 on the same Netty and JPA. It needs less CPU for a request.
     original: A mean of 724 ms against 2,352 ms in bursts of 100.
-    tests:
-      - { name: bursts, subject: grpc-jdbc, beats: netty-http1, scenario: burst, load: 100, metric: mean_ms }
-      - { name: capacity, subject: grpc-jdbc, beats: netty-http1, scenario: saturation }
+    tests: [{ name: cpu, subject: grpc-jdbc, beats: netty-http1, scenario: steady, metric: cpu_us_per_op }]
     controls:
       - &both-on-http2 {
           name: both-on-http2,
@@ -276,9 +292,10 @@ claims:
           name: default-executor,
           role: context,
           about: With gRPC's default executor,
-          test: 2,
           replace: { grpc-jdbc: grpc-default-executor },
         }
+      - { name: bursts, role: context, about: In bursts of 100, scenario: burst, load: 100, metric: mean_ms }
+      - *at-full-load
   server-matters-more:
     label: Leaving Tomcat gains more than adopting HTTP/2
     statement: In capacity, going from Tomcat to Netty gains more than going from HTTP/1.1 to HTTP/2.
@@ -287,6 +304,18 @@ claims:
     tests:
       - { subject: { gain: netty-http1, from: tomcat-http1 }, beats: { gain: netty-h2c, from: netty-http1 } }
     controls:
+      - {
+          name: few-threads,
+          role: rival,
+          about: With 13 threads and kept connections on Tomcat,
+          replace: { tomcat-http1: tomcat-13-threads },
+        }
+      - {
+          name: tuned-server,
+          role: context,
+          about: 'The server, against that Tomcat',
+          tests: [{ subject: netty-http1, beats: tomcat-13-threads }],
+        }
       - { name: to-grpc, role: context, about: Against going on to gRPC, replace: { netty-h2c: grpc-jdbc } }
       - {
           name: bursts-of-50,
