@@ -112,13 +112,13 @@ scenarios:
       - path: /notes/958
         expect: { body: '{"id":958,"title":"Title 958","body":"Body 958","createdAt":"2024-11-01T09:30:15"}' }
     variants:
-      mvc-platform:
-      mvc-virtual:
-      mvc-platform-jdbc: &full { levels: [400] }
-      mvc-virtual-jdbc: *full
-      webflux-jdbc:
-      webflux-r2dbc:
-      webflux-offloaded:
+      - mvc-platform
+      - mvc-virtual
+      - mvc-platform-jdbc
+      - mvc-virtual-jdbc
+      - webflux-jdbc
+      - webflux-r2dbc
+      - webflux-offloaded
   db-write:
     label: writes to a near database
     about: One insert of two short strings and a time, to a database on the same machine.
@@ -159,6 +159,7 @@ scenarios:
     label: light work that yields
     about: Counting the 25 primes up to 100, with Thread.yield() at each.
     <<: *work
+    windowS: 5
     flameGraph: false
     request: { path: '/primes/100?yielding=true', expect: { body: '25' } }
   heavy:
@@ -180,7 +181,6 @@ scenarios:
     warmup: { request: { path: '/primes/2000?yielding=true', expect: { body: '303' } } }
     variants: [mvc-platform, mvc-virtual, webflux-r2dbc, webflux-offloaded]
 
-  # Last of those without a relay, since it leaves the blocked event loops with minutes of backlog.
   block:
     label: a wait of one second
     labels:
@@ -192,6 +192,9 @@ scenarios:
     <<: *busy
     load: { users: [50, 200, 400, 500] }
     bound: wait
+    windowS: 5
+    # The CPU is all but idle. Without the optimizing compiler, a JVM is warm in far less time.
+    jvm: &idle { flags: [-XX:TieredStopAtLevel=1] }
     drainS: 3
     request: { path: /sleep/1000, expect: { body: ok } }
     warmup: { request: { path: /sleep/0 } }
@@ -241,8 +244,8 @@ scenarios:
     <<: &far
       <<: *at-400
       bound: wait
-      # The CPU is all but idle at this distance. Without the optimizing compiler, a JVM is warm in far less time.
-      jvm: { flags: [-XX:TieredStopAtLevel=1] }
+      windowS: 5
+      jvm: *idle
       services: { db: { roundTripMs: 170 } }
       ceiling: { workers: 10, heldMs: 170 }
     requests: *reads
@@ -274,6 +277,7 @@ scenarios:
     <<: &retuned
       load: { users: [400] }
       bound: cpu
+      windowS: 5
       requests: *reads
       flameGraph: false
       variants: [mvc-platform, mvc-virtual]
@@ -295,6 +299,7 @@ scenarios:
     <<: &cold
       <<: *retuned
       cold: true
+      windowS: 10
       load: { users: [50, 100, 150, 200, 250, 300] }
       original: { levels: [50, 100, 150, 200, 250, 300, 350, 400, 450, 500] }
   cold-ramp-light:
