@@ -140,7 +140,8 @@ scenarios:
     smoke: { level: 40 }
     repeated: true
     flameGraph: true
-    variants: [tomcat-http1, netty-http1, netty-h2c, grpc-jdbc, grpc-r2dbc, tomcat-13-threads, grpc-default-executor]
+    variants:
+      [tomcat-http1, netty-http1, netty-h2c, grpc-jdbc, grpc-r2dbc, tomcat-13-threads, grpc-default-executor]
   saturation:
     label: full load
     about: The same lookup, as fast as the server answers.
@@ -272,10 +273,24 @@ claims:
     statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC. It needs at most a ninth more CPU for a request.
     original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
     tests:
-      - { name: cpu, subject: grpc-jdbc, against: grpc-r2dbc, over: 0.9, scenario: steady, metric: cpu_us_per_op }
+      - {
+          name: cpu,
+          subject: grpc-jdbc,
+          against: grpc-r2dbc,
+          over: 0.9,
+          scenario: steady,
+          metric: cpu_us_per_op,
+        }
     controls:
       - { name: bursts, role: context, about: In bursts of 100, scenario: burst, load: 100, metric: train_ms }
-      - &at-full-load { name: capacity, role: context, about: At full load, scenario: saturation, load: 500, metric: throughput_rps }
+      - &at-full-load {
+          name: capacity,
+          role: context,
+          about: At full load,
+          scenario: saturation,
+          load: 500,
+          metric: throughput_rps,
+        }
   grpc-is-fastest:
     label: gRPC beats HTTP/1.1, thanks to HTTP/2
     statement: Thanks to HTTP/2, gRPC is faster than HTTP/1.1 on the same Netty and JPA. It needs less CPU for a request.
