@@ -151,9 +151,11 @@ describe('waiting', () => {
     expect(said(timed(0.5))[0]).toContain('None of its services accounts for that.');
   });
 
-  test('is not the cause where requests queue for a CPU that has more to do', () => {
-    const before = { mean_ms: 2, cpu_us_per_op: 100, server_cpu_pct: 75 };
-    const after = { mean_ms: 4, cpu_us_per_op: 120, server_cpu_pct: 90 };
+  test.each([
+    { mean_ms: 2.8, cpu_us_per_op: 120, server_cpu_pct: 80 },
+    { mean_ms: 1000, cpu_us_per_op: 250, server_cpu_pct: 96 },
+  ])('is not the cause where requests queue for a CPU that has more to do: %j', (after) => {
+    const before = { mean_ms: 2, cpu_us_per_op: 100, server_cpu_pct: 67 };
     expect(said(buildRun({ cells: pairOf(before, after) }))).toEqual([]);
   });
 });

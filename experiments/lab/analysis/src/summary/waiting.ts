@@ -1,6 +1,7 @@
 /** Where two cells differ in latency and their CPU does not explain it: which request waited, and for which service. */
 import { type CellName, cellKey } from '../format/cell.ts';
 import type { Run } from '../format/run.ts';
+import { BUSY_PCT } from '../judge/bottleneck.ts';
 import { failsMore } from '../judge/failing.ts';
 import { rowsOf } from '../judge/pairs.ts';
 import { figureOf } from './summarize.ts';
@@ -53,7 +54,8 @@ export function waitingOf(
   const added = ([from, to]: Both): number => from - to;
   const [latencyMs, cpuUs, [busyPct]] = [both(metric), both('cpu_us_per_op'), both('server_cpu_pct')];
   // Requests queue for a busy CPU, which multiplies what more work adds to their latency. This is twice M/M/1's figure.
-  const byCpuMs = (2 * added(cpuUs)) / 1000 / (1 - Math.min(1, busyPct / 100)) ** 2;
+  // In front of a full one, the queue has no limit.
+  const byCpuMs = busyPct >= BUSY_PCT ? Infinity : (2 * added(cpuUs)) / 1000 / (1 - busyPct / 100) ** 2;
   if (!(cpuUs[0] < SAME_CPU * cpuUs[1] || added(latencyMs) > byCpuMs)) return undefined;
 
   const addedMs = Math.max(0, added(both('mean_ms')));

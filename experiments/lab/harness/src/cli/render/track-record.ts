@@ -23,7 +23,8 @@ export function renderTrackRecord(
   format: Format,
 ): string {
   const history = historyOf(runs);
-  const all = results.flatMap((result) =>
+  const measured = results.filter(({ tests }) => tests.some(({ ratio }) => ratio !== null));
+  const all = measured.flatMap((result) =>
     trackRecord(history, result.claim, { run: sourceOf(shown, result.claim), result }).map((tested) => ({
       name: result.claim,
       ...tested,
