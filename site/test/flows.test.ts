@@ -222,11 +222,23 @@ describe('the calculator', () => {
       await page.getByLabel('Threads that block').fill('');
       await page.getByLabel('Pool size').fill('');
       expect(await answer()).toContain('no ceiling');
-      for (const bad of ['', '0', '-1', '1,5', 'Infinity']) {
+      for (const bad of ['', '0', '-1', '1,5,0', 'Infinity']) {
         await page.getByLabel('Latency of each').fill(bad);
-        expect(await answer()).toContain('“Latency of each (ms)” must be');
+        expect(await answer()).toBe('Correct “Latency of each (ms)”.');
+        expect(await textOf(page.locator('[aria-invalid="true"] + small'))).toContain('a number above 0');
       }
     }));
+
+  test.each([
+    ['stages=3&poolSize=10&latencyMs=5&share=10&held=1&latencyMs2=40&latencyMs3=60', '952'],
+    ['stages=2&poolSize=10&latencyMs=20&latencyMs2=20&pool2=1', '250'],
+    ['stages=2&poolSize=10&latencyMs=20&pool2=2&pool=1', '500'],
+    ['poolSize=1,000&latencyMs=0,5', '2,000,000'],
+  ])('gives %s a ceiling of %s', (query, rate) =>
+    on(`${GUIDE}?threads=&${query}`, async (page) => {
+      await expect.poll(() => textOf(page.locator('#calculator [role="status"]'))).toContain(`At most ${rate} req/s`);
+    }),
+  );
 
   test('adds stages, names the one whose pool runs out, and keeps them in the URL', () =>
     on(`${GUIDE}?threads=&latencyMs=2`, async (page) => {
@@ -244,7 +256,7 @@ describe('the calculator', () => {
       await form.getByLabel('CPU per request').fill('10');
       expect(await answer()).toContain('At most 100 req/s. The bottleneck: the CPU.');
       await second.getByLabel('Share of requests').fill('101');
-      expect(await answer()).toMatch(/^Stage 2: “Share of requests \(%\)” must be .* at most 100\.$/);
+      expect(await answer()).toBe('Correct “Share of requests (%)” of stage 2.');
     }));
 
   test('shows the point that it misses', () =>

@@ -18,6 +18,19 @@ test('a connection that is kept is held through the later stages, and not the ea
   expect(ceilings({ stages: [call, { ...query, isHeld: true }, call] })).toEqual([[1, 100]]);
 });
 
+test('only the requests that took a connection can keep it', () => {
+  const later = [40, 60].map((latencyMs) => ({ share: 1, roundTrips: 1, latencyMs }));
+  const rare = { share: 0.1, poolSize: 10, roundTrips: 1, latencyMs: 5, isHeld: true };
+  expect(ceilings({ stages: [rare, ...later] })).toEqual([[0, 952]]);
+});
+
+test('stages that share a pool add up, and a kept connection counts once', () => {
+  const read = { share: 1, poolSize: 10, roundTrips: 1, latencyMs: 20 };
+  const write = { ...read, poolOf: 0 };
+  expect(ceilings({ stages: [read, call, write] })).toEqual([[0, 250]]);
+  expect(ceilings({ stages: [{ ...read, isHeld: true }, write] })).toEqual([[0, 250]]);
+});
+
 test('work holds a CPU, and the thread that does it', () => {
   expect(ceilings({ threads: 4, cpus: 2, cpuMs: 2, stages: [query] })).toEqual([
     ['threads', 1000],

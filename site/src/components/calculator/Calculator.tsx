@@ -1,16 +1,20 @@
+import useBrokenLinks from '@docusaurus/useBrokenLinks';
 import type { ReactNode } from 'react';
 import { useEarlyInput } from '../../hooks/useEarlyInput.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import { Toggle } from '../chart/Toggle.tsx';
 import bar from '../run/RunBar.module.css';
+import { Select } from '../ui/Select.tsx';
 import shared from '../ui/shared.module.css';
 import { Bottleneck } from './Bottleneck.tsx';
 import styles from './Calculator.module.css';
 import {
+  CALCULATOR_ANCHOR,
   type Field,
   MOST_STAGES,
   SERVICE_FIELDS,
   type TextOf,
+  choicesOf,
   problemWith,
   serviceOf,
   stageFields,
@@ -24,19 +28,22 @@ function Fields({ fields, textOf }: { fields: Field[]; textOf: TextOf }): ReactN
   const query = useQuery();
   return (
     <div className={styles.fields}>
-      {fields.map((field) => (
-        <label key={field.key}>
-          {field.label}
-          <input
-            name={field.key}
-            inputMode="decimal"
-            value={textOf(field)}
-            aria-invalid={problemWith(field, textOf(field)) !== undefined}
-            onChange={(event) => query.set({ [field.key]: event.target.value })}
-          />
-          <small className={shared.muted}>{field.empty}</small>
-        </label>
-      ))}
+      {fields.map((field) => {
+        const problem = problemWith(field, textOf(field));
+        return (
+          <label key={field.key}>
+            {field.label}
+            <input
+              name={field.key}
+              inputMode="decimal"
+              value={textOf(field)}
+              aria-invalid={problem !== undefined}
+              onChange={(event) => query.set({ [field.key]: event.target.value })}
+            />
+            <small className={problem ? shared.caution : shared.muted}>{problem ?? field.empty}</small>
+          </label>
+        );
+      })}
     </div>
   );
 }
@@ -46,13 +53,20 @@ export function Calculator(): ReactNode {
   const query = useQuery();
   const textOf: TextOf = ({ key, initial }) => query.get(key) ?? initial;
   const count = Math.min(Math.max(Math.floor(Number(query.get('stages'))) || 1, 1), MOST_STAGES);
-  const held = Array.from({ length: count }, (_, index) => query.get(stageKey('held', index)) === '1');
-  const problemsOf = (fields: Field[], where = ''): string[] =>
-    fields.flatMap((field) => problemWith(field, textOf(field)) ?? []).map((problem) => where + problem);
-  const problems = [
-    ...problemsOf(SERVICE_FIELDS),
-    ...held.flatMap((_, index) => problemsOf(stageFields(index), count > 1 ? `Stage ${index + 1}: ` : '')),
+  const stages = choicesOf(count, query.get);
+  const faultyOf = (fields: Field[], where = ''): string[] =>
+    fields.filter((field) => problemWith(field, textOf(field))).map(({ label }) => `“${label}”${where}`);
+  const faulty = [
+    ...faultyOf(SERVICE_FIELDS),
+    ...stages.flatMap((stage, index) =>
+      faultyOf(stageFields(index, stage), count > 1 ? ` of stage ${index + 1}` : ''),
+    ),
   ];
+  const poolsBefore = (index: number): (readonly [string, string])[] =>
+    stages
+      .slice(0, index)
+      .flatMap(({ poolOf }, at) => (poolOf === undefined ? [[`${at + 1}`, `stage ${at + 1}’s pool`] as const] : []));
+  useBrokenLinks().collectAnchor(CALCULATOR_ANCHOR);
   const form = useEarlyInput<HTMLFormElement>((element) => {
     const typed = [...element.querySelectorAll('input')].filter(
       (input) => input.value !== input.defaultValue,
@@ -77,6 +91,7 @@ export function Calculator(): ReactNode {
   return (
     <form
       ref={form}
+      id={CALCULATOR_ANCHOR}
       autoComplete="off"
       className={`${bar.bar} ${styles.form}`}
       aria-label="Ceiling calculator"
@@ -84,17 +99,25 @@ export function Calculator(): ReactNode {
       onSubmit={(event) => event.preventDefault()}
     >
       <Fields fields={SERVICE_FIELDS} textOf={textOf} />
-      {held.map((isHeld, index) => (
+      {stages.map(({ isHeld = false, poolOf }, index) => (
         <fieldset key={index}>
           <legend>Stage {index + 1}: a query, or a call to another service</legend>
-          <Fields fields={stageFields(index)} textOf={textOf} />
-          {index < count - 1 && (
-            <div className={shared.controls}>
+          <Fields fields={stageFields(index, { poolOf })} textOf={textOf} />
+          <div className={shared.controls}>
+            {index > 0 && (
+              <Select
+                label="Takes its connection from"
+                value={poolOf === undefined ? '' : `${poolOf + 1}`}
+                options={[['', 'its own pool'], ...poolsBefore(index)]}
+                onChange={(pool) => query.set({ [stageKey('pool', index)]: pool || undefined })}
+              />
+            )}
+            {index < count - 1 && (
               <Toggle on={isHeld} onChange={(on) => query.set({ [stageKey('held', index)]: `${+on}` })}>
                 Keeps its connection through the later stages, as in one transaction
               </Toggle>
-            </div>
-          )}
+            )}
+          </div>
         </fieldset>
       ))}
       <div className={shared.controls}>
@@ -102,10 +125,10 @@ export function Calculator(): ReactNode {
         {resize(count - 1, 'Remove the last')}
       </div>
       <p role="status" className={styles.result}>
-        {problems.length > 0 ? (
-          <span className={shared.caution}>{problems.join(' ')}</span>
+        {faulty.length > 0 ? (
+          <span className={shared.caution}>Correct {faulty.join(' and ')}.</span>
         ) : (
-          <Bottleneck service={serviceOf(textOf, held)} />
+          <Bottleneck service={serviceOf(textOf, stages)} />
         )}
       </p>
     </form>

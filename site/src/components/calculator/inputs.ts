@@ -1,6 +1,8 @@
 /** The calculator's fields, as they stand in the URL, and the service that they describe. */
 import type { Service, Stage } from '#analysis';
+import { typedNumber } from '../../data/typed-number.ts';
 
+export const CALCULATOR_ANCHOR = 'calculator';
 export const MOST_STAGES = 6;
 const LARGEST = 1e9;
 
@@ -32,37 +34,53 @@ export const SERVICE_FIELDS: Field[] = [
 /** The first stage's keys have no number. */
 export const stageKey = (name: string, index: number): string => (index === 0 ? name : `${name}${index + 1}`);
 
-export function stageFields(index: number): Field[] {
+/** What a stage has besides its numbers. */
+export type StageChoices = Pick<Stage, 'isHeld' | 'poolOf'>;
+
+/** `pool2=1` puts stage 2 on the pool of stage 1. That one may not itself use another's. */
+export function choicesOf(count: number, get: (key: string) => string | undefined): StageChoices[] {
+  const stages: StageChoices[] = [];
+  for (let index = 0; index < count; index++) {
+    const asked = Number(get(stageKey('pool', index))) - 1;
+    const poolOf = stages[asked] && stages[asked].poolOf === undefined ? asked : undefined;
+    stages.push({ isHeld: get(stageKey('held', index)) === '1', poolOf });
+  }
+  return stages;
+}
+
+/** The pool's size comes last, since a stage that shares a pool has none. */
+export function stageFields(index: number, { poolOf }: StageChoices = {}): Field[] {
+  const pool = {
+    key: 'poolSize',
+    label: 'Pool size',
+    initial: index === 0 ? '10' : '',
+    isWhole: true,
+    empty: 'Empty if there is no pool',
+  };
   const fields: Field[] = [
-    {
-      key: 'poolSize',
-      label: 'Pool size',
-      initial: index === 0 ? '10' : '',
-      isWhole: true,
-      empty: 'Empty if there is no pool',
-    },
     { key: 'roundTrips', label: 'Round trips per request', initial: '1' },
     { key: 'latencyMs', label: 'Latency of each (ms)', initial: index === 0 ? '20' : '50' },
     { key: 'share', label: 'Share of requests (%)', initial: '100', most: 100 },
+    ...(poolOf === undefined ? [pool] : []),
   ];
   return fields.map((field) => ({ ...field, key: stageKey(field.key, index) }));
 }
 
-export function problemWith({ label, isWhole, most, empty }: Field, typed: string): string | undefined {
-  const text = typed.trim();
-  if (text === '' && empty) return undefined;
-  const isPlain = (isWhole ? /^\d+$/ : /^(\d+\.?\d*|\.\d+)$/).test(text);
-  if (isPlain && Number(text) >= 1 / LARGEST && Number(text) <= (most ?? LARGEST)) return undefined;
-  return `“${label}” must be a ${isWhole ? 'whole number' : 'number, such as 0.5,'} above 0 and at most ${most ?? 'a billion'}.`;
+export function problemWith({ isWhole, most, empty }: Field, typed: string): string | undefined {
+  if (typed.trim() === '' && empty) return undefined;
+  const value = typedNumber(typed);
+  if (value >= 1 / LARGEST && value <= (most ?? LARGEST) && (!isWhole || Number.isInteger(value)))
+    return undefined;
+  return `Enter a ${isWhole ? 'whole ' : ''}number above 0, up to ${most ?? 'a billion'}.`;
 }
 
-/** Of fields without a problem. `held` has an element for each stage. */
-export function serviceOf(textOf: TextOf, held: boolean[]): Service {
-  const numbers = (fields: Field[]) => fields.map((field) => Number(textOf(field)) || undefined);
+/** Of fields without a problem. */
+export function serviceOf(textOf: TextOf, choices: StageChoices[]): Service {
+  const numbers = (fields: Field[]) => fields.map((field) => typedNumber(textOf(field)) || undefined);
   const [threads, users, cpuMs, cpus] = numbers(SERVICE_FIELDS);
-  const stages = held.map((isHeld, index): Stage => {
-    const [poolSize, roundTrips, latencyMs, share] = numbers(stageFields(index));
-    return { poolSize, roundTrips: roundTrips!, latencyMs: latencyMs!, share: share! / 100, isHeld };
+  const stages = choices.map((chosen, index): Stage => {
+    const [roundTrips, latencyMs, share, poolSize] = numbers(stageFields(index, chosen));
+    return { ...chosen, poolSize, roundTrips: roundTrips!, latencyMs: latencyMs!, share: share! / 100 };
   });
   return { threads, users, cpuMs, cpus, stages };
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatNumber } from '#analysis';
 import { sizesFor } from '../../data/sizing.ts';
+import { typedNumber } from '../../data/typed-number.ts';
 import { NOT_MEASURED, capitalised, formatLoad, withUnit } from '../../data/words.ts';
 import { useEarlyInput } from '../../hooks/useEarlyInput.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
@@ -25,7 +26,7 @@ export function Sizing(): ReactNode {
   if (!ranking) return null;
   const typed = query.get('rate') ?? '5000';
   const headroom = HEADROOMS_PCT.find((each) => each === query.get('headroom')) ?? '50';
-  const rate = Number(typed.replace(/[,\s](?=\d{3}\b)/g, ''));
+  const rate = typedNumber(typed);
   const isValid = rate > 0 && rate <= MOST_RATE;
   const sizes = isValid ? sizesFor(ranking, rate, Number(headroom) / 100) : [];
   return (

@@ -4,6 +4,8 @@
 export interface Stage {
   /** Here and in a service, a size that is absent sets no limit. */
   poolSize?: number;
+  /** The position of an earlier stage whose pool it uses, in place of one of its own. */
+  poolOf?: number;
   roundTrips: number;
   latencyMs: number;
   /** Of all requests, from 0 to 1. */
@@ -15,7 +17,7 @@ export interface Stage {
 export interface Service {
   threads?: number;
   users?: number;
-  /** One after another. A request that skips one skips those after it too, or else a held connection counts too long. */
+  /** One after another. Where shares differ, the requests of the smaller are taken to be among those of the larger. */
   stages: Stage[];
   cpus?: number;
   cpuMs?: number;
@@ -30,20 +32,31 @@ export interface Limit {
   ceilingRps: number;
 }
 
+/** For how long the average request has a connection of this stage's pool. */
+function poolHeldMs(stages: Stage[], pool: number): number {
+  let [totalMs, keptShare] = [0, 0];
+  for (const [at, { poolOf = at, share, roundTrips, latencyMs, isHeld }] of stages.entries()) {
+    const usesPool = poolOf === pool;
+    totalMs += (usesPool ? share : Math.min(share, keptShare)) * roundTrips * latencyMs;
+    if (usesPool && isHeld) keptShare = Math.max(keptShare, share);
+  }
+  return totalMs;
+}
+
 /** Everything that limits a service's throughput, the lowest first. */
 export function limitsOf({ threads, users, cpus, cpuMs = 0, stages }: Service): Limit[] {
-  const waitMs = (some: Stage[]): number =>
-    some.reduce((sum, { share, roundTrips, latencyMs }) => sum + share * roundTrips * latencyMs, 0);
+  const requestMs = stages.reduce(
+    (sum, { share, roundTrips, latencyMs }) => sum + share * roundTrips * latencyMs,
+    cpuMs,
+  );
   const limit = (what: Limit['what'], atOnce: number | undefined, heldMs: number): Limit[] =>
     atOnce === undefined || heldMs === 0
       ? []
       : [{ what, atOnce, heldMs, ceilingRps: (atOnce * 1000) / heldMs }];
   return [
-    ...limit('threads', threads, waitMs(stages) + cpuMs),
-    ...stages.flatMap(({ poolSize, isHeld }, at) =>
-      limit(at, poolSize, waitMs(stages.slice(at, isHeld ? undefined : at + 1))),
-    ),
-    ...limit('users', users, waitMs(stages) + cpuMs),
+    ...limit('threads', threads, requestMs),
+    ...stages.flatMap(({ poolSize }, at) => limit(at, poolSize, poolHeldMs(stages, at))),
+    ...limit('users', users, requestMs),
     ...limit('cpus', cpus, cpuMs),
   ].sort((a, b) => a.ceilingRps - b.ceilingRps);
 }
