@@ -1,6 +1,7 @@
 import type { Options, ThemeConfig } from '@docusaurus/preset-classic';
 import type { Config } from '@docusaurus/types';
 import { repositoryName, siteAddress } from '#store';
+import { anyPath } from './plugin/any-path.ts';
 import { attachData } from './plugin/attach-data.ts';
 import { guardProse } from './plugin/guard-prose.ts';
 import { resultsPlugin } from './plugin/index.ts';
@@ -28,7 +29,7 @@ export const config: Config = {
   },
   // Plain .md is CommonMark, so that the manual can write <study> and {a, b} as it would on GitHub.
   markdown: { format: 'detect', hooks: { onBrokenMarkdownLinks: 'throw' } },
-  plugins: [resultsPlugin, lightLoad, searchPlugin],
+  plugins: [resultsPlugin, lightLoad, searchPlugin, isPortable && anyPath],
   clientModules: ['./src/scroll-to-target.ts'],
   presets: [
     [

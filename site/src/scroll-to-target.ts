@@ -3,10 +3,7 @@
  * before the page is drawn, and on the built site before the query and the run that it names have changed the page.
  */
 import type { ClientModule } from '@docusaurus/types';
-
-const READER_ACTS = ['wheel', 'touchstart', 'pointerdown', 'keydown', 'input'];
-/** Long enough for a run to load on a slow connection. */
-const HOLD_MS = 10_000;
+import { holdInView, letGo } from './hold-in-view.ts';
 
 /** The elements that list a key of the query, up to its dot, in `data-keys`. */
 function ownersOf(search: string): Element[] {
@@ -25,21 +22,9 @@ function unfold(element: Element): boolean {
   return true;
 }
 
-let holding: AbortController | undefined;
-
-function holdInView(target: Element): void {
-  const hold = (holding = new AbortController());
-  const observer = new ResizeObserver(() => target.scrollIntoView());
-  observer.observe(document.getElementById('__docusaurus')!);
-  hold.signal.addEventListener('abort', () => observer.disconnect());
-  for (const type of READER_ACTS)
-    addEventListener(type, () => hold.abort(), { signal: hold.signal, capture: true, passive: true });
-  setTimeout(() => hold.abort(), HOLD_MS);
-}
-
 export const onRouteDidUpdate: ClientModule['onRouteDidUpdate'] = ({ location, previousLocation }) => {
   const isSamePage = location.pathname === previousLocation?.pathname;
-  if (!isSamePage || location.hash !== previousLocation.hash) holding?.abort();
+  if (!isSamePage) letGo();
   const anchored = document.getElementById(location.hash.slice(1));
   if (isSamePage) {
     if (anchored && location.hash !== previousLocation.hash && unfold(anchored)) anchored.scrollIntoView();

@@ -1,19 +1,22 @@
 /** The `site` command on a user's own runs, which are invented here. */
 import path from 'node:path';
-import { spawn, spawnSync } from 'node:child_process';
+import { execFile, spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
+import { promisify } from 'node:util';
 import getPort from 'get-port';
 import type { Browser, Page } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Run } from '#analysis';
 import { type CellSpec, type RunSpec, buildRun, filesOf } from '#analysis/fixtures';
 import { ROOT, stacksFile } from '#store';
 import { PHONE, violations } from './support/audit.ts';
 import { chartOf, overflowsSideways, textOf, visit } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
+import { serve } from './support/site.ts';
 import { writeFiles } from './support/synthetic.ts';
+import { syntheticHistory } from './support/synthetic-history.ts';
 
 const CLI = path.join(ROOT, 'bin/loadbearing.mjs');
 const PATIENT = { timeout: 100_000 };
@@ -57,6 +60,7 @@ beforeAll(async () => {
   writeFiles(data, {
     ...filesOf(runOf(1, tutorial, { plan: { experiment: 'actix-web', title: 'My own actix service' } })),
     ...filesOf(failing),
+    ...filesOf(syntheticHistory().first),
     ...filesOf(
       runOf(1, [cell('old', 1000), cell('new', 2000, { baseline: 'old' })], {
         id: 'twin',
@@ -193,3 +197,46 @@ test('the cause of a crash stands under its chart, and a user’s text stays tex
     },
     { viewport: PHONE },
   ));
+
+describe('site --build, beside the running site and served under a path', () => {
+  const dir = path.join(data, 'built');
+  let said: string;
+  let built: string;
+  beforeAll(async () => {
+    const env = { ...process.env, NODE_ENV: 'production', DOCUSAURUS_GENERATED_FILES_DIR_NAME: generated };
+    said = (await promisify(execFile)(process.execPath, [CLI, 'site', '--build', dir, '--data', data], { env })).stderr;
+    const server = await serve(dir);
+    built = server.url;
+    return server.close;
+  });
+
+  test('names the studies that it holds, and leaves the running site alone', () =>
+    visit(browser, `${url}results/my/`, async (page) => {
+      expect(said).toMatch(/holds your own runs of .*failing \(1\), my \(3\)/);
+      await page.locator('[data-baselines]').waitFor(PATIENT);
+      expect(page.url()).toBe(`${url}results/my/`);
+    }));
+
+  // `visit` intercepts requests, which turns the cache off.
+  test('shows a page after every reload from a warm cache', async () => {
+    const page = await browser.newPage();
+    for (const address of ['', '#/results/my/', '#/docs/quick-start/#test-a-change']) {
+      await page.goto(built + address);
+      for (let reloads = 0; reloads < 6; reloads++) {
+        await page.locator('main h1').waitFor({ timeout: 10_000 });
+        await page.reload();
+      }
+      expect(await textOf(page.locator('main h1'))).not.toMatch(/not found/i);
+    }
+    await page.close();
+  });
+
+  test('has links to a verdict that stay on the page', () =>
+    visit(browser, `${built}#/docs/studies/actix-web/?runner=2-vcpu`, async (page) => {
+      const claim = page.locator('#claim-atomic-is-free');
+      await claim.getByText('Evidence, track record').click();
+      await claim.locator('[data-cite] a').click();
+      await page.waitForURL(`${built}#/docs/studies/actix-web/?runner=2-vcpu&run=first#claim-atomic-is-free`);
+      expect(await claim.isVisible()).toBe(true);
+    }));
+});

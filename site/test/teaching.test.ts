@@ -226,7 +226,7 @@ test('the home page plots every claim, and a mark leads to a claim that can be c
       await claim.getByText('Evidence, track record').click();
       expect(await textOf(claim)).toContain('npm run bench -- run reactor-pipelines --claim fan-out-helps');
       expect(await textOf(claim.locator('[data-record]'))).toMatch(/” in \d+ runs?/);
-      await claim.locator('[data-cite]').click();
+      await claim.locator('[data-cite] a').click();
       await page.waitForURL(/\?runner=2-vcpu&run=\w+-\w+#claim-fan-out-helps$/);
     },
     { viewport: LAYOUT.viewport },

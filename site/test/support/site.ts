@@ -61,7 +61,8 @@ export async function serve(dir: string): Promise<{ url: string; close: () => vo
     const type = TYPES[path.extname(file)];
     if (!type) return void response.writeHead(200, { 'content-type': 'text/plain' }).end(readFileSync(file));
     if (!packed.has(file)) packed.set(file, gzipSync(readFileSync(file)));
-    response.writeHead(200, { 'content-type': type, 'content-encoding': 'gzip' }).end(packed.get(file));
+    const headers = { 'content-type': type, 'content-encoding': 'gzip', 'cache-control': 'max-age=600' };
+    response.writeHead(200, headers).end(packed.get(file));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;

@@ -5,10 +5,11 @@ import type { CapacityPoint } from '../../data/types.ts';
 import { capitalised, formatAmount, formatMiss } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStanding } from '../home/AllStudies.tsx';
+import { PageLink } from '../ui/PageLink.tsx';
 import { CellFlags, ColumnHeads } from '../ui/TableParts.tsx';
 import { nameOf } from './Bottleneck.tsx';
 import styles from './Calculator.module.css';
-import { queryOf } from './inputs.ts';
+import { CALCULATOR_ANCHOR, queryOf } from './inputs.ts';
 
 interface CapacitiesProps {
   study: string;
@@ -45,7 +46,7 @@ export function Capacities({ study, services, cpuFrom, data }: CapacitiesProps):
         {rows.map(({ variant, label, service, limit, capacity, flags }) => (
           <tr key={variant} data-variant={variant}>
             <th scope="row">
-              <a href={`?${queryOf(service)}`}>{capitalised(label)}</a>
+              <PageLink query={queryOf(service)} anchor={CALCULATOR_ANCHOR}>{capitalised(label)}</PageLink>
             </th>
             <td data-label="Bottleneck">{nameOf(limit, service)}</td>
             <td data-label="Predicted">{formatAmount({ value: limit.ceilingRps }, 'req/s')}</td>

@@ -2,11 +2,24 @@ import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '#analysis';
 import type { ClaimView, Runner } from '../../data/types.ts';
 import { claimAnchor } from '../../data/words.ts';
+import { PageLink } from '../ui/PageLink.tsx';
 import shared from '../ui/shared.module.css';
 
-/** Shows a claim as that run judged it, which no later run changes. */
-export const citation = (runner: Runner, run: string, claim: string): string =>
-  `?runner=${runner}&run=${run}#${claimAnchor(claim)}`;
+interface CitationProps {
+  runner: Runner;
+  /** The claim is then shown as this run judged it, which no later run changes. */
+  run?: string;
+  claim: string;
+  children: ReactNode;
+}
+
+export function Citation({ runner, run, claim, children }: CitationProps): ReactNode {
+  return (
+    <PageLink query={`runner=${runner}${run ? `&run=${run}` : ''}`} anchor={claimAnchor(claim)}>
+      {children}
+    </PageLink>
+  );
+}
 
 /** Which runs a verdict rests on, and what other CPU models gave. */
 export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): ReactNode {
@@ -18,7 +31,7 @@ export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): 
       {restsOn.map(({ run, date, pairs }, index) => (
         <span key={run}>
           {index > 0 && (index === restsOn.length - 1 ? ' and ' : ', ')}
-          <a href={citation(runner, run, name)}>{date}</a> ({pairs}{' '}
+          <Citation runner={runner} run={run} claim={name}>{date}</Citation> ({pairs}{' '}
           {pairs === 1 ? 'repetition' : 'repetitions'})
         </span>
       ))}
@@ -26,13 +39,13 @@ export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): 
       {otherCpus.map(({ cpu, runner: theirs, run, verdict }) => (
         <span key={run}>
           {' '}
-          On {cpu}: <a href={citation(theirs, run, name)}>{VERDICT_LABELS[verdict]}</a>.
+          On {cpu}: <Citation runner={theirs} run={run} claim={name}>{VERDICT_LABELS[verdict]}</Citation>.
         </span>
       ))}
       {verdictNow && (
         <>
           {' '}
-          With later runs: <a href={`?runner=${runner}#${claimAnchor(name)}`}>{VERDICT_LABELS[verdictNow]}</a>
+          With later runs: <Citation runner={runner} claim={name}>{VERDICT_LABELS[verdictNow]}</Citation>
           .
         </>
       )}

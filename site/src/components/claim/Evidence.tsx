@@ -7,7 +7,7 @@ import { NOT_MEASURED } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Dispatch } from '../run/Rerun.tsx';
 import { useStudy } from '../Study.tsx';
-import { citation } from './Basis.tsx';
+import { Citation } from './Basis.tsx';
 import styles from './Claim.module.css';
 import { IntervalGraphic } from './IntervalGraphic.tsx';
 import { Measured } from './Said.tsx';
@@ -79,10 +79,10 @@ export function Evidence({ claim }: { claim: ClaimView }): ReactNode {
         {cited && (
           <>
             <dt>Cite it</dt>
-            <dd>
-              <a href={citation(runner, cited.run, name)} data-cite>
+            <dd data-cite>
+              <Citation runner={runner} run={cited.run} claim={name}>
                 A link to this verdict, from the run of {cited.date}
-              </a>
+              </Citation>
               , which no later run changes
             </dd>
           </>

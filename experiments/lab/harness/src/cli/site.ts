@@ -4,12 +4,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import getPort from 'get-port';
-import { ROOT, fromCaller, shown } from '#store';
+import { ROOT, findRunDirs, fromCaller, isPublished, readSoundRuns, shown } from '#store';
 import { Failure } from '../errors.ts';
 import { endWithTerminal } from '../host/hang-up.ts';
 import { runNode } from '../host/run-node.ts';
 import { dataDirsOf } from './data-option.ts';
 import { installSite, requireSiteFolder } from './site-folder.ts';
+import { sortIntoStudies } from './stored-studies.ts';
 
 const SITE_DIR = path.join(ROOT, 'site');
 
@@ -34,20 +35,31 @@ async function docusaurus(args: string[], data: string | undefined, variables = 
   return (await runNode([program, ...args], env)) === 0;
 }
 
+/** A build is made to be shared, so it says whose results it holds. */
+function describeOwnRuns(dataDirs: string[]): string {
+  const runs = readSoundRuns(dataDirs.flatMap(findRunDirs).filter((dir) => !isPublished(dir)));
+  const studies = sortIntoStudies(runs).map(({ name, runs: { length } }) => `${name} (${length})`);
+  return studies.length === 0
+    ? 'It holds none of your own runs.'
+    : `It holds your own runs of ${studies.join(', ')}. To publish fewer, give --data a folder that has only those.`;
+}
+
 /** Docusaurus empties the folder that it builds into, so it gets a new one, and `dir` is touched only once that is whole. */
 async function build(dir: string, data: string | undefined): Promise<number> {
   requireSiteFolder(dir);
-  dataDirsOf(data);
+  const dataDirs = dataDirsOf(data);
   const draft = mkdtempSync(path.join(tmpdir(), 'loadbearing-site-'));
+  // Apart from those of a running `site`, which would take them up.
+  const generated = `.docusaurus/build-${process.pid}`;
   try {
     const built = path.join(draft, 'site');
-    if (!(await docusaurus(['build', SITE_DIR, '--out-dir', built], data, { LOADBEARING_ANY_PATH: 'true' })))
-      return 1;
+    const variables = { LOADBEARING_ANY_PATH: 'true', DOCUSAURUS_GENERATED_FILES_DIR_NAME: generated };
+    if (!(await docusaurus(['build', SITE_DIR, '--out-dir', built], data, variables))) return 1;
     installSite(built, dir);
   } finally {
-    rmSync(draft, { recursive: true, force: true });
+    for (const folder of [draft, path.join(SITE_DIR, generated)]) rmSync(folder, { recursive: true, force: true });
   }
-  console.error(`Wrote ${shown(dir)}. Serve it from any path.`);
+  console.error(`Wrote ${shown(dir)}. Serve it from any path. ${describeOwnRuns(dataDirs)}`);
   return 0;
 }
 
