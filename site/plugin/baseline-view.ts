@@ -16,6 +16,7 @@ function viewsOf(run: Run): BaselineView[] {
     ...cell,
     effects: ratios.map(describeResult),
     pairs: ratios[0]!.pairs,
+    isAsked: run.info.variantsAsked?.includes(cell.variant),
     notes: explainResults(ratios),
   }));
 }

@@ -1,10 +1,13 @@
 /** A run, reduced to what its page shows. */
+import { isDeepStrictEqual } from 'node:util';
 import {
   type CellSummary,
   type Entry,
   type FullResult,
   type Headline,
   METRICS,
+  type Plan,
+  type PlanScenario,
   type Row,
   type Run,
   type Timeline,
@@ -226,6 +229,14 @@ function verdictViews(shown: Headline, context: RunContext): Pick<RunView, 'clai
   return { claims, claimsThen };
 }
 
+function scenariosThen({ info }: Run, today: Plan): RunView['scenariosThen'] {
+  const wordsOf = ({ about, events = [], require }: PlanScenario) => ({ about, events, require });
+  const changed = info.plan.scenarios.filter((then) =>
+    today.scenarios.some((now) => now.name === then.name && !isDeepStrictEqual(wordsOf(now), wordsOf(then))),
+  );
+  return Object.fromEntries(changed.map((then) => [then.name, wordsOf(then)]));
+}
+
 function originOf({ info }: Run): RunOrigin {
   return { ...machineView(info, info.plan.selfDriving), id: info.id, profile: info.profile };
 }
@@ -247,6 +258,7 @@ export function runView(shown: Headline<StoredRun>, context: RunContext): RunVie
     passes: run.passes ?? [],
     failures: run.causes && failuresOf(run).map((each) => ({ ...each, title: describeFailure(each) })),
     series: [...seriesIn(run, context), ...supplements],
+    scenariosThen: scenariosThen(run, context.today),
     baselines: baselineViews(shown),
     ranking: rankingView(shown, context.isHeadline ? context.runs : [], context.today),
     ...verdictViews(shown, context),

@@ -16,7 +16,7 @@ import {
 } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
-import { CHANGED_VARIANT, STUDY, headlineRun } from './support/synthetic.ts';
+import { ADDED_VARIANT, CHANGED_VARIANT, STUDY, headlineRun } from './support/synthetic.ts';
 
 const run = headlineRun();
 const site = sharedSite('marked');
@@ -170,6 +170,14 @@ describe('a write-up', () => {
       expect(await page.locator('p', { hasText: /Ours:|this passage/ }).count()).toBe(0);
       await page.getByText('Show that run').click();
       await page.getByText('The run agrees with this passage.').waitFor();
+    }));
+
+  test('begins with the ratio of a variant that the reader has measured, and draws it', () =>
+    visit(browser, `${site.url}docs/studies/${STUDY}/?runner=local&run=tried`, async (page) => {
+      await page.locator(`[data-baselines] [data-variant="${ADDED_VARIANT}"]`).first().waitFor();
+      expect(await page.locator('main :is(table, figure)').first().getAttribute('data-baselines')).not.toBeNull();
+      await unfold(page);
+      await lineOf(chartOf(page, 'grpc'), ADDED_VARIANT).waitFor();
     }));
 
   test('shows a quick local run as provisional, without verdicts', () =>

@@ -90,6 +90,15 @@ describe('a flipped verdict', () => {
     }));
 });
 
+test.each([
+  ['run=first', /^This is the separate run of 2026-01-01 \(2 vCPUs\)/],
+  ['run=gone', /^This study has no run “gone”.* This is the main run of/],
+])('a link to a claim with %s names the run at the claim', (query, words) =>
+  on(`${WRITE_UP}?${query}#claim-${FLIPPED_CLAIM}`, async (page) => {
+    await expect.poll(() => textOf(page.locator(`#claim-${FLIPPED_CLAIM} [data-other-run]`))).toMatch(words);
+  }),
+);
+
 describe('the scoreboard', () => {
   test('filters by study, verdict and runner, and keeps them in the URL', () =>
     on('', async (page) => {

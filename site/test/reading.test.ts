@@ -102,11 +102,14 @@ describe('what could not be fetched says so, and loads at the next try:', () => 
       await chart.getByRole('button', { name: 'Try again' }).click();
       await lineOf(chart, 'health').waitFor();
       await failsThenLoads(
-        chart,
-        () => chart.getByLabel('Run').selectOption('2-vcpu/first'),
-        lineOf(chart, 'health'),
+        page.locator('main'),
+        async () => {
+          await chart.getByLabel('Run').selectOption('2-vcpu/first');
+          await page.getByRole('alert').waitFor();
+          expect(await textOf(page.locator('main'))).not.toMatch(/not measured|did not test/i);
+        },
+        page.locator('[data-run="first"]'),
       );
-      await page.locator('[data-run="first"]').waitFor();
     }));
 });
 

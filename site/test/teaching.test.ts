@@ -7,7 +7,7 @@ import { DATA_DIR, ROOT, readRuns } from '#store';
 import { listedStudies } from '../plugin/listed-studies.ts';
 import { writeUpAddress, writtenFor } from '../plugin/write-ups.ts';
 import { FIGURES, LAYOUT, PHONE, chartsDrawn, layoutOf } from './support/audit.ts';
-import { textOf, unfold, visit } from './support/browser.ts';
+import { textOf, unfold, visit, visitOpen } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
 
@@ -188,6 +188,22 @@ test('a timeline marks its events, and draws the request that the reader chooses
       expect(await cells()).not.toEqual(products);
     },
   ));
+
+test('an older run has its own captions and events, and a point of a timeline or a curve opens', () => {
+  const { id, plan } = runs.find((each) => each.id.endsWith('-8782'))!;
+  const { about, events } = plan.scenarios.find(({ name }) => name === 'slow-downstream')!;
+  return visitOpen(browser, `${urlOf('realistic-service')}?run=${id}`, async (page) => {
+    const chart = page.locator('[data-over-time="slow-downstream"]');
+    await expect.poll(() => textOf(chart.locator('figcaption'))).toContain(about);
+    await chart.locator('[data-line]').first().waitFor();
+    const marks = await chart.locator('.recharts-reference-line-line').evaluateAll((all) => all.map((each) => each.getAttribute('x')));
+    expect(marks.map(Number)).toEqual(events!.map(({ atS }) => atS));
+    for (const each of [chart, page.locator('#chart-capacity-curve')]) {
+      await each.locator('[data-line="mvc-platform"] [data-point]').last().dispatchEvent('click');
+      expect(await textOf(each.getByLabel('The point chosen'))).toContain('--variant mvc-platform');
+    }
+  });
+});
 
 test('a phone draws a chart only once it is near', () =>
   visit(

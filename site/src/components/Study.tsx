@@ -3,7 +3,7 @@ import useBaseUrl from '@docusaurus/useBaseUrl';
 import { type ReactNode, createContext, useContext } from 'react';
 import { previewPath } from '../data/addresses.ts';
 import type { HasClaims } from '../data/lookup.ts';
-import type { StudyData, Upload } from '../data/types.ts';
+import type { RunView, StudyData, Upload } from '../data/types.ts';
 import { type RunChoice, useRun } from '../hooks/useRun.ts';
 import { type Uploads, useUploads } from '../hooks/useUploads.ts';
 import { ProseNotice } from './run/ProseNotice.tsx';
@@ -51,7 +51,7 @@ function Preview({ study }: { study: StudyData }): ReactNode {
   );
 }
 
-interface StudyProps {
+export interface StudyProps {
   name: string;
   /** The id of the run that the prose was written for. By default, whichever the page opens on. */
   run?: string;
@@ -60,6 +60,11 @@ interface StudyProps {
   /** Added at build time from `name`, by plugin/attach-data.ts. */
   data: StudyData;
   children: ReactNode;
+}
+
+/** A scenario's description and events may have changed since the run on show. */
+function asMeasured(study: StudyData, run?: RunView): StudyData {
+  return { ...study, scenarios: study.scenarios.map((each) => ({ ...each, ...run?.scenariosThen?.[each.name] })) };
 }
 
 /** Says which study the components inside are about. */
@@ -71,7 +76,8 @@ export function Study({
 }: StudyProps): ReactNode {
   const read = useUploads(study);
   const upload = read.uploads.find((each) => each.study === study.experiment);
-  const shown = { study, ...useRun(study), read, upload };
+  const choice = useRun(study);
+  const shown = { study: asMeasured(study, choice.run), ...choice, read, upload };
   const explained = study.runs.find(({ id }) => id === writtenFor);
   const isExplained = explained !== undefined && shown.entry === explained && shown.run?.id === writtenFor;
   return (

@@ -1,6 +1,6 @@
 /** Finds what a page names. A name that today's manifest lacks throws, and so fails the build. */
 import { didYouMean } from '#analysis';
-import type { Amount, ClaimView, Metric, PassView, Point, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
+import type { Amount, BaselineView, ClaimView, Metric, PassView, Point, RunView, ScenarioView, Series, StudyData, VariantView } from './types.ts';
 
 export function requireName(owner: string, kind: string, name: string, valid: readonly string[]): void {
   if (!valid.includes(name)) throw new Error(`${owner} has no ${kind} "${name}". ${didYouMean(String(name), valid)}`);
@@ -66,4 +66,9 @@ export function pointOf(run: RunView | undefined, scenario: string, variant: str
 /** A figure of ours, worked out as it is for a reader's file. */
 export function amountFromCsv(point: Point | undefined, metric: string): Amount | undefined {
   return point?.fromCsv?.[metric] ?? point?.metrics[metric];
+}
+
+/** The ratios of the variants that the reader has measured with --variant. */
+export function askedBaselines(run: RunView | undefined): BaselineView[] {
+  return run?.runner === 'local' ? run.baselines.filter(({ isAsked }) => isAsked) : [];
 }

@@ -118,6 +118,8 @@ export interface BaselineView {
   notes: string[];
   /** The date of the run that it comes from, where that is not the run shown. */
   separateRunOf?: string;
+  /** It was named with --variant. */
+  isAsked?: boolean;
 }
 
 export interface MachineView {
@@ -176,6 +178,8 @@ export interface RunView extends RunOrigin {
   /** Relative to the site's base. */
   resultsPath: string;
   series: Series[];
+  /** By name, the scenarios whose description or events were not today's. */
+  scenariosThen?: Record<string, Pick<ScenarioView, 'about' | 'events' | 'require'>>;
   /** Absent unless it is a headline run, or its write-up's: the site serves no others' profiles. */
   profiles?: ProfileView[];
   explanations?: ExplanationView[];

@@ -34,7 +34,7 @@ import { RunBar } from '../components/run/RunBar.tsx';
 import { Verdicts } from '../components/claim/Scoreboard.tsx';
 import { Scorecard } from '../components/study/Scorecard.tsx';
 import { Source } from '../components/study/Source.tsx';
-import { Study } from '../components/Study.tsx';
+import { StudyPage } from '../components/StudyPage.tsx';
 import { Table } from '../components/ui/Table.tsx';
 import { Variants } from '../components/study/Variants.tsx';
 import { YourResults } from '../components/yours/YourResults.tsx';
@@ -79,7 +79,7 @@ export default {
   Share,
   Sizing,
   Source,
-  Study,
+  Study: StudyPage,
   Timeline,
   Variants,
   Verdicts,

@@ -180,7 +180,15 @@ export function writeSyntheticData(dataDir: string): void {
     plan: { whole: false },
   });
   const quick = runOf(plan, () => true, { id: 'quick', profile: 'quick', runner: 'local' });
+  const tried = runOf(plan, (variant) => [ADDED_VARIANT, BASELINE].includes(variant), {
+    id: 'tried',
+    profile: 'quick',
+    runner: 'local',
+    plan: { whole: false },
+  });
+  tried.info.variantsAsked = [ADDED_VARIANT];
   const files = {
+    ...filesOf(tried),
     ...filesOf(headlineRun()),
     ...filesOf(partial),
     ...filesOf(quick),

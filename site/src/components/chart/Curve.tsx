@@ -24,11 +24,12 @@ export function Curve({ scenario: name, ...options }: ChartOptions & { scenario:
       names={variantsIn(scenario)}
       choices={CURVE_METRICS}
       linesOf={(metric) =>
-        linesFrom(shown, name, ({ steps = [] }) =>
+        linesFrom(shown, name, ({ steps = [], load }, variant) =>
           steps.map(({ rate, missed, flags, metrics }) => ({
             load: rate,
             amount: metrics[metric],
             flags,
+            cell: { scenario: name, variant, load },
             note: missed.length > 0 ? 'past its capacity' : undefined,
           })),
         )

@@ -48,12 +48,13 @@ export function OverTime({ scenario: name, load, series, ...options }: OverTimeP
         moments: scenario.events?.map(({ atS, about }) => ({ at: atS, about })),
       }}
       names={variantsIn(scenario)}
-      lines={linesFrom(shown, name, (point) =>
+      lines={linesFrom(shown, name, (point, variant) =>
         point.load === load && point.timeline
           ? read(point.timeline, keyOf(chosen)).map(([timeS, value]) => ({
               load: Math.round(timeS),
               amount: { value },
               flags: [],
+              cell: { scenario: name, variant, load },
             }))
           : [],
       )}

@@ -1,10 +1,9 @@
 import type { ReactNode } from 'react';
-import { variantOf } from '../../data/lookup.ts';
+import { askedBaselines, variantOf } from '../../data/lookup.ts';
 import { PointDetails } from '../run/PointDetails.tsx';
 import { NoRun } from '../run/Rerun.tsx';
 import { RunSelect } from '../run/RunSelect.tsx';
 import { useStudy } from '../Study.tsx';
-import { LoadFailure } from '../ui/LoadFailure.tsx';
 import { ChartFrame, type ChartFrameProps } from './ChartFrame.tsx';
 import type { ChartLine } from './lines.ts';
 import { isAllChanged } from './study-lines.ts';
@@ -18,7 +17,7 @@ interface StudyChartProps extends ChartFrameProps {
 
 /** A chart of the run shown. Where `names` is given, they are variants. */
 export function StudyChart({ variants, only, controls, notes, ...frame }: StudyChartProps): ReactNode {
-  const { study, runner, entry, run, isLoading, failure, retry, upload } = useStudy();
+  const { study, runner, entry, run, isLoading, upload } = useStudy();
   const isChosen = (variant: string | undefined): boolean => {
     if (variant === undefined) return false;
     const { role, baseline } = variantOf(study, variant);
@@ -26,7 +25,8 @@ export function StudyChart({ variants, only, controls, notes, ...frame }: StudyC
     if (variants.includes(variant)) return true;
     return role === 'alternative' && !only && isChosen(baseline);
   };
-  const chosen = frame.names?.filter(isChosen);
+  const asked = askedBaselines(run).flatMap(({ variant, baseline }) => [variant, baseline]);
+  const chosen = frame.names?.filter((name) => isChosen(name) || asked.includes(name));
   const rankOf = ({ variant }: ChartLine): number =>
     variants?.includes(variant) ? variants.indexOf(variant) : (variants?.length ?? 0);
   const has = (lines: ChartLine[], kind: ChartLine['kind']): boolean =>
@@ -45,17 +45,7 @@ export function StudyChart({ variants, only, controls, notes, ...frame }: StudyC
           <RunSelect />
         </>
       }
-      missing={
-        entry ? (
-          run ? (
-            'Not measured on this class of machine, in this run.'
-          ) : (
-            <LoadFailure what="The run" failure={failure} retry={retry} />
-          )
-        ) : (
-          <NoRun study={study} runner={runner} />
-        )
-      }
+      missing={entry ? 'Not measured on this class of machine, in this run.' : <NoRun study={study} runner={runner} />}
       notes={(drawn, areBars) => [
         run?.provisional && `Provisional: from a ${run.profile} run.`,
         isAllChanged(run) && 'The study’s code or its list of libraries has changed since this run.',

@@ -1,6 +1,7 @@
 import useBrokenLinks from '@docusaurus/useBrokenLinks';
 import type { ReactNode } from 'react';
 import { claimOf } from '../../data/lookup.ts';
+import { RUNNER_LABELS } from '../../data/runners.ts';
 import type { Verdict } from '../../data/types.ts';
 import { claimAnchor } from '../../data/words.ts';
 import { WhyOfClaim } from '../flame/Why.tsx';
@@ -19,6 +20,18 @@ interface ClaimProps {
   /** The verdict that the children, which explain it, were written for. */
   verdict?: Verdict;
   children?: ReactNode;
+}
+
+/** A link can open the page at a claim, far below where it says which run is shown. */
+function OtherRun(): ReactNode {
+  const { study, entry, problem } = useStudy();
+  if (!entry || (!problem && entry.id === study.firstRun?.id)) return null;
+  return (
+    <p className={`${shared.small} ${shared.caution}`} data-other-run>
+      {problem} This is the {entry.isHeadline ? 'main' : 'separate'} run of {entry.date} (
+      {RUNNER_LABELS[entry.runner]}).
+    </p>
+  );
 }
 
 /** One claim: what was said, what we found, and why. The site links here, so a write-up without it fails the build. */
@@ -40,6 +53,7 @@ export function Claim({ name, verdict, children }: ClaimProps): ReactNode {
         <WeFound claim={claim} /> {causes.map(describeControl).join(' ')}
         <Flip claim={claim} />
       </p>
+      <OtherRun />
       <Basis claim={claim} runner={runner} />
       {verdict ? (
         <Because claim={name} verdict={verdict}>

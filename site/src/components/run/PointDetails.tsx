@@ -53,8 +53,8 @@ export function PointDetails({ scenario, variant, load, origin, onClose }: Point
     >
       <div className={styles.title}>
         <strong>
-          {capitalised(variantLabel(study, scenario, variant))}: {scenarioOf(study, scenario).label}, at{' '}
-          {formatLoad(load)}
+          {capitalised(variantLabel(study, scenario, variant))}: {scenarioOf(study, scenario).label}
+          {!scenarioOf(study, scenario).require && `, at ${formatLoad(load)}`}
         </strong>
         <button type="button" className={shared.textButton} onClick={close}>
           Close

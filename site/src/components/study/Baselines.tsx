@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
-import { metricOf } from '../../data/lookup.ts';
+import { labelOf, variantLabel } from '#analysis';
+import { askedBaselines, metricOf } from '../../data/lookup.ts';
 import { BASELINE_METRICS } from '../../data/metrics.ts';
 import { formatLoad } from '../../data/words.ts';
 import { useStudy } from '../Study.tsx';
@@ -7,9 +8,10 @@ import shared from '../ui/shared.module.css';
 import { ColumnHeads } from '../ui/TableParts.tsx';
 
 /** Each variant's figures over those of the variant that it comes from, as `report` prints them. */
-export function Baselines(): ReactNode {
+export function Baselines({ onlyAsked }: { onlyAsked?: boolean }): ReactNode {
   const { study, run } = useStudy();
-  if (!run?.baselines.length) return null;
+  const baselines = onlyAsked ? askedBaselines(run) : (run?.baselines ?? []);
+  if (!run || baselines.length === 0) return null;
   const titles = BASELINE_METRICS.map((metric) => metricOf(study, metric).about);
   const note =
     run.profile === 'smoke'
@@ -19,17 +21,17 @@ export function Baselines(): ReactNode {
     <>
       <h2>Against baselines</h2>
       <table className={shared.stacked} data-baselines>
-        <ColumnHeads titles={['Ratio', ...titles, 'Pairs']} />
+        <ColumnHeads titles={['Ratio', ...titles, 'Repetitions']} />
         <tbody>
-          {run.baselines.map(
+          {baselines.map(
             ({ variant, baseline, scenario, load, effects, pairs, separateRunOf }, index) => (
               <tr key={index} data-variant={variant}>
                 <th scope="row">
                   <strong>
-                    {variant} / {baseline}
+                    {variantLabel(study, scenario, variant)} / {variantLabel(study, scenario, baseline)}
                   </strong>{' '}
                   <small className={shared.muted}>
-                    {scenario} at {formatLoad(load)}
+                    {labelOf(study.scenarios, scenario)} at {formatLoad(load)}
                     {separateRunOf && `, separate run of ${separateRunOf}`}
                   </small>
                 </th>
@@ -38,14 +40,14 @@ export function Baselines(): ReactNode {
                     {effect}
                   </td>
                 ))}
-                <td data-label="Pairs">{pairs}</td>
+                <td data-label="Repetitions">{pairs}</td>
               </tr>
             ),
           )}
         </tbody>
       </table>
       <p className={shared.small}>
-        {[...new Set(run.baselines.flatMap(({ notes }) => notes)), note].join(' ')}
+        {[...new Set(baselines.flatMap(({ notes }) => notes)), note].join(' ')}
       </p>
     </>
   );

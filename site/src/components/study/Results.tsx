@@ -10,7 +10,8 @@ import { ClaimPlot } from '../claim/ClaimPlot.tsx';
 import { Why } from '../flame/Why.tsx';
 import { Ranking } from '../ranking/Ranking.tsx';
 import { RunBar } from '../run/RunBar.tsx';
-import { Study, useStudy } from '../Study.tsx';
+import { useStudy } from '../Study.tsx';
+import { StudyPage } from '../StudyPage.tsx';
 import { YourResults } from '../yours/YourResults.tsx';
 import { Baselines } from './Baselines.tsx';
 import { Variants } from './Variants.tsx';
@@ -38,7 +39,7 @@ export default function Results({ data }: { data: StudyData }): ReactNode {
       <main className={page.page}>
         <h1>{data.title}</h1>
         <p className={page.lead}>{data.question}</p>
-        <Study name={data.name} data={data}>
+        <StudyPage name={data.name} data={data}>
           <Ranking />
           <Baselines />
           <Why />
@@ -55,7 +56,7 @@ export default function Results({ data }: { data: StudyData }): ReactNode {
           <Variants />
           <h2>Your results</h2>
           <YourResults />
-        </Study>
+        </StudyPage>
       </main>
     </Layout>
   );

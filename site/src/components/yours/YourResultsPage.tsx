@@ -9,7 +9,8 @@ import page from '../ui/Page.module.css';
 import shared from '../ui/shared.module.css';
 import { ScenarioCharts } from '../chart/ScenarioCharts.tsx';
 import { RunBar } from '../run/RunBar.tsx';
-import { Study, useStudy } from '../Study.tsx';
+import { useStudy } from '../Study.tsx';
+import { StudyPage } from '../StudyPage.tsx';
 import { Comparison } from './Comparison.tsx';
 import { DropZone } from './DropZone.tsx';
 import { Beside } from './YourResults.tsx';
@@ -37,12 +38,12 @@ function Published({ entry }: { entry: StudyIndex[number] }): ReactNode {
       </h2>
       {failure && <p role="alert">The published run could not be loaded: {failure}.</p>}
       {data && (
-        <Study name={data.name} data={data}>
+        <StudyPage name={data.name} data={data}>
           <LateProblem />
           <Beside />
           <RunBar />
           <ScenarioCharts />
-        </Study>
+        </StudyPage>
       )}
     </section>
   );
