@@ -1,5 +1,5 @@
 # yaml-language-server: $schema=../experiment.schema.json
-title: Six ways to fan out
+title: 'Reactor: six ways to fan out'
 question: What limits a Reactor pipeline that fans blocking work out over 16 lanes?
 original:
   author: codehumane

@@ -15,6 +15,7 @@ import {
   describeResult,
   describeSize,
   originalEffect,
+  plainLabel,
   variantLabel,
 } from '#analysis';
 import type { ClaimView, TestView } from '../src/data/types.ts';
@@ -43,14 +44,14 @@ const OUTCOMES: Partial<Record<Outcome, TestView['outcome']>> = {
   undecided: 'undecided',
 };
 
-function declaredTest(test: Test, { metrics, original }: ClaimContext): TestView {
-  const { id, name, label, kind, min, max } = test;
+function declaredTest(test: Test, { metrics, original, today }: ClaimContext): TestView {
+  const { id, name, kind, min, max } = test;
   const unit = metrics[test.metric]?.unit ?? '';
   const ratio = originalEffect(test, original);
   return {
     id,
     name,
-    label,
+    label: plainLabel(test, today),
     kind,
     min,
     max,

@@ -7,6 +7,7 @@ import {
   describeThreshold,
   describeCpu,
   metricsOf,
+  plainLabel,
   testKey,
   trackRecord,
 } from '#analysis';
@@ -20,17 +21,25 @@ function runOf({ run, changes }: Entry): HistoryRun {
   return { id, date: dateOf(info), profile, cpuModel: describeCpu(run), jdk: versions.jdk, method, changes };
 }
 
-function claimOf({ name, statement, tests }: Claim, history: Entry[], today: Plan): HistoryClaim {
+/** A verdict that was reached by other tests says nothing of today's claim. */
+export function hadOtherTests({ results }: Entry, { name, tests }: Claim): boolean {
+  const then = results.find(({ claim }) => claim === name);
+  return then !== undefined && then.tests.map(testKey).join() !== tests.map(testKey).join();
+}
+
+function claimOf(now: Claim, history: Entry[], today: Plan): HistoryClaim {
+  const { name, statement, tests } = now;
   const results = history.map((entry) => entry.results.find(({ claim }) => claim === name));
   return {
     name,
     statement,
+    changedSince: history.filter((entry) => hadOtherTests(entry, now)).map(({ run }) => run.info.id),
     record: trackRecord(history, name),
     verdicts: results.map((result) => result?.verdict ?? 'not-measured'),
     tests: tests.map((test) => {
       const unit = metricsOf(today)[test.metric]?.unit ?? '';
       return {
-        label: test.label,
+        label: plainLabel(test, today),
         min: test.min,
         max: test.max,
         threshold: describeThreshold({ ...test, unit }),

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { mean, sum } from 'simple-statistics';
-import { type CellName, type Costs, cellKey, costsOf, describeExplanation, explanationsOf } from '#analysis';
+import { type CellName, type Costs, type Naming, type Plan, cellKey, costsOf, describeExplanation, explanationsOf, labelOf, variantLabel } from '#analysis';
 import { type StoredRun, readStacks, stacksFile, stacksIn, unlessDamaged } from '#store';
 import type { ProfileView, RunView } from '../src/data/types.ts';
 import { rounded } from './amounts.ts';
@@ -32,7 +32,12 @@ function viewOf(run: StoredRun, cell: CellName, costs: Costs[]): ProfileView {
 }
 
 /** The stacks themselves stay out of the page. */
-export function profileViews(run: StoredRun): Pick<RunView, 'profiles' | 'explanations'> {
+export function profileViews(run: StoredRun, today: Plan): Pick<RunView, 'profiles' | 'explanations'> {
+  // In quotes, since a label such as "virtual threads" need not fit the sentence.
+  const naming: Naming = ({ scenario, variant }) => {
+    const label = variantLabel(today, scenario, variant);
+    return { variant: label === variant ? variant : `“${label}”`, scenario: labelOf(today.scenarios, scenario) };
+  };
   const drawn = stacksIn(run.dir).flatMap((cell) =>
     unlessDamaged(run.dir, 'profile', () => ({ cell, root: readStacks(run.dir, cell) })),
   );
@@ -50,7 +55,7 @@ export function profileViews(run: StoredRun): Pick<RunView, 'profiles' | 'explan
     ),
     explanations: explanationsOf({ ...run, profiles }).map((explanation) => {
       const { subject, base, claims, cpuUs } = explanation;
-      const text = describeExplanation(explanation, run.info.plan, MOST_LINES);
+      const text = describeExplanation(explanation, run.info.plan, MOST_LINES, naming);
       return { ...text, claims, cells: [subject, base], cpuUs: [rounded(cpuUs[0]), rounded(cpuUs[1])] };
     }),
   };

@@ -33,6 +33,7 @@ import type { ClaimView, Point, RunOrigin, RunView, Series } from '../src/data/t
 import { metricAmount, rounded } from './amounts.ts';
 import { baselineViews } from './baseline-view.ts';
 import { type ClaimContext, claimView } from './claim-view.ts';
+import { hadOtherTests } from './history-view.ts';
 import { dateOf, machineView } from './machine-view.ts';
 import { profileViews, servedPath } from './profile-view.ts';
 import { rankingView } from './ranking-view.ts';
@@ -195,7 +196,8 @@ function claimsOf(shown: Headline, results: FullResult[], context: RunContext): 
     const earlier = flippedFrom(history, newest, claim.name);
     const withheld = whyNoVerdicts(run) !== undefined;
     const record: ClaimView['record'] = {};
-    for (const { verdict } of trackRecord(history, claim.name)) record[verdict] = (record[verdict] ?? 0) + 1;
+    const alike = history.filter((entry) => !hadOtherTests(entry, stored ?? claim));
+    for (const { verdict } of trackRecord(alike, claim.name)) record[verdict] = (record[verdict] ?? 0) + 1;
     return {
       ...claimView(
         stored ?? claim,
@@ -254,7 +256,7 @@ export function runView(shown: Headline<StoredRun>, context: RunContext): RunVie
     provisional: whyNoVerdicts(run) !== undefined,
     caveats: caveatsFor(shown, context),
     resultsPath: servedPath(run, 'results.csv'),
-    ...(context.isShownUnasked && profileViews(run)),
+    ...(context.isShownUnasked && profileViews(run, context.today)),
     passes: run.passes ?? [],
     failures: run.causes && failuresOf(run).map((each) => ({ ...each, title: describeFailure(each) })),
     series: [...seriesIn(run, context), ...supplements],

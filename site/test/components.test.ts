@@ -233,7 +233,7 @@ describe('a study with profiles and distances', () => {
 
   test('a difference names its cause as text, and its graph is red there alone', () =>
     onProfiles(async (page) => {
-      await page.getByText('Where the time went: mvc-virtual spends 100 µs more in <img src=x>').click();
+      await page.getByText('Where the time went: “virtual threads with JPA” spends 100 µs more in <img src=x>').click();
       const why = page.locator('[data-why]');
       expect(await why.locator('[data-cost] th').allTextContents()).toEqual([
         '<img src=x>shop',
@@ -250,7 +250,7 @@ describe('a study with profiles and distances', () => {
       expect(await why.locator('img').count()).toBe(0);
       expect(await violations(page)).toEqual([]);
 
-      await why.getByLabel('Flame graph of', { exact: false }).first().selectOption('mvc-platform');
+      await why.getByLabel('Flame graph of', { exact: false }).first().selectOption({ index: 1 });
       await frameOf(page, '<img src=x>').waitFor({ state: 'detached' });
     }));
 

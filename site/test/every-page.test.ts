@@ -2,7 +2,7 @@
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { forTier, oneOfEach } from '../../experiments/lab/checks/tier.ts';
-import { DESKTOP, PHONE, chartsDrawn, offScreen, violations } from './support/audit.ts';
+import { DESKTOP, PHONE, chartsDrawn, layoutFaults, offScreen, violations } from './support/audit.ts';
 import { overflowsSideways, visit } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
@@ -43,6 +43,7 @@ test.each(forTier(site.pages, kindOf))(
           expect.soft(await page.locator('h1').count(), look.colorScheme).toBe(1);
           expect.soft(await overflowsSideways(page), look.colorScheme).toBe(false);
           expect.soft(await offScreen(page), look.colorScheme).toEqual([]);
+          expect.soft(await layoutFaults(page), look.colorScheme).toEqual([]);
           expect.soft(await violations(page, rules), look.colorScheme).toEqual([]);
         };
         return visit(browser, site.url + address, check, look);

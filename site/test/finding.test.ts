@@ -47,6 +47,7 @@ describe.each([
         ['log()', /log\(\)/],
         ['"virtual threads"', /virtual threads/i],
         ['virtual threads?', /virtual threads/i],
+        ['"a new grpc client for each request is far"', /^Does not hold: /],
         ['김병부', /김병부/],
         ['Sixteen lanes', /Sixteen lanes/],
       ] as const) {

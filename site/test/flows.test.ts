@@ -312,6 +312,9 @@ describe('your results', () => {
       await switchOf(chart, 'health').uncheck();
       expect(page.url()).not.toContain('secret');
       expect(requests.filter((request) => !/^GET \S+\/(assets\/js|img)\/[\w.~]+$/.test(request))).toEqual([]);
+      const table = page.locator('[data-comparison] table');
+      expect(await table.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0);
+      expect(await textOf(table)).toContain('An empty handler');
       await page.getByText('Remove it').click();
       await chart.locator('[data-kind="yours"]').first().waitFor({ state: 'detached' });
     }));

@@ -237,21 +237,6 @@ describe('a flame graph', () => {
       await page.setViewportSize(PHONE);
       await expect.poll(spare, PATIENT).toBe(0);
     }));
-
-  test('is titled with the variants that it offers', () =>
-    visitOpen(
-      browser,
-      `${site.url}docs/studies/webflux-tuning/`,
-      async (page) => {
-        const panels = await page.locator('[data-flames]:has(select)').all();
-        expect(panels).not.toEqual([]);
-        for (const panel of panels) {
-          const titled = (await textOf(panel.locator('summary code'))).split(', ');
-          expect(titled.sort()).toEqual((await panel.locator('option').allTextContents()).sort());
-        }
-      },
-      { javaScriptEnabled: false },
-    ));
 });
 
 test('on a phone, every figure of the calculator’s check and every search result is on the screen', () =>

@@ -7,7 +7,7 @@ import { DATA_DIR, ROOT, readRuns } from '#store';
 import { listedStudies } from '../plugin/listed-studies.ts';
 import { writeUpAddress, writtenFor } from '../plugin/write-ups.ts';
 import { FIGURES, LAYOUT, PHONE, chartsDrawn, layoutOf } from './support/audit.ts';
-import { textOf, unfold, visit, visitOpen } from './support/browser.ts';
+import { downloaded, textOf, unfold, visit, visitOpen } from './support/browser.ts';
 import { launchBrowser } from './support/launch.ts';
 import { sharedSite } from './support/shared-build.ts';
 
@@ -43,7 +43,7 @@ const proseOn = (page: Page): Promise<string> =>
     return copy.textContent;
   });
 
-describe.each(written)('$experiment', ({ experiment: study, claims }) => {
+describe.each(written)('$experiment', ({ experiment: study, title, variants, claims }) => {
   test('opens with its answer and a chart or a table, and is short', () =>
     visit(
       browser,
@@ -96,6 +96,18 @@ describe.each(written)('$experiment', ({ experiment: study, claims }) => {
     await visit(browser, `${urlOf(study)}?runner=hosted`, async (page) => {
       await page.locator('[data-without-prose]').waitFor();
       expect(await shown(page)).toEqual([]);
+    });
+  });
+
+  test('has one title, and its history and flame graphs name variants in plain words', async () => {
+    const names = variants.filter(({ name }) => name.includes('-')).map(({ name }) => name);
+    const named = (text: string) => names.filter((name) => text.split(/[^\w-]+/).includes(name));
+    await visit(browser, urlOf(study), async (page) => {
+      expect([await textOf(page.locator('h1')), await textOf(page.locator('.menu__link[aria-current="page"]'))]).toEqual([title, title]);
+      expect(named((await page.locator('[data-flames] :is(summary, th, option), [data-why] p').allTextContents()).join(' '))).toEqual([]);
+    });
+    await visit(browser, `${site.url}history/${study}/`, async (page) => {
+      expect(named((await page.locator('[data-name]').allTextContents()).join(' '))).toEqual([]);
     });
   });
 
@@ -247,6 +259,19 @@ test('the home page plots every claim, and a mark leads to a claim that can be c
     },
     { viewport: LAYOUT.viewport },
   ));
+
+test('a latency that was cut off is a bound, as a bar and in the download', () =>
+  visit(browser, `${urlOf('spring-concurrency')}?far-read-throughput_rps.metric=p99_ms`, async (page) => {
+    const chart = page.locator('#chart-far-read-throughput_rps');
+    await chart.locator('[data-bar="webflux-jdbc"] [data-lower-bound]').waitFor();
+    expect(await downloaded(chart.getByText('Download CSV'))).toMatch(/^webflux-jdbc,.*,lower,/m);
+  }));
+
+test('the history says where a claim had other tests', () =>
+  visit(browser, `${site.url}history/webflux-tuning/`, async (page) => {
+    const badges = page.locator('section:has(#claim-tuned-webflux-beats-mvc) [data-verdict="does-not-hold"]');
+    expect(await textOf(badges.first())).toContain('by the tests that the claim had then');
+  }));
 
 test('a link to what is folded away opens it', () =>
   visit(browser, `${urlOf('actix-web')}#chart-grpc-mean_ms`, (page) =>

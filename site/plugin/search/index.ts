@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import type { LoadedContent } from '@docusaurus/plugin-content-docs';
 import type { LoadContext, Plugin } from '@docusaurus/types';
 import { aliasedSitePathToRelativePath } from '@docusaurus/utils';
+import { VERDICT_LABELS } from '#analysis';
 import type { Section } from '../../src/components/search/find.ts';
 import type { StudyData, SummaryData } from '../../src/data/types.ts';
 import { claimAnchor, findingAnchor } from '../../src/data/words.ts';
@@ -24,17 +25,17 @@ function findingSections({ children = [] }: MdxNode): Section[] {
 
 /** What a study's page takes from its manifest. */
 function studySections(
-  { title: page, question, variants, scenarios, claims }: StudyData,
+  { title: page, question, variants, scenarios, claims, firstRun }: StudyData,
   at: string,
 ): Section[] {
   const parts = [...variants, ...scenarios].map(({ name, about }) => `${name}: ${about}`);
   return [
     { page, title: 'Variants and scenarios', path: at, text: [question, ...parts].join(' ') },
-    ...claims.map(({ name, statement, original }) => ({
+    ...(firstRun?.claims ?? claims).map(({ name, statement, original, verdict }) => ({
       page,
-      title: statement,
+      title: `${VERDICT_LABELS[verdict]}: ${statement}`,
       path: `${at}#${claimAnchor(name)}`,
-      text: `The claim ${name}. The original reported: ${original}`,
+      text: `The claim ${name}. ${original && `The original reported: ${original}`}`,
     })),
   ];
 }

@@ -317,6 +317,8 @@ export interface HistoryRun extends Pick<RunOrigin, 'id' | 'date' | 'profile'> {
 
 export interface HistoryClaim {
   record: Tested[];
+  /** The runs in which it had other tests than today. */
+  changedSince: string[];
   name: string;
   statement: string;
   /** This and each test's `effects` have an element for each run. */

@@ -72,6 +72,17 @@ export function offScreen(page: Page): Promise<string[]> {
   );
 }
 
+/** Text that ends in an ellipsis for lack of room, and ids that stand twice. */
+export function layoutFaults(page: Page): Promise<string[]> {
+  return page.locator('main *').evaluateAll((all) => {
+    const ids = all.map(({ id }) => id).filter(Boolean);
+    const cutOff = all.filter(
+      (each) => getComputedStyle(each).textOverflow === 'ellipsis' && each.scrollWidth > each.clientWidth,
+    );
+    return [...ids.filter((id, at) => ids.indexOf(id) < at), ...cutOff.map(({ textContent }) => textContent)];
+  });
+}
+
 export interface Weight {
   /** The scripts that the page asks for before the chart library's files, or all where it has no chart. */
   scriptBytes: number;

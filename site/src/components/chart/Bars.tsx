@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { STATUS_WORDS, isDisturbed } from '#analysis';
 import { colourOf } from '../../data/palette.ts';
@@ -8,6 +9,8 @@ import styles from './Bars.module.css';
 import { collectingNotes } from './ChartNotes.tsx';
 import { LineName } from './LineName.tsx';
 import { type Axes, type ChartLine, type LinePoint, loadsOf } from './lines.ts';
+
+const ROOM_FOR_ARROW = 1.08;
 
 interface BarsProps {
   /** Each has one point, and all at the same load. */
@@ -26,6 +29,8 @@ export function barNotes(lines: ChartLine[]): (string | false)[] {
   return [
     points.some(({ amount }) => amount?.low !== undefined) &&
       'Brackets and thin lines are intervals. A figure without one was measured once.',
+    points.some(({ amount }) => amount?.atLeast) &&
+      'A bar with an arrow (≥) is only a lower bound, so it cannot be ranked against a longer one.',
     points.some(({ ceilingRps }) => ceilingRps) &&
       'A ceiling is how many can wait at once, divided by how long each waits.',
     ...flags
@@ -43,7 +48,7 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
   const points = lines.map((line) => line.points[0]!);
   // An interval may be many times its value, and is cut off before it squeezes the bars.
   const ends = points.flatMap(({ amount }) =>
-    amount ? Math.min(amount.high ?? amount.value, 1.5 * amount.value) : [],
+    amount ? Math.min(amount.high ?? amount.value, 1.5 * amount.value) * (amount.atLeast ? ROOM_FOR_ARROW : 1) : [],
   );
   const most = Math.max(...ends) || 1;
   const along = (value: number): number => 100 * Math.min(Math.max(value / most, 0), 1);
@@ -85,7 +90,8 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
             </span>
             <div className={styles.track}>
               <div
-                className={styles.bar}
+                className={clsx(styles.bar, amount?.atLeast && shared.openEnded)}
+                data-lower-bound={amount?.atLeast}
                 style={{ width: `${along(amount?.value ?? 0)}%`, background: colourOf(line.slot) }}
                 data-length
               />

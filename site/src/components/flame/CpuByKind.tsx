@@ -23,7 +23,7 @@ export function CpuByKind({ scenario }: { scenario: string }): ReactNode {
         <thead>
           <tr>
             {['Variant', 'In all', ...KINDS, 'In the kernel'].map((title) => (
-              <th key={title} scope="col" style={{ whiteSpace: 'normal' }}>
+              <th key={title} scope="col">
                 {title[0]!.toUpperCase() + title.slice(1)}
               </th>
             ))}

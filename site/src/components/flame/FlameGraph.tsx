@@ -1,8 +1,9 @@
 import useBaseUrl from '@docusaurus/useBaseUrl';
 import { type ReactNode, useCallback, useState } from 'react';
+import { variantLabel } from '#analysis';
 import { requireVariantIn, scenarioOf } from '../../data/lookup.ts';
 import type { ProfileView } from '../../data/types.ts';
-import { formatLoad, formatShare } from '../../data/words.ts';
+import { capitalised, formatLoad, formatShare } from '../../data/words.ts';
 import { useEarlyInput } from '../../hooks/useEarlyInput.ts';
 import { useLoaded } from '../../hooks/useLoaded.ts';
 import { LoadFailure } from '../ui/LoadFailure.tsx';
@@ -19,7 +20,9 @@ async function loadFlames(url: string) {
 /** A library under this share in every variant gets no row. */
 const LEAST_SHARE = 0.02;
 
-function ShareTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
+type Labelled = ProfileView & { label: string };
+
+function ShareTable({ profiles }: { profiles: Labelled[] }): ReactNode {
   const most = (library: string): number => Math.max(...profiles.map(({ shares }) => shares[library] ?? 0));
   const libraries = [...new Set(profiles.flatMap(({ shares }) => Object.keys(shares)))]
     .filter((library) => most(library) >= LEAST_SHARE)
@@ -29,9 +32,9 @@ function ShareTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
       <thead>
         <tr>
           <th scope="col">Share of CPU samples</th>
-          {profiles.map(({ variant }) => (
+          {profiles.map(({ variant, label }) => (
             <th key={variant} scope="col">
-              {variant}
+              {label}
             </th>
           ))}
         </tr>
@@ -50,7 +53,7 @@ function ShareTable({ profiles }: { profiles: ProfileView[] }): ReactNode {
   );
 }
 
-function Graph({ profile }: { profile: ProfileView }): ReactNode {
+function Graph({ profile }: { profile: Labelled }): ReactNode {
   const url = useBaseUrl(profile.path);
   const { data, isLoading, failure, retry } = useLoaded(useCallback(() => loadFlames(url), [url]));
   return (
@@ -66,7 +69,7 @@ function Graph({ profile }: { profile: ProfileView }): ReactNode {
       {isLoading ? (
         <p role="status">Loading the flame graph…</p>
       ) : (
-        data && <data.Flames root={data.root} name={`Flame graph of ${profile.variant}`} />
+        data && <data.Flames root={data.root} name={`Flame graph of ${profile.label}`} />
       )}
     </>
   );
@@ -88,31 +91,28 @@ export function FlameGraph({ scenario, variant, variants }: FlameGraphProps): Re
   variants?.forEach((each) => requireVariantIn(declared, each));
   const [opened, setOpened] = useState(false);
   const [chosen, setChosen] = useState(variant);
-  const profiles =
-    run?.profiles?.filter(
-      (each) => each.scenario === scenario && (variants?.includes(each.variant) ?? true),
-    ) ?? [];
+  const labelOf = (name: string): string => capitalised(variantLabel(study, scenario, name));
+  const profiles = (run?.profiles ?? [])
+    .filter((each) => each.scenario === scenario && (variants?.includes(each.variant) ?? true))
+    .map((each) => ({ ...each, label: labelOf(each.variant) }));
   const shown = profiles.find((each) => each.variant === chosen) ?? profiles[0];
-  const offered = variants?.filter((name) => profiles.some((each) => each.variant === name)) ?? [];
-  const lacking = variants?.filter((name) => !offered.includes(name)) ?? [];
+  const lacking = variants?.filter((name) => profiles.every((each) => each.variant !== name)) ?? [];
   const ref = useEarlyInput<HTMLDetailsElement>(({ open }) => setOpened(open));
 
   return (
     <details ref={ref} className={styles.flames} data-flames={scenario} onToggle={() => setOpened(true)}>
-      <summary>
-        Flame graphs of <code>{offered.join(', ') || scenario}</code>
-      </summary>
+      <summary>Flame graphs of {declared.label}</summary>
       {shown ? (
         <>
           <ShareTable profiles={profiles} />
           <p className={styles.note}>
             Time in the standard library and the kernel counts for the library that called it.
-            {lacking.length > 0 && ` The run shown has no profile of ${lacking.join(', ')}.`}
+            {lacking.length > 0 && ` The run shown has no profile of ${lacking.map(labelOf).join(', ')}.`}
           </p>
           <Select
             label="Variant"
             value={shown.variant}
-            options={profiles.map((each) => [each.variant, each.variant])}
+            options={profiles.map((each) => [each.variant, each.label])}
             onChange={setChosen}
           />
           {opened && <Graph profile={shown} />}
@@ -120,7 +120,7 @@ export function FlameGraph({ scenario, variant, variants }: FlameGraphProps): Re
       ) : (
         <p>
           {run && !run.profiles
-            ? 'The site has the profiles of headline runs only. Any others are in their run’s folder.'
+            ? 'The site has the profiles of main runs only. Any others are in their run’s folder.'
             : 'The run shown has no profile of this scenario.'}
         </p>
       )}

@@ -1,4 +1,5 @@
 import { type ReactNode, useContext, useState } from 'react';
+import { labelOf } from '#analysis';
 import { requireVariantIn, scenarioOf } from '../../data/lookup.ts';
 import type { ExplanationView, ProfileView } from '../../data/types.ts';
 import { FoldedContext, More } from '../ui/More.tsx';
@@ -40,11 +41,10 @@ function Costs({ explanation: { names, lines } }: { explanation: ExplanationView
   );
 }
 
-const titleOf = ({ names, cells: [{ scenario }] }: ExplanationView): string =>
-  `${names.join(' against ')} (${scenario})`;
-
 function Explained({ explanations }: { explanations: ExplanationView[] }): ReactNode {
-  const { run } = useStudy();
+  const { study, run } = useStudy();
+  const titleOf = ({ names, cells: [{ scenario }] }: ExplanationView): string =>
+    `${names.join(' against ')} (${labelOf(study.scenarios, scenario)})`;
   const isFolded = useContext(FoldedContext);
   const [chosen, setChosen] = useState('0');
   const shown = explanations[Number(chosen)] ?? explanations[0]!;
@@ -55,7 +55,7 @@ function Explained({ explanations }: { explanations: ExplanationView[] }): React
       ) ?? [],
   );
   return (
-    <div data-why={shown.names.join(' ')}>
+    <div data-why>
       {explanations.length > 1 && (
         <Select
           label="Compare"

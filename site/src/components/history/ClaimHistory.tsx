@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { VERDICT_LABELS } from '#analysis';
-import type { HistoryClaim, HistoryRun } from '../../data/types.ts';
+import type { HistoryClaim, HistoryRun, Verdict } from '../../data/types.ts';
 import { titleWithUnit } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { ChartFrame } from '../chart/ChartFrame.tsx';
@@ -10,10 +10,16 @@ import type { ChartLine } from '../chart/lines.ts';
 /** Of a claim's verdicts, the last so many are spelled out. The table has them all. */
 const RECENT = 6;
 
-function TrackRecord({ claim: { name, record } }: { claim: HistoryClaim }): ReactNode {
+function describeVerdict({ changedSince }: HistoryClaim, run: string, verdict: Verdict): string {
+  const isChanged = changedSince.includes(run) && verdict !== 'not-measured';
+  return VERDICT_LABELS[verdict] + (isChanged ? ', by the tests that the claim had then' : '');
+}
+
+function TrackRecord({ claim }: { claim: HistoryClaim }): ReactNode {
+  const { statement, record } = claim;
   if (record.length === 0) return null;
   return (
-    <table className={shared.stacked} aria-label={`Track record of ${name}`}>
+    <table className={shared.stacked} aria-label={`Track record: ${statement}`}>
       <ColumnHeads titles={['Tested on', 'Processor', 'Method', 'Result', 'Verdict']} />
       <tbody>
         {record.map(({ run, date, cpu, method, effects, verdict }) => (
@@ -22,7 +28,7 @@ function TrackRecord({ claim: { name, record } }: { claim: HistoryClaim }): Reac
             <td>{cpu}</td>
             <td data-label="Method">version {method}</td>
             <td>{effects.join('; ')}</td>
-            <td>{VERDICT_LABELS[verdict]}</td>
+            <td>{describeVerdict(claim, run, verdict)}</td>
           </tr>
         ))}
       </tbody>
@@ -33,7 +39,7 @@ function TrackRecord({ claim: { name, record } }: { claim: HistoryClaim }): Reac
 /** A chart for each unit among a claim's tests. */
 export function ClaimHistory({ claim, runs }: { claim: HistoryClaim; runs: HistoryRun[] }): ReactNode {
   const verdicts = claim.verdicts.map((verdict, index) =>
-    runs[index]!.profile === 'quick' ? 'No verdict' : VERDICT_LABELS[verdict],
+    runs[index]!.profile === 'quick' ? 'No verdict' : describeVerdict(claim, runs[index]!.id, verdict),
   );
   const loadNames = Object.fromEntries(runs.map((_, index) => [index + 1, `Run ${index + 1}`]));
   const lineOf = (test: HistoryClaim['tests'][number]): ChartLine => ({

@@ -44,7 +44,7 @@ export default function History({ data: study }: { data: HistoryData }): ReactNo
   const { runs = [], claims = study.claims } = study.classes[runner] ?? {};
   const title = `History of “${study.title}”`;
   return (
-    <Layout title={title} description={`How each claim of ${study.name} has fared, run by run.`}>
+    <Layout title={title} description={`How each claim of “${study.title}” has fared, run by run.`}>
       <main className={page.page}>
         <h1>{title}</h1>
         <p>

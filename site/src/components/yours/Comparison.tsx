@@ -1,9 +1,9 @@
 import { type ReactNode, useState } from 'react';
-import { METRICS } from '#analysis';
+import { METRICS, labelOf, variantLabel } from '#analysis';
 import { amountFromCsv, pointOf } from '../../data/lookup.ts';
 import { CHART_METRICS } from '../../data/metrics.ts';
 import type { Amount, RunView, Status, StudyData, Upload } from '../../data/types.ts';
-import { formatAmount, formatInterval, formatLoad, titleWithUnit } from '../../data/words.ts';
+import { capitalised, formatAmount, formatInterval, formatLoad, titleWithUnit } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { DownloadButton } from '../chart/DownloadButton.tsx';
 import { Select } from '../ui/Select.tsx';
@@ -122,9 +122,9 @@ export function Comparison({ upload, study, run }: ComparisonProps): ReactNode {
           {rows.map(({ scenario, variant, load, sides, ratio }, index) => (
             <tr key={index}>
               <th scope="row">
-                {variant}
+                {study ? capitalised(variantLabel(study, scenario, variant)) : variant}
                 <small className={shared.muted}>
-                  {scenario} at {formatLoad(load)}
+                  {labelOf(study?.scenarios ?? [], scenario)} at {formatLoad(load)}
                 </small>
               </th>
               {sides.map((side, position) => (

@@ -28,11 +28,14 @@ export interface ExplanationText {
   }[];
 }
 
-function namesOf({ subject, base }: Explanation): [string, string] {
-  const nameOf = ({ variant, scenario, load }: CellName): string =>
-    variant +
-    (subject.scenario === base.scenario ? '' : ` in ${scenario}`) +
-    (subject.load === base.load ? '' : ` at ${formatNumber(load)}`);
+/** What a cell's variant and scenario are called. */
+export type Naming = (cell: CellName) => Pick<CellName, 'variant' | 'scenario'>;
+
+function namesOf({ subject, base }: Explanation, naming: Naming): [string, string] {
+  const nameOf = (cell: CellName): string =>
+    naming(cell).variant +
+    (subject.scenario === base.scenario ? '' : ` in ${naming(cell).scenario}`) +
+    (subject.load === base.load ? '' : ` at ${formatNumber(cell.load)}`);
   return [nameOf(subject), nameOf(base)];
 }
 
@@ -69,13 +72,13 @@ function mainCostOf({ cpuUs, functions = [], libraries = [] }: Explanation): str
   return code && more(code, shortName(code.name));
 }
 
-function ofCpu(explanation: Explanation, plan: Plan): { sentence: string; headline?: string } {
+function ofCpu(explanation: Explanation, plan: Plan, naming: Naming): { sentence: string; headline?: string } {
   const { cpuUs, functions, unprofiled } = explanation;
-  const names = namesOf(explanation);
+  const names = namesOf(explanation, naming);
   const [dearer, cheaper] = cpuUs[0] >= cpuUs[1] ? ([0, 1] as const) : ([1, 0] as const);
   const cpu = `${names[dearer]} uses ${formatNumber(cpuUs[dearer])} µs of CPU ${wordedFor(plan, 'for each request')}, against ${formatNumber(cpuUs[cheaper])} µs for ${names[cheaper]}.`;
   if (unprofiled)
-    return { sentence: `${cpu} There is no profile of ${unprofiled.variant}. ${unprofiled.cause}` };
+    return { sentence: `${cpu} There is no profile of ${naming({ ...explanation.subject, ...unprofiled }).variant}. ${unprofiled.cause}` };
   if (!functions) return { sentence: cpu };
   const cost = mainCostOf(explanation);
   if (!cost) return { sentence: `${cpu} No function or library costs it more, beyond sampling error.` };
@@ -88,10 +91,11 @@ function ofWaiting(
   { slower, quicker, metric, latencyMs, request, service }: Waiting,
   cpuUs: number[],
   plan: Plan,
+  naming: Naming,
 ): string[] {
-  const latency = `${midSentence(metricsOf(plan)[metric]!.about)} of ${against(latencyMs, ' ms')} for ${quicker.variant}`;
+  const latency = `${midSentence(metricsOf(plan)[metric]!.about)} of ${against(latencyMs, ' ms')} for ${naming(quicker).variant}`;
   const sentences = [
-    `${slower.variant} has a ${latency}. ${isSame(cpuUs) ? 'Their CPU is the same' : 'CPU does not explain that'}, so the time went to waiting.`,
+    `${naming(slower).variant} has a ${latency}. ${isSame(cpuUs) ? 'Their CPU is the same' : 'CPU does not explain that'}, so the time went to waiting.`,
     request && `The request "${request.name}" adds the most: it takes ${against(request.meanMs, ' ms')}.`,
     service &&
       `A request waits for the service "${service.name}" for ${against(service.waitMs, ' ms')}. It makes ${formatNumber(service.roundTrips[0])} round trips there, against ${formatNumber(service.roundTrips[1])}.`,
@@ -102,17 +106,17 @@ function ofWaiting(
 }
 
 /** `most` functions, and as many libraries. */
-export function describeExplanation(explanation: Explanation, plan: Plan, most: number): ExplanationText {
+export function describeExplanation(explanation: Explanation, plan: Plan, most: number, naming: Naming = (cell) => cell): ExplanationText {
   const { cpuUs, gcPct, functions = [], libraries = [], waiting } = explanation;
-  const names = namesOf(explanation);
+  const names = namesOf(explanation, naming);
   const collects = gcPct && Math.abs(gcPct[0] - gcPct[1]) > NOTABLE_GC_PCT;
-  const cpu = ofCpu(explanation, plan);
+  const cpu = ofCpu(explanation, plan, naming);
   const waitsFor = waiting?.service ? ` for "${waiting.service.name}"` : '';
   return {
     names,
-    headline: waiting ? `${waiting.slower.variant} spends its time waiting${waitsFor}` : cpu.headline,
+    headline: waiting ? `${naming(waiting.slower).variant} spends its time waiting${waitsFor}` : cpu.headline,
     sentences: [
-      ...(waiting ? ofWaiting(waiting, cpuUs, plan) : []),
+      ...(waiting ? ofWaiting(waiting, cpuUs, plan, naming) : []),
       cpu.sentence,
       ...(collects
         ? [

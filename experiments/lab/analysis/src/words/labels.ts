@@ -1,4 +1,5 @@
 /** The plain words that stand for a name. Where a manifest gives none, the name itself does. */
+import type { Test } from '../format/plan.ts';
 
 interface Labelled {
   name: string;
@@ -20,4 +21,15 @@ export function variantLabel(
 ): string {
   const { labels = {} } = study.scenarios.find(({ name }) => name === scenario) ?? {};
   return Object.hasOwn(labels, variant) ? labels[variant]! : labelOf(study.variants, variant);
+}
+
+/** A test's label, with plain words in place of the names of its variants and scenarios. */
+export function plainLabel({ label, terms }: Test, study: Parameters<typeof variantLabel>[0]): string {
+  const [metric, ...rest] = label.split(': ');
+  const worded = rest.join(': ').replace(/(on )?([a-z\d-]+)/g, (all, on: string | undefined, name: string) => {
+    const term = terms.find(({ scenario, variant }) => name === (on ? scenario : variant));
+    if (!term) return all;
+    return on ? `under ${labelOf(study.scenarios, name)}` : variantLabel(study, term.scenario, name);
+  });
+  return worded ? `${metric}: ${worded}` : label;
 }

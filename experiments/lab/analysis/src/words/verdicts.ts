@@ -8,6 +8,7 @@ import type { TestResult } from '../judge/judge-test.ts';
 import { type ClaimResult, type Verdict, isDecided, judge, judgeClaim } from '../judge/judge.ts';
 import { cpuModelOf, runsBefore, whyNotComparable } from '../judge/pool.ts';
 import { describeSize } from './describe.ts';
+import { plainLabel } from './labels.ts';
 
 /** A verdict's note gives both sizes where ours and the original's differ by more than this factor. */
 const OTHER_SIZE = 2;
@@ -60,9 +61,9 @@ function confirmationOf(own: Verdict, others: OtherCpu[]): string | undefined {
   return agreeing.size > 0 ? `confirmed on ${agreeing.size + 1} CPU models` : undefined;
 }
 
-function sizesOf(tests: TestResult[], original: readonly OriginalFigure[]): string[] {
+function sizesOf(tests: TestResult[], original: readonly OriginalFigure[], { info }: Run): string[] {
   return tests.flatMap((test) => {
-    const { ratio, bound, overloaded, label } = test;
+    const { ratio, bound, overloaded } = test;
     const theirs = originalEffect(test, original);
     if (ratio === null || theirs === undefined || overloaded) return [];
     const differs =
@@ -70,7 +71,7 @@ function sizesOf(tests: TestResult[], original: readonly OriginalFigure[]): stri
       (provesBelow(bound) && ratio < theirs / OTHER_SIZE);
     const published = describeSize({ ...test, ratio: theirs, low: null, high: null, bound: null });
     return differs
-      ? `${tests.length > 1 ? `${label}: ` : ''}${describeSize(test)}, against ${published} in the original`
+      ? `${tests.length > 1 ? `${plainLabel(test, info.plan)}: ` : ''}${describeSize(test)}, against ${published} in the original`
       : [];
   });
 }
@@ -80,7 +81,7 @@ function judgeInFull(run: Run, pool: readonly Run[], { runs, original }: StudyRe
     const { verdict, tests } = result;
     const otherCpus = verdict === 'not-measured' ? [] : otherCpusOf(run.info.plan.claims[index]!, run, runs);
     const confirmation = confirmationOf(verdict, otherCpus);
-    const sizes = isDecided(verdict) ? sizesOf(tests, original) : [];
+    const sizes = isDecided(verdict) ? sizesOf(tests, original, run) : [];
     const notes = [...result.notes, ...sizes, ...(confirmation ? [confirmation] : [])];
     return { ...result, notes, otherCpus, confirmation, sizes };
   });
