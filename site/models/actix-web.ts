@@ -17,7 +17,7 @@ export const workers: Mechanism = {
   scenario: 'shared-workers',
   load: 8,
   metric: 'mean_ms',
-  latency: { quantile: 'mean' },
+  isLatency: true,
   knob: { label: 'Clients', values: [1, 2, 4, 8, 16, 50], start: 8 },
   forMs: () => 60_000,
   pace: 250,

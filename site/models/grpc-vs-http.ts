@@ -15,8 +15,9 @@ export const streams: Mechanism = {
     'Of 250 calls a second, every tenth takes 20 ms. We assume half a millisecond for the rest. An HTTP/1.1 connection carries one call at a time. Give the client more connections.',
   scenario: 'one-slow-call',
   load: RATE,
-  metric: 'p50_ms',
-  latency: { quantile: 0.5 },
+  // The median would lie in the gap between the calls that queue and those that do not.
+  metric: 'mean_ms',
+  isLatency: true,
   knob: { label: 'HTTP/1.1 connections', values: [1, 2, 4, 10, 500], start: 1 },
   colours: ['quick calls', 'slow ones'],
   forMs: () => 5000,

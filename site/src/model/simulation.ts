@@ -151,19 +151,17 @@ export function runModel(system: System, forMs: number): ModelResult {
     latenciesMs: (onlyOdd) =>
       finished
         .filter(({ request }) => !onlyOdd || request.kind.isOdd)
-        .map(({ request, atMs }) => atMs - request.arrivedMs)
-        .sort((a, b) => a - b),
+        .map(({ request, atMs }) => atMs - request.arrivedMs),
   };
 }
 
 /** The model's figure for what a study measured. */
 export function readingOf(
   { throughputRps, countedS, latenciesMs }: ModelResult,
-  { latency, goodput }: Reading,
+  { isLatency, goodput }: Reading,
 ): number {
   if (goodput) return latenciesMs(goodput.onlyOdd).filter((ms) => ms <= goodput.withinMs).length / countedS;
-  if (!latency) return throughputRps;
-  const sorted = latenciesMs(latency.onlyOdd);
-  if (latency.quantile === 'mean') return sorted.reduce((sum, ms) => sum + ms, 0) / sorted.length;
-  return sorted[Math.floor(latency.quantile * (sorted.length - 1))]!;
+  if (!isLatency) return throughputRps;
+  const all = latenciesMs();
+  return all.reduce((sum, ms) => sum + ms, 0) / all.length;
 }

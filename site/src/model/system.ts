@@ -45,8 +45,8 @@ export interface ModelResult {
 /** What a figure prints: the column of results.csv that it is held against, and the model's counterpart. */
 export interface Reading {
   metric: string;
-  /** Absent for throughput and goodput. */
-  latency?: { quantile: number | 'mean'; onlyOdd?: boolean };
+  /** Then it is the mean. */
+  isLatency?: boolean;
   goodput?: { withinMs: number; onlyOdd?: boolean };
 }
 
@@ -55,6 +55,8 @@ export interface Lane {
   /** By default, the variant's label. */
   title?: (value: number) => string;
   system: (value: number) => System;
+  /** Why it is over 15% from the measured figure. A test asks for this wherever that is so. */
+  gap?: string;
   /** Where the study measured it at another value of the knob than the first. */
   measuredAt?: (value: number) => Partial<CellName> | undefined;
 }

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { cellKey, summarize } from '#analysis';
 import { DATA_DIR, ROOT, readRuns } from '#store';
 import * as actix from '../../models/actix-web.ts';
 import * as grpc from '../../models/grpc-vs-http.ts';
@@ -72,6 +73,20 @@ describe.each(MECHANISMS)('$id', ({ study, of }) => {
     }
   });
 
+  test('is within 15% of what was measured, or says why not', async () => {
+    const id = await writtenFor(path.join(ROOT, 'site/docs'), study);
+    const cells = summarize(runs.find(({ info }) => info.id === id)!);
+    for (const [index, lane] of of.lanes.entries()) {
+      const values = of.knob.values.filter((each) => each === of.knob.start || lane.measuredAt?.(each));
+      const errors = values.map((value) => {
+        const at = { ...of, variant: lane.variant, ...lane.measuredAt?.(value) };
+        const measured = cells.find((cell) => cellKey(cell) === cellKey(at))!.metrics[of.metric]!.value;
+        return Math.abs(readingAt(of, index, value) / measured - 1);
+      });
+      expect.soft(Math.max(...errors) > 0.15, `${lane.variant} is off by ${errors.join()}`).toBe(Boolean(lane.gap));
+    }
+  });
+
   test('gives the same figure every time, at every value', () => {
     for (const value of of.knob.values) {
       expect(readingAt(of, 0, value)).toBeGreaterThan(0);
@@ -86,8 +101,8 @@ test('a larger pool cannot help requests that wait on four event loops', () => {
 });
 
 test('quick calls wait behind a slow one on one connection, and not on two', () => {
-  expect(readingAt(grpc.streams, 0, 1)).toBeGreaterThan(1);
-  expect(readingAt(grpc.streams, 0, 2)).toBeCloseTo(0.5, 6);
+  expect(readingAt(grpc.streams, 0, 1)).toBeGreaterThan(6);
+  expect(readingAt(grpc.streams, 0, 2)).toBeCloseTo((20 + 9 * 0.5) / 10, 1);
 });
 
 test('a slow dependency reaches other requests once its callers fill the threads', () => {

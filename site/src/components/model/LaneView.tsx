@@ -5,6 +5,7 @@ import type * as Model from '../../model/simulation.ts';
 import type { Lane, Mechanism } from '../../model/system.ts';
 import { Figure } from '../study/Figure.tsx';
 import { useStudy } from '../Study.tsx';
+import { Prose } from '../ui/Prose.tsx';
 import shared from '../ui/shared.module.css';
 import { POOL_X, WIDTH, bandsOf, placesOf } from './layout.ts';
 import styles from './Model.module.css';
@@ -101,6 +102,7 @@ export function LaneView({ of, lane, value, model, isPlaying }: LaneViewProps): 
         </span>{' '}
         <Measured {...{ of, lane, value }} />
       </p>
+      {lane.gap && <Prose><small className={shared.muted}>{lane.gap}</small></Prose>}
     </div>
   );
 }
