@@ -22,7 +22,7 @@ export function waitingPoints(study: string, run: Run, today: Plan): WaitingPoin
           ...{ study, runner, scenario, variant, load, flags },
           labels: [labelOf(today.scenarios, scenario), variantLabel(today, scenario, variant)],
           service: { threads, stages: [{ share: 1, roundTrips, latencyMs: trim(heldMs / roundTrips) }] },
-          measuredRps: trim(metrics.throughput_rps.value),
+          measured: metricAmount(metrics.throughput_rps),
           serverCpuPct: metrics.server_cpu_pct && Math.round(metrics.server_cpu_pct.value),
           orderedWindowRps: orderedWindowRps && trim(orderedWindowRps),
         },
@@ -36,13 +36,13 @@ export function capacityPoints(study: string, run: Run, today: Plan): CapacityPo
   if (whyNoVerdicts(run) !== undefined) return [];
   const { runner, cpuSets } = run.info;
   const cells = summarize(run);
-  return cells.flatMap(({ variant, flags, metrics: { capacity_rps: capacity } }) => {
+  return cells.flatMap(({ scenario, variant, load, flags, metrics: { capacity_rps: capacity } }) => {
     if (!capacity) return [];
     const cpuUs = cells
       .filter((cell) => cell.variant === variant)
-      .map(({ scenario, metrics }) => [scenario, metrics.cpu_us_per_op && trim(metrics.cpu_us_per_op.value)]);
+      .map(({ scenario: other, metrics }) => [other, metrics.cpu_us_per_op && trim(metrics.cpu_us_per_op.value)]);
     return {
-      ...{ study, runner, variant, flags, label: labelOf(today.variants, variant) },
+      ...{ study, runner, scenario, variant, load, flags, label: labelOf(today.variants, variant) },
       capacity: metricAmount(capacity),
       cpus: cpuSets.server.length,
       cpuUs: Object.fromEntries(cpuUs) as CapacityPoint['cpuUs'],

@@ -166,6 +166,23 @@ describe('the guide', () => {
       expect(await page.getByRole('form', { name: 'About your service' }).getByRole('group').count()).toBe(1);
     }));
 
+  test('warns every reader who calls other services of a held connection, and shows the figures that it quotes', () =>
+    visit(browser, url, async (page) => {
+      for (const stack of await page.locator('input[name="stack"]').all()) {
+        await stack.check();
+        expect(await adviceOn(page)).toContain('a-held-connection-caps-it');
+      }
+      for (const waits of await page.locator('input[name="waits"]').all()) {
+        await waits.check();
+        const missing = await page.locator('[data-advice] > p [data-cells]').evaluateAll((all) =>
+          all
+            .filter((quote) => !quote.closest('[data-advice]')!.querySelector(`details [data-cells="${quote.getAttribute('data-cells')}"]`))
+            .map(({ textContent }) => textContent),
+        );
+        expect(missing).toEqual([]);
+      }
+    }));
+
   test('follows the keyboard, and keeps the answers in the URL', () =>
     visit(browser, `${url}?waits=far&stack=nonsense`, async (page) => {
       await expect.poll(() => adviceOn(page)).toEqual(['r2dbc-wins-far']);

@@ -289,17 +289,16 @@ export interface WaitingPoint {
   /** The scenario's and the variant's. */
   labels: [string, string];
   service: Service;
-  measuredRps: number;
+  measured: Amount;
   serverCpuPct?: number;
   orderedWindowRps?: number;
   flags: Status[];
 }
 
 /** A variant's capacity in a headline run, and its CPU for a request in each scenario. */
-export interface CapacityPoint {
+export interface CapacityPoint extends CellName {
   study: string;
   runner: Runner;
-  variant: string;
   label: string;
   capacity: Amount;
   flags: Status[];

@@ -1,6 +1,6 @@
 /** The site's wording of figures, loads and flags. */
-import { type LoadKind, type LoadModel, STATUS_WORDS, describeRange, formatWithin } from '#analysis';
-import type { Amount, Status } from './types.ts';
+import { type CellName, type LoadKind, type LoadModel, STATUS_WORDS, describeRange, formatWithin, isDecided } from '#analysis';
+import type { Amount, ClaimView, Status } from './types.ts';
 
 export const NOT_MEASURED = 'not measured';
 
@@ -64,4 +64,14 @@ export function glossaryLink(term: string): string {
 /** How far a prediction is off, as a share of what was measured. */
 export function formatMiss(share: number): string {
   return Number.isFinite(share) ? `${share < 0 ? '−' : '+'}${Math.abs(100 * share).toFixed(0)}%` : 'all';
+}
+
+/** For `data-cells`, by which a test finds every place that states a figure. It has the form of a test's id. */
+export function figureId(metric: string, { scenario, variant, load }: CellName): string {
+  return `${metric} ${scenario}/${variant}@${load}`;
+}
+
+/** How far a verdict is confirmed. */
+export function confirmationOf({ verdict, withheld, confirmation }: ClaimView): string | undefined {
+  return confirmation ?? (!withheld && isDecided(verdict) ? 'on one CPU model' : undefined);
 }

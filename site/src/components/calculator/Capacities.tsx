@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import type { ReactNode } from 'react';
 import { type Service, limitsOf } from '#analysis';
 import type { CapacityPoint } from '../../data/types.ts';
-import { capitalised, formatAmount, formatMiss } from '../../data/words.ts';
+import { capitalised, figureId, formatAmount, formatMiss } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStanding } from '../home/AllStudies.tsx';
 import { PageLink } from '../ui/PageLink.tsx';
@@ -40,17 +40,18 @@ export function Capacities({ study, services, cpuFrom, data }: CapacitiesProps):
       tabIndex={0}
       aria-label="Capacities, predicted and measured"
       data-capacities
+      data-about={study}
     >
       <ColumnHeads titles={['Open in the calculator', 'Bottleneck', 'Predicted', 'Measured', 'Off by']} />
       <tbody>
-        {rows.map(({ variant, label, service, limit, capacity, flags }) => (
+        {rows.map(({ scenario, variant, load, label, service, limit, capacity, flags }) => (
           <tr key={variant} data-variant={variant}>
             <th scope="row">
               <PageLink query={queryOf(service)} anchor={CALCULATOR_ANCHOR}>{capitalised(label)}</PageLink>
             </th>
             <td data-label="Bottleneck">{nameOf(limit, service)}</td>
             <td data-label="Predicted">{formatAmount({ value: limit.ceilingRps }, 'req/s')}</td>
-            <td data-label="Measured">
+            <td data-label="Measured" data-cells={figureId('capacity_rps', { scenario, variant, load })}>
               {formatAmount(capacity, 'req/s')}
               <CellFlags flags={flags} />
             </td>

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { limitsOf } from '#analysis';
 import { runnerQuery } from '../../data/addresses.ts';
 import type { WaitingPoint } from '../../data/types.ts';
-import { capitalised, formatAmount, formatLoad, formatMiss } from '../../data/words.ts';
+import { capitalised, figureId, formatAmount, formatLoad, formatMiss } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStandings } from '../home/AllStudies.tsx';
 import { CellFlags, ColumnHeads } from '../ui/TableParts.tsx';
@@ -28,7 +28,7 @@ function Table({ points, label }: { points: Checked[]; label: string }): ReactNo
       />
       <tbody>
         {points.map(({ study, scenario, variant, load, labels, service, error, flags, ...point }) => (
-          <tr key={`${study} ${scenario} ${variant} ${load}`}>
+          <tr key={`${study} ${scenario} ${variant} ${load}`} data-about={study}>
             <th scope="row">
               <Link to={point.to}>{capitalised(labels[1])}</Link>
               <small className={shared.muted}>
@@ -41,8 +41,8 @@ function Table({ points, label }: { points: Checked[]; label: string }): ReactNo
                 <small className={shared.muted}>window {figure(point.orderedWindowRps!)}</small>
               )}
             </td>
-            <td data-label="Measured">
-              {figure(point.measuredRps)}
+            <td data-label="Measured" data-cells={figureId('throughput_rps', { scenario, variant, load })}>
+              {formatAmount(point.measured)}
               <CellFlags flags={flags} />
             </td>
             <td data-label="Off by">{formatMiss(error)}</td>
@@ -68,7 +68,7 @@ export function Predictions({ data }: { data: WaitingPoint[] }): ReactNode {
       .map((point): Checked => {
         const predictedRps = limitsOf(point.service)[0]!.ceilingRps;
         const to = study.path + runnerQuery(study, runner);
-        return { ...point, to, predictedRps, error: predictedRps / point.measuredRps - 1 };
+        return { ...point, to, predictedRps, error: predictedRps / point.measured.value - 1 };
       }),
   );
   if (points.length === 0) return <p>No run on this class has a point to check it against.</p>;

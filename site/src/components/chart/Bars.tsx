@@ -70,7 +70,7 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
             <LineName line={line} />
             <span>
               {cell ? (
-                <button type="button" className={shared.textButton} onClick={() => onOpen(line, point)}>
+                <button type="button" className={shared.textButton} data-cells={point.figure} onClick={() => onOpen(line, point)}>
                   {figure}
                 </button>
               ) : (

@@ -11,6 +11,8 @@ export interface LinePoint {
   ceilingRps?: number;
   /** Where it was measured by us. Such a point can be opened. */
   cell?: { scenario: string; variant: string; load: number };
+  /** Where its amount is a cell's own figure. */
+  figure?: string;
   /** The scenario and load behind it, whoever measured it and whatever its axis. */
   work?: { scenario: string; load: number };
   /** Where each point of a line is from another run. */

@@ -3,6 +3,7 @@ import { formatNumber, variantLabel } from '#analysis';
 import { amountFromCsv, variantOf, variantsIn } from '../../data/lookup.ts';
 import { CHART_METRICS } from '../../data/metrics.ts';
 import type { Point, RunView, ScenarioView, StudyData, Upload } from '../../data/types.ts';
+import { figureId } from '../../data/words.ts';
 import type { ChartLine, LinePoint } from './lines.ts';
 
 interface Sources {
@@ -64,6 +65,7 @@ function measuredLines(sources: Sources, scenario: string, metric: string): Char
       amount: isBesideUpload ? amountFromCsv(point, metric) : point.metrics[metric],
       ceilingRps: metric === 'throughput_rps' ? point.ceilingRps : undefined,
       cell: { scenario, variant, load: point.load },
+      figure: figureId(metric, { scenario, variant, load: point.load }),
     },
   ]);
 }

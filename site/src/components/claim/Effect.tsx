@@ -69,5 +69,6 @@ export function Effect({
 /** A test's own figures, inside a sentence: "395 req/s against 200 req/s". */
 export function Found(place: EffectPlace): ReactNode {
   const { study, run } = useClaims();
-  return testsAt(study, run, place).measured?.found?.amounts ?? <NotMeasured />;
+  const { id, found } = testsAt(study, run, place).measured ?? {};
+  return found ? <span data-cells={id}>{found.amounts}</span> : <NotMeasured />;
 }

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { ClaimView, TestView } from '../../data/types.ts';
-import { capitalised } from '../../data/words.ts';
+import { capitalised, confirmationOf } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { VerdictBadge } from '../ui/VerdictBadge.tsx';
 
@@ -15,7 +15,7 @@ export function Said({
   isExternal?: boolean;
   children?: ReactNode;
 }): ReactNode {
-  const notes = [claim.sizes ?? [], claim.confirmation ?? []].flat();
+  const notes = [claim.sizes ?? [], confirmationOf(claim) ?? []].flat();
   const withoutOriginal = isExternal ? 'The claim:' : 'A common belief:';
   return (
     <>
@@ -40,12 +40,12 @@ interface MeasuredProps {
 }
 
 /** A test's figures, and then its difference. */
-export function Measured({ test: { found }, lead, later = [] }: MeasuredProps): ReactNode {
+export function Measured({ test: { id, found }, lead, later = [] }: MeasuredProps): ReactNode {
   if (!found) return null;
   const { figures, change, remarks } = found;
   return (
     <>
-      {lead} {lead ? figures : capitalised(figures)}
+      {lead} <span data-cells={id}>{lead ? figures : capitalised(figures)}</span>
       {change && (
         <>
           : <strong>{change.words}</strong>

@@ -6,7 +6,7 @@ import { claimOf, requireName } from '../../data/lookup.ts';
 import type { Verdict } from '../../data/types.ts';
 import { claimAnchor } from '../../data/words.ts';
 import { Flip } from '../claim/Flip.tsx';
-import { Said, WeFound } from '../claim/Said.tsx';
+import { Measured, Said, WeFound } from '../claim/Said.tsx';
 import { ClaimsContext } from '../Study.tsx';
 import { More } from '../ui/More.tsx';
 import { ProseContext } from '../ui/Prose.tsx';
@@ -18,6 +18,8 @@ export interface AdviceProps {
   claim: string;
   /** The verdict that the passage was written for. */
   verdict: Verdict;
+  /** Where the passage quotes a control's figures, the evidence is that control. */
+  control?: string;
   children: ReactNode;
 }
 
@@ -25,7 +27,7 @@ export interface AdviceProps {
  * A passage that rests on one claim, with its evidence. <Effect> works inside it, on the run that the study's
  * write-up explains. On another class of machine, or once a newer run disagrees, only the evidence is shown.
  */
-export function Advice({ study: name, claim, verdict, children }: AdviceProps): ReactNode {
+export function Advice({ study: name, claim, verdict, control, children }: AdviceProps): ReactNode {
   const { study, runner, run: headline } = useStanding(name);
   requireName('<Advice>', 'verdict', verdict, Object.keys(VERDICT_LABELS));
   const chosen = useChosenClass();
@@ -37,7 +39,19 @@ export function Advice({ study: name, claim, verdict, children }: AdviceProps): 
   const run = stands ? written : headline;
   const shown = claimOf(study, run, claim);
   const to = `${study.path}${stands ? '' : runnerQuery(study, runner)}#${claimAnchor(claim)}`;
-  const evidence = (
+  const quoted = stands && shown.controls.find((each) => control !== undefined && each.name === control);
+  const evidence = quoted ? (
+    <div className={styles.evidence}>
+      <p>
+        {quoted.tests.map((test, index) => (
+          <Measured key={index} test={test} lead={index === 0 && 'We found that'} />
+        ))}
+      </p>
+      <p>
+        We measured this beside the claim <Link to={to}>“{shown.label}”</Link>.
+      </p>
+    </div>
+  ) : (
     <div className={styles.evidence}>
       <p>
         <Said claim={shown}>
@@ -52,7 +66,7 @@ export function Advice({ study: name, claim, verdict, children }: AdviceProps): 
   );
   return (
     <ClaimsContext value={{ study, run }}>
-      <div className={styles.advice} data-advice={claim} data-stands={Boolean(stands)}>
+      <div className={styles.advice} data-advice={claim} data-about={name} data-stands={Boolean(stands)}>
         {stands ? (
           <ProseContext value>
             {children}

@@ -17,7 +17,7 @@ function StudySection({ study, runner, run, claims }: Standing & { claims: Claim
   const { name, title, question, original } = study;
   const query = runnerQuery(study, runner);
   return (
-    <section data-study={name} data-runner={run?.runner}>
+    <section data-study={name} data-about={name} data-runner={run?.runner}>
       <h3>
         <Link to={study.path + query}>{title}</Link>
       </h3>

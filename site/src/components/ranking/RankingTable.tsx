@@ -10,7 +10,7 @@ import {
 } from '#analysis';
 import { colourOf } from '../../data/palette.ts';
 import type { RankingView } from '../../data/types.ts';
-import { capitalised, formatAmount } from '../../data/words.ts';
+import { capitalised, figureId, formatAmount } from '../../data/words.ts';
 import { useQuery } from '../../hooks/useQuery.ts';
 import shared from '../ui/shared.module.css';
 import styles from './Ranking.module.css';
@@ -25,7 +25,7 @@ function Cell({
   index: number;
 }): ReactNode {
   const { columns, variants, looks, baseline } = ranking;
-  const cell = row.cells[index]!;
+  const [column, cell] = [columns[index]!, row.cells[index]!];
   const { ratio, figure } = cell;
   if (!ratio) return <td className={shared.caution}>{describeRatio(cell)}</td>;
   const most = Math.max(...variants.map(({ cells }) => cells[index]!.ratio?.value ?? 0));
@@ -41,7 +41,7 @@ function Cell({
         </span>
       )}{' '}
       {figure && !row.joined && (
-        <strong>{formatAmount({ ...figure, atLeast: figure.lowerBound }, columns[index]!.unit)}</strong>
+        <strong data-cells={figureId(column.metric, { ...column, variant: row.variant })}>{formatAmount({ ...figure, atLeast: figure.lowerBound }, column.unit)}</strong>
       )}
       <span
         className={styles.bar}

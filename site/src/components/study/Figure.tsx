@@ -3,7 +3,7 @@ import { STATUS_WORDS, describeCollecting } from '#analysis';
 import { amountAt, figureOf, isLimit } from '../../data/limits.ts';
 import { requireCell, scenarioOf, seriesOf } from '../../data/lookup.ts';
 import type { Amount, Point, Series } from '../../data/types.ts';
-import { NOT_MEASURED, formatAmount, formatInterval } from '../../data/words.ts';
+import { NOT_MEASURED, figureId, formatAmount, formatInterval } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { useStudy } from '../Study.tsx';
 
@@ -15,14 +15,15 @@ interface InlineAmountProps {
   amount: Amount | undefined;
   unit: string;
   interval?: boolean;
+  figure?: string;
 }
 
-export function InlineAmount({ amount, unit, interval = false }: InlineAmountProps): ReactNode {
+export function InlineAmount({ amount, unit, interval = false, figure }: InlineAmountProps): ReactNode {
   if (!amount) return <NotMeasured />;
   const range = formatInterval(amount);
   return (
     <span title={range && (amount.isRange ? range : `interval: ${range}`)}>
-      <span className={shared.number}>{formatAmount(amount, unit)}</span>
+      <span className={shared.number} data-cells={figure}>{formatAmount(amount, unit)}</span>
       {interval && range && ` (${range})`}
     </span>
   );
@@ -85,7 +86,7 @@ export function Figure({ scenario, variant, load, metric, interval, original }: 
   if (isLimit(metric)) return amount ? <InlineAmount amount={amount} unit={unit} /> : 'none';
   return (
     <>
-      <InlineAmount amount={amount} unit={unit} interval={interval} />
+      <InlineAmount {...{ amount, unit, interval }} figure={figureId(metric, { scenario, variant, load })} />
       <Cautions series={series} points={[point]} />
     </>
   );
