@@ -9,7 +9,8 @@ import type { ClaimView, StudySummary, Verdict } from '../src/data/types.ts';
 
 const PREVIEW_SIZE = { width: 1200, height: 630 };
 const MOST_CLAIMS = 12;
-const TRACK = 330;
+const LABEL = 560;
+const TRACK = 260;
 const [INK, MUTED, RULE] = ['#1c1e21', '#57606a', '#c4cad1'];
 /** The light theme's. */
 const COLOURS: Record<Verdict, string> = {
@@ -42,9 +43,9 @@ function rowOf(claim: ClaimView): ReactElement {
   const color = COLOURS[claim.verdict];
   const [low, high] = [ours?.low ?? ours?.value ?? 1, ours?.high ?? ours?.value ?? 1];
   return box(
-    { height: 30, alignItems: 'center', fontSize: 21 },
+    { height: 30, alignItems: 'center', fontSize: 19 },
     box(
-      { display: 'block', width: 480, whiteSpace: 'nowrap', overflow: 'hidden', textOverflow: 'ellipsis' },
+      { display: 'block', width: LABEL, whiteSpace: 'nowrap', overflow: 'hidden', textOverflow: 'ellipsis' },
       claim.label,
     ),
     box(
@@ -70,7 +71,7 @@ function pictureOf(study: StudySummary): ReactElement {
   const { claims } = run ?? study;
   const ticks = TICKS.map((tick) =>
     box(
-      { position: 'absolute', left: 480 + x(tick) - 30, width: 60, justifyContent: 'center' },
+      { position: 'absolute', left: LABEL + x(tick) - 30, width: 60, justifyContent: 'center' },
       `${tick}×${tick === TICKS.at(-1) ? '+' : ''}`,
     ),
   );

@@ -6,7 +6,7 @@ const LOADS = 5;
 
 export type Scores = Record<'performance' | 'accessibility' | 'layoutShift', number>;
 
-export const LEAST_PERFORMANCE = { desktop: 95, mobile: 90 };
+export const LEAST_PERFORMANCE = { desktop: 95, mobile: 95 };
 export type Device = keyof typeof LEAST_PERFORMANCE;
 
 /** With Lighthouse's own settings for the device: the median performance, and the worst of the others. */

@@ -250,6 +250,18 @@ test('a phone draws a chart only once it is near', () =>
     { viewport: PHONE },
   ));
 
+test.each([PHONE, { width: 1280, height: 800 }])('at $width px, the home page has a finding on its first screen', (viewport) =>
+  visit(
+    browser,
+    site.url,
+    async (page) => {
+      const { y, height } = (await page.locator('[data-finding]').first().boundingBox())!;
+      expect(y + height).toBeLessThan(viewport.height);
+    },
+    { viewport },
+  ),
+);
+
 test('the home page plots every claim, and a mark leads to a claim that can be cited', () =>
   visit(
     browser,
@@ -263,6 +275,7 @@ test('the home page plots every claim, and a mark leads to a claim that can be c
         await mark.locator('[data-theirs]').count(),
         await mark.locator('[data-ours]').count(),
       ]).toEqual([1, 1]);
+      expect(await textOf(mark.locator('[data-effect]'))).toMatch(/^[\d.]+×$/);
       await mark.locator('a').click();
       const claim = page.locator('#claim-fan-out-helps');
       expect(await textOf(claim)).toMatch(

@@ -51,7 +51,8 @@ export function searchPlugin({ siteDir, baseUrl, generatedFilesDir }: LoadContex
     // Called again whenever a page or a result changes.
     async allContentLoaded({ allContent, actions: { createData, addRoute } }): Promise<void> {
       const { loadedVersions } = allContent['docusaurus-plugin-content-docs']!.default as LoadedContent;
-      const sections = findingSections(await parse('docs/_findings.mdx'));
+      const findings = await Promise.all(['docs/_findings.mdx', 'docs/_surprises.mdx'].map(parse));
+      const sections = findings.flatMap(findingSections);
       for (const { source, title, permalink } of loadedVersions.flatMap(({ docs }) => docs)) {
         const address = path.posix.join('/', permalink.slice(baseUrl.length), '/');
         sections.push(...sectionsOf(await parse(aliasedSitePathToRelativePath(source)), title, address));

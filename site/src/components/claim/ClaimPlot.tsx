@@ -41,7 +41,7 @@ function Track({ mark: { ours, original, min, max } }: { mark: Mark }): ReactNod
 
 function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
   const mark = markOf(claim);
-  const { effect, originalEffect } = mark.test;
+  const { effect, shortEffect, originalEffect } = mark.test;
   const words = [
     `${claim.withheld ? 'No verdict' : VERDICT_LABELS[claim.verdict]}.`,
     originalEffect && `The original: ${originalEffect}.`,
@@ -53,8 +53,14 @@ function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
     <li data-mark={claim.name} data-outcome={claim.verdict}>
       <Link to={to} title={`${claim.statement} ${words}`}>
         <b aria-hidden="true">{SIGNS[claim.verdict]}</b>
-        <span>{claim.label}</span>
+        <span>
+          {claim.label} {claim.confirmation && <small className={shared.muted}>({claim.confirmation})</small>}
+        </span>
         <span className={shared.unseen}>. {words}</span>
+        {/* Without the reason in brackets that an overload has. */}
+        <span className={styles.effect} aria-hidden="true" data-effect>
+          {shortEffect?.replace(/ \(.*/, '')}
+        </span>
         <Track mark={mark} />
       </Link>
     </li>

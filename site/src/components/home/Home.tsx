@@ -1,13 +1,13 @@
-import Link, { type Props as LinkProps } from '@docusaurus/Link';
+import Link from '@docusaurus/Link';
 import useDocusaurusContext from '@docusaurus/useDocusaurusContext';
 import Heading from '@theme/Heading';
 import Layout from '@theme/Layout';
 import { MDXProvider } from '@mdx-js/react';
 import clsx from 'clsx';
 import type { ReactNode } from 'react';
-import { VERDICT_LABELS } from '#analysis';
 import Conclusion from '../../../docs/_conclusion.mdx';
 import Findings from '../../../docs/_findings.mdx';
+import Surprises from '../../../docs/_surprises.mdx';
 import { runCommand, runnerQuery } from '../../data/addresses.ts';
 import { RUNNERS_BY_RANK, RUNNER_LABELS } from '../../data/runners.ts';
 import type { SummaryData } from '../../data/types.ts';
@@ -24,39 +24,11 @@ import { AllFlips, AllStudies, useChosenClass, useStandings } from './AllStudies
 import { Board } from './Board.tsx';
 import { Code } from '../ui/Code.tsx';
 import { Finding } from './Finding.tsx';
+import { Tally } from './Tally.tsx';
 
 const SUMMARY =
   'Engineers choose threads, runtimes and protocols on the word of write-ups that were measured once. ' +
   'Loadbearing runs them again, turns each claim into a test, and publishes which ones hold, how surely, and why.';
-
-function Tally(): ReactNode {
-  const runner = useChosenClass();
-  const claims = useStandings().flatMap(({ study, run }) => (run ?? study).claims);
-  const filterTo = (verdict?: string): LinkProps => {
-    const query = `${new URLSearchParams({ ...(runner && { runner }), ...(verdict && { verdict }) })}`;
-    return {
-      to: `/${query && '?'}${query}#scoreboard`,
-      // Docusaurus does not scroll to an anchor that the URL already has.
-      onClick: () => document.getElementById('scoreboard')?.scrollIntoView(),
-    };
-  };
-  return (
-    <p className={page.tally}>
-      {Object.entries(VERDICT_LABELS).map(([verdict, label]) => {
-        const { length } = claims.filter((claim) => claim.verdict === verdict);
-        return (
-          length > 0 && (
-            <Link key={verdict} {...filterTo(verdict)} className={shared.badge} data-tally={verdict}>
-              {label}: {length}
-            </Link>
-          )
-        );
-      })}
-      <Link {...filterTo()}>All {claims.length} claims</Link>
-      <Link to={`/docs/which-should-i-use/${runner ? `?runner=${runner}` : ''}`}>Which should I use?</Link>
-    </p>
-  );
-}
 
 function commands({ repository, studies }: SummaryData): string {
   const clone = repository
@@ -82,7 +54,7 @@ function Rankings(): ReactNode {
   return useStandings().map(
     ({ study, runner, run }) =>
       run?.ranking && (
-        <section key={study.name}>
+        <section key={study.name} data-about={study.name}>
           <h2>
             <Link to={study.path + runnerQuery(study, runner)}>{study.title}</Link>
           </h2>
@@ -93,6 +65,30 @@ function Rankings(): ReactNode {
   );
 }
 
+function Cards({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <div className={styles.findings}>
+      <MDXProvider components={{ Finding, Effect, Found }}>{children}</MDXProvider>
+    </div>
+  );
+}
+
+function NextStep(): ReactNode {
+  const runner = useChosenClass();
+  return (
+    <div className={page.next}>
+      <Prose>
+        <Conclusion />
+      </Prose>
+      <p>
+        <Link to={`/docs/which-should-i-use/${runner ? `?runner=${runner}` : ''}`}>Get advice for your own service</Link>.
+        Each server that we measured had one CPU, so read the <Link to="/docs/method/limits/">limits</Link> before you
+        cite a figure. Brackets hold <Link to={glossaryLink('95-interval')}>confidence intervals</Link>.
+      </p>
+    </div>
+  );
+}
+
 export default function Home({ data }: { data: SummaryData }): ReactNode {
   const { tagline } = useDocusaurusContext().siteConfig;
   return (
@@ -100,30 +96,27 @@ export default function Home({ data }: { data: SummaryData }): ReactNode {
       <main className={clsx(page.page, page.wide)}>
         <AllStudies data={data}>
           <h1>{tagline}</h1>
-          <div className={page.lead}>
-            We test what is claimed of threads, virtual threads, WebFlux, actix and gRPC, by measuring it
-            again.{' '}
-            <Prose>
-              <Conclusion />
-            </Prose>
-          </div>
-          <Tally />
+          <p className={page.lead}>
+            We re-run published benchmarks, test common beliefs on a realistic service, and report which hold,
+            how surely, and why.
+          </p>
           <UnknownValue name="runner" known={RUNNERS_BY_RANK} />
+          <h2 className={shared.unseen}>The main findings</h2>
+          <Cards>
+            <Findings />
+          </Cards>
+          <NextStep />
           <Rankings />
+          <h2>What held, and what did not</h2>
+          <Tally />
           <EveryClaim />
           <AllFlips />
-          <h2>What surprised us</h2>
-          <p className={shared.small}>
-            Brackets hold intervals. On 2 vCPUs a server has one CPU, so read the{' '}
-            <Link to="/docs/method/limits/">limits</Link> before you cite a figure.
-          </p>
-          <div className={styles.findings}>
-            <MDXProvider components={{ Finding, Effect, Found }}>
-              <Findings />
-            </MDXProvider>
-          </div>
+          <h2>What else surprised us</h2>
+          <Cards>
+            <Surprises />
+          </Cards>
           <Heading as="h2" id="scoreboard" data-keys="study verdict">
-            Every claim
+            Every claim, with its figures
           </Heading>
           <p className={shared.small}>
             We wrote down what each claim needs before we measured it. “Holds for another reason” means that
