@@ -5,7 +5,7 @@ import { type Timing, timingOf } from './profiles.ts';
 import type { Launch } from './programs.ts';
 import type { Manifest } from './schema.ts';
 
-/** site/docs/reference/architecture.md follows a measurement through each. */
+/** experiments/lab/README.md follows a measurement through each. */
 export type Way = 'window' | 'slices' | 'turns' | 'search' | 'self-driving';
 
 export interface Cell extends Omit<PlanCell, 'settings'>, Launch {
