@@ -53,7 +53,6 @@ const ONE_AT_A_TIME = { poolOptions: { forks: { singleFork: true } } };
 
 export default defineConfig({
   test: {
-    globalSetup: `${HARNESS}/bundle-cli.ts`,
     setupFiles: `${HARNESS}/own-lock.ts`,
     // Most tests wait for a server or a window, so more run at once than there are CPUs.
     maxWorkers: 4,

@@ -18,9 +18,7 @@ import { planCpus } from '../src/host/cpu-plan.ts';
 import { describeMachine } from '../src/host/machine.ts';
 import { readOptional, readStat } from '../src/host/procfs.ts';
 
-export const ENTRY = path.join(ROOT, 'bin/loadbearing.mjs');
-/** See bundle-cli.ts. */
-export const CLI = process.env.BUNDLED_CLI ?? ENTRY;
+export const CLI = path.join(ROOT, 'bin/loadbearing.mjs');
 export const FIXTURES = path.join(import.meta.dirname, 'fixtures');
 
 const scratch = mkdtempSync(path.join(tmpdir(), 'harness-test-'));
