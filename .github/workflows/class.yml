@@ -36,7 +36,7 @@ jobs:
         with:
           node-version: 22
           package-manager-cache: false
-      - run: node bin/packages.mjs
+      - run: node bin/packages.mjs measuring
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           pattern: run-${{ inputs.runner }}-*

@@ -31,7 +31,7 @@ jobs:
           package-manager-cache: false
       - if: matrix.runner == 'hosted'
         uses: ./.github/actions/hosted-tools
-      - run: node bin/packages.mjs
+      - run: node bin/packages.mjs measuring
       # A cancellation signals only the step's own process, hence exec, and no npm in between.
       - name: Measure
         env:

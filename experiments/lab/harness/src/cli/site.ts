@@ -21,7 +21,8 @@ async function requireFree(port: number): Promise<void> {
 }
 
 async function docusaurus(args: string[], data: string | undefined, variables = {}): Promise<boolean> {
-  const program = createRequire(import.meta.url).resolve('@docusaurus/core/bin/docusaurus.mjs');
+  if ((await runNode([path.join(ROOT, 'bin/packages.mjs')], process.env)) !== 0) return false;
+  const program = createRequire(path.join(SITE_DIR, 'config.ts')).resolve('@docusaurus/core/bin/docusaurus.mjs');
   const env = {
     ...process.env,
     ...(data !== undefined && { LOADBEARING_DATA: dataDirsOf(data).join(path.delimiter) }),
