@@ -1,11 +1,13 @@
 /** Builds programs, each once however many variants share it, and says how to start them. */
 import path from 'node:path';
+import { ROOT } from '#store';
 import { Failure, problemOf } from '../errors.ts';
 import type { Host } from '../host/host.ts';
 import type { Program } from '../study/schema.ts';
 import { type Built, runBuild } from './build-step.ts';
 import { buildCargo } from './cargo.ts';
 import { needTools } from './install.ts';
+import { INSTRUMENTS, buildInstruments } from './instruments.ts';
 import { listVersions } from './listed-versions.ts';
 import { reactorOf } from './maven-reactor.ts';
 import { buildMaven } from './maven.ts';
@@ -118,7 +120,9 @@ export class Builder {
   private targetOf({ cargo, maven }: Program, dir: string): Target | undefined {
     if (cargo) {
       const [name = cargo, member = name] = cargo.split('/');
-      return { group: `${dir}\0${name}`, member, build: (all) => buildCargo(this.host, dir, name, all) };
+      const build: Target['build'] = (all) =>
+        dir === ROOT && name === INSTRUMENTS ? buildInstruments(this.host, all) : buildCargo(this.host, dir, name, all);
+      return { group: `${dir}\0${name}`, member, build };
     }
     if (!maven) return undefined;
     const member = path.resolve(dir, maven);
