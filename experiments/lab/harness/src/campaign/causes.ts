@@ -25,7 +25,7 @@ export function publicCause(problem: string): string {
 const OWN_WORDS = [
   /^(The server|The program|Service "[a-z\d-]+") (ended with (status \d+|signal SIG\w+)|has not answered on the port in \$PORT after [\d.]+ s|did not answer "[a-z]+" within [\d.]+ s|still held requests|listens on loopback|went away|stopped answering)/,
   /^(The server did not answer (requests?( "[a-z\d-]+",?)+ )?rightly|Some replies were wrong)((, such as)?: ((grpc-)?status \d+|no reply( within [\d.]+ s)?|it refused a request while idle|the server closed the connection before a whole reply))?/,
-  /^(The build|The check|The contract test)(?= .* failed with)|^Its check failed|^Its rate is a multiple of the capacity of "[a-z\d-]+", which was not found/,
+  /^(The build|The check|The contract test)(?= .* failed with)|^Its check failed|^The login for value "[\w-]+" (got status \d+|got no reply|failed with status \d+)|^Its rate is a multiple of the capacity of "[a-z\d-]+", which was not found/,
 ];
 
 /** Of any other study. What is not known to be the lab's own words is left out. */

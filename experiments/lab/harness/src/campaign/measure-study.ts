@@ -4,6 +4,7 @@ import { type Judged, MIN_PAIRS, cellKey, describeStanding, openTests } from '#a
 import type { Breaches } from '../deploy/contract.ts';
 import { type Lab, isKeptAwake } from '../deploy/lab.ts';
 import { Failure, LabFault, retryOn } from '../errors.ts';
+import { requireLogins } from '../load/login.ts';
 import { type Observer, measureLevel } from '../measure/level.ts';
 import { type Measurement, failed } from '../measure/row.ts';
 import { type Hung, Targets } from '../measure/target.ts';
@@ -60,6 +61,7 @@ class Campaign {
   async run(): Promise<void> {
     const { resolved, journal } = this;
     journal.provenance.keptAwake = isKeptAwake(this.lab) && journal.provenance.keptAwake !== false;
+    await requireLogins(this.lab, resolved.scenarios.flatMap(({ cells }) => cells));
     await this.awaitQuiet();
     if (journal.selection.profile === 'standard')
       journal.provenance.referenceSpeed ??= await referenceSpeed(this.lab);

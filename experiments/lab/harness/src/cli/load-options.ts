@@ -62,7 +62,7 @@ export function addLoadOptions(command: Command): Command {
     )
     .option(
       '--value <name=source>',
-      '{{name}} becomes 1..100, uuid, csv:FILE, env:NAME or command:CMD; may be repeated',
+      '{{name}} becomes 1..100, uuid, csv:FILE, env:NAME, command:CMD, or login:CMD for each URL; may be repeated',
       repeated,
     )
     .option('--cacert <file>', "trust these certificates, in place of the system's")

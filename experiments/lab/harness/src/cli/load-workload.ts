@@ -18,7 +18,8 @@ function specOf(source: string): ValueSpec | undefined {
   const [, from, to] = /^(-?\d{1,15})\.\.(-?\d{1,15})$/.exec(source) ?? [];
   if (from) return { random: { from: Number(from), to: Number(to) } };
   if (source === 'uuid') return { uuid: true };
-  const [, kind, rest] = /^(csv|env|command):(.+)$/s.exec(source) ?? [];
+  const [, kind, rest] = /^(csv|env|command|login):(.+)$/s.exec(source) ?? [];
+  if (kind === 'login') return { login: { command: rest } };
   if (kind !== 'csv') return kind ? { [kind]: rest } : undefined;
   const [, csv, column] = /^([^#]+)(?:#(.+))?$/s.exec(rest!) ?? [];
   return csv ? { csv, column } : undefined;

@@ -4,10 +4,11 @@ import { ROOT } from '#store';
 import { comparisonsOf } from '../campaign/url-ratios.ts';
 import { type Judgement, findRates, measureUrls, worstOf } from '../campaign/urls.ts';
 import { type Lab, type Venue, openLab, surveyVenue, unpinnedFor } from '../deploy/lab.ts';
-import { Failure, UsageError } from '../errors.ts';
+import { Failure, UsageError, problemOf } from '../errors.ts';
 import { answers } from '../host/answers.ts';
 import { GENERATOR, Generator } from '../load/generator.ts';
 import { hintOn } from '../load/hints.ts';
+import { logIn } from '../load/login.ts';
 import { using } from '../load/source.ts';
 import { type Traffic, cellTraffic } from '../load/traffic.ts';
 import { Progress } from '../progress.ts';
@@ -128,6 +129,10 @@ export async function load(urls: string[], options: LoadOptions): Promise<number
   const lab = unpinnedFor(await openLab(venue, 'load'), call.cells);
   await lab.builder.build(GENERATOR, ROOT);
   await requireHandshakes(lab, call.cells);
+  for (const cell of call.cells) {
+    const problem = await logIn(lab, cell, cell.address!).catch(problemOf);
+    if (problem) throw new Failure(`${cell.variant}: ${problem}`);
+  }
 
   const metrics = Object.entries(metricsOfSettings(settings)).map(([name, metric]) => ({ name, ...metric }));
   const ownColumns = metrics.map(({ name }) => name);

@@ -340,8 +340,8 @@ export class Deployment {
   }
 
   /** One of the lab's own requests to a server. */
-  ask(address: string, urlPath: string, patienceMs: number, method?: string): Promise<Reply> {
-    return this.lab.hosts.server.ask({ address, tls: this.hasTls }, urlPath, patienceMs, method);
+  ask(address: string, urlPath: string, patienceMs: number): Promise<Reply> {
+    return this.lab.hosts.server.ask({ address, tls: this.hasTls }, urlPath, patienceMs);
   }
 
   /** The JSON object that each server offers at `metricsPath`, or at another path. */
@@ -368,7 +368,7 @@ export class Deployment {
     for (const address of addresses) {
       const asked = { address, tls: !service && this.hasTls };
       const reply = await this.lab.hosts.server
-        .ask(asked, urlPath, POST_PATIENCE_S * 1000, 'POST')
+        .ask(asked, urlPath, POST_PATIENCE_S * 1000, { method: 'POST' })
         .catch(() => undefined);
       if (reply?.ok) continue;
       this.assertAlive();

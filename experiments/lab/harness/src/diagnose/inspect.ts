@@ -6,6 +6,7 @@ import { Failure } from '../errors.ts';
 import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
 import { describeFault } from '../load/hints.ts';
+import { logIn } from '../load/login.ts';
 import { DEFAULT_TIMEOUT_S, trafficOf } from '../load/traffic.ts';
 import { maskOutput } from '../secrets.ts';
 import type { Inspection } from '../study/passes.ts';
@@ -39,6 +40,7 @@ export async function inspect(lab: Lab, inspection: Inspection): Promise<PassRes
     1,
   );
   try {
+    await logIn(lab, inspection, deployment.addresses[0]!);
     const load = { model: 'users', users: 1 } as const;
     const traffic = trafficOf(settings, deployment.addresses, load, DEFAULT_TIMEOUT_S, inspection);
     const probed = await probe(lab, traffic, Math.ceil(REQUESTS / requestsOf(settings).length));

@@ -13,13 +13,22 @@ export interface Reply {
   ok: boolean;
   status: number;
   text: string;
+  /** Its Set-Cookie headers. */
+  cookies?: string[];
+}
+
+export interface AskOptions {
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string;
+  redirect?: 'manual';
 }
 
 export async function ask(
   { address, tls }: Asked,
   path: string,
   patienceMs: number,
-  options: { method?: string; headers?: Record<string, string> } = {},
+  options: AskOptions = {},
 ): Promise<Reply> {
   const signal = AbortSignal.timeout(patienceMs);
   const reply = await fetch(`${tls ? 'https' : 'http'}://${address}${path}`, {
@@ -27,5 +36,5 @@ export async function ask(
     dispatcher,
     signal,
   });
-  return { ok: reply.ok, status: reply.status, text: await reply.text() };
+  return { ok: reply.ok, status: reply.status, text: await reply.text(), cookies: reply.headers.getSetCookie() };
 }

@@ -1,7 +1,7 @@
 /** Everything the harness does to a process goes through here. Calls are asynchronous, so that a host can be remote. */
 import type { Profiler } from 'node:inspector';
 import type { Readable, Writable } from 'node:stream';
-import type { Asked, Reply } from './ask.ts';
+import type { AskOptions, Asked, Reply } from './ask.ts';
 import type { LinkFigures } from './link-probe.ts';
 
 export interface Command {
@@ -139,7 +139,7 @@ export interface Host {
   /** These three are asked from this host, since the harness may reach it over SSH alone. */
   answers(address: string, readyPath?: string, tls?: boolean): Promise<boolean>;
   keepsConnection(address: string): Promise<boolean>;
-  ask(asked: Asked, path: string, patienceMs: number, method?: string): Promise<Reply>;
+  ask(asked: Asked, path: string, patienceMs: number, options?: AskOptions): Promise<Reply>;
   /** Through the interface that has its address. */
   networkBytes(): Promise<[sent: number, received: number]>;
   /** Gives the host:port for one `probeLink` from another host. */

@@ -4,7 +4,7 @@ import { mkdtempSync } from 'node:fs';
 import getPort from 'get-port';
 import { TOOLS_DIR } from '#store';
 import { answers, keepsConnection } from './answers.ts';
-import { type Asked, type Reply, ask } from './ask.ts';
+import { type AskOptions, type Asked, type Reply, ask } from './ask.ts';
 import { throttledS } from './cgroup.ts';
 import type { Account, Command, CpuTimes, Host, Process, StartOptions } from './host.ts';
 import { startKept } from './keeper.ts';
@@ -84,8 +84,8 @@ export class LocalHost implements Host {
     pinProcess(process.pid, cpus);
   }
 
-  ask(asked: Asked, urlPath: string, patienceMs: number, method = 'GET'): Promise<Reply> {
-    return ask(asked, urlPath, patienceMs, { method });
+  ask(asked: Asked, urlPath: string, patienceMs: number, options?: AskOptions): Promise<Reply> {
+    return ask(asked, urlPath, patienceMs, options);
   }
 
   async networkBytes(): Promise<[number, number]> {

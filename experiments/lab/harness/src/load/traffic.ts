@@ -6,7 +6,7 @@ import { headerOf, placeholdersIn, syntaxOf } from '../study/placeholders.ts';
 import type { Launch } from '../study/programs.ts';
 import type { Settings } from '../study/schema.ts';
 import { type Weighted, overlay, requestsOf } from '../study/settings.ts';
-import type { Values } from '../study/values.ts';
+import { type Values, poolsFor } from '../study/values.ts';
 import { Varying, type WireText, type WireValue, sendablePath } from './varying.ts';
 
 export type Load =
@@ -108,7 +108,7 @@ export function trafficOf(
   timeoutS: number,
   { values, seed = 0, dir = '.' }: { values?: Values; seed?: number; dir?: string } = {},
 ): Traffic {
-  const varying = new Varying(values);
+  const varying = new Varying(poolsFor(addresses[0]!, values));
   const { protocol = 'http1', reuse = true } = settings.client ?? {};
   const multiplexed = protocol !== 'http1';
   const users = load.model === 'users' ? load.users : undefined;

@@ -1,6 +1,6 @@
 /** Texts with values in them, as the generator wants them. Each value is escaped for the place where it lands. */
 import { type Placeholder, type Syntax, placeholdersIn } from '../study/placeholders.ts';
-import type { Pool, Values } from '../study/values.ts';
+import type { Pool } from '../study/values.ts';
 
 /** A number is a position in the traffic's `values`. */
 export type WireText = string | (string | number)[];
@@ -45,7 +45,7 @@ export class Varying {
   private readonly keys: string[] = [];
   private readonly tables: string[] = [];
 
-  constructor(private readonly declared: Values = new Map()) {}
+  constructor(private readonly declared: Map<string, Pool> = new Map()) {}
 
   /** `encode` is for the text around the values. */
   text(text: string, syntax: Syntax, encode = (literal: string): string => literal): WireText {
@@ -65,6 +65,14 @@ export class Varying {
     }
     if (pieces.length === 0) return encode(text);
     return [...pieces, encode(text.slice(from))].filter((piece) => piece !== '');
+  }
+
+  /** For a single request of the lab's own, which takes the first of each value. */
+  filled(text: string, syntax: Syntax): string {
+    const firstOf = (value: WireValue): string =>
+      value.kind === 'column' ? value.cells[0]! : value.kind === 'random' ? `${value.min}` : crypto.randomUUID();
+    const pieces = [this.text(text, syntax)].flat();
+    return pieces.map((piece) => (typeof piece === 'string' ? piece : firstOf(this.values[piece]!))).join('');
   }
 
   /** A column goes once for each way of escaping it. Numbers and UUIDs need none. */

@@ -11,6 +11,7 @@ import { sharesCpu } from '../host/cpu-plan.ts';
 import { withLiveLog } from '../host/execute.ts';
 import { probe } from '../load/generator.ts';
 import { describeFault } from '../load/hints.ts';
+import { logIn } from '../load/login.ts';
 import { SelfDriving } from '../load/self-driving.ts';
 import type { WindowResult } from '../load/source.ts';
 import { type Traffic, cellTraffic, warmUpTraffic } from '../load/traffic.ts';
@@ -77,6 +78,7 @@ async function warmed(lab: Lab, cell: Cell, deployment: Deployment): Promise<Tar
     await firstReply(lab, cell, program.start());
     return { cell, deployment, program, warmUp: await warmProgram(lab, cell, deployment, program) };
   }
+  await logIn(lab, cell, deployment.addresses[0]!);
   const probed = await firstReply(lab, cell, probe(lab, trafficFor({ cell, deployment })));
   const { fault, wrong, silent } = probed;
   deployment.acknowledge(probed);

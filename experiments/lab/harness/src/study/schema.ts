@@ -57,6 +57,17 @@ const request = object({
   }).optional(),
 });
 
+/** A command that is told the server's address, or one request and the part of its reply to take. */
+const login = object({
+  command: asTyped(text).optional(),
+  method: request.shape.method,
+  path: request.shape.path,
+  headers: request.shape.headers,
+  body: request.shape.body,
+  field: asTyped(text).optional(),
+  cookie: text.optional(),
+});
+
 const value = object({
   random: object({ from: z.number().int(), to: z.number().int() }).optional(),
   uuid: z.literal(true).optional(),
@@ -64,6 +75,7 @@ const value = object({
   column: asTyped(text).optional(),
   env: text.optional(),
   command: asTyped(text).optional(),
+  login: login.optional(),
 });
 
 export const refusalSchema = z

@@ -16,7 +16,21 @@ export type Pool =
   /** A request takes the same row from all the columns of one `table`. */
   | ({ kind: 'column'; table: string } & Column);
 
-export type Values = Map<string, Pool>;
+/** A value that each server gives out for itself. */
+export interface Login {
+  kind: 'login';
+  spec: NonNullable<ValueSpec['login']>;
+  /** By the address of each server that has been logged in to. */
+  cells: Map<string, string[]>;
+}
+
+export type Values = Map<string, Pool | Login>;
+
+/** As one server's requests get them. */
+export function poolsFor(address: string, values: Values = new Map()): Map<string, Pool> {
+  const poolOf = (name: string, { cells }: Login): Pool => ({ kind: 'column', table: name, cells: cells.get(address) ?? [''] });
+  return new Map([...values].map(([name, each]) => [name, each.kind === 'login' ? poolOf(name, each) : each]));
+}
 
 const MOST_OUTPUT_BYTES = 20 * 2 ** 20;
 
@@ -35,9 +49,10 @@ function variable(name: string): string {
   return value;
 }
 
+export const linesIn = (output: string): string[] => output.split('\n').flatMap((line) => line.trim() || []);
+
 /** A pipe has the status of its last command, so an earlier one's failure shows only in the output. */
-function faultOf(status: number | null, signal: string | null, lines: string[]): string | undefined {
-  if (status !== 0) return `failed with ${signal ? `signal ${signal}` : `status ${status}`}`;
+export function faultIn(lines: string[]): string | undefined {
   if (lines.length === 0) return 'printed nothing';
   // What jq and node print for a key that is missing.
   return lines.every((line) => /^(null|undefined)$/.test(line)) ? `printed only "${lines[0]}"` : undefined;
@@ -55,8 +70,8 @@ function linesOf(name: string, command: string, cwd: string): string[] {
   if (code === 'ETIMEDOUT') throw new UsageError(`its command did not end within ${LIMITS.valueCommandS} s.`);
   if (code === 'ENOBUFS') throw new UsageError('its command printed over 20 MB.');
   if (error) throw error;
-  const lines = stdout.split('\n').flatMap((line) => line.trim() || []);
-  const fault = faultOf(status, signal, lines);
+  const lines = linesIn(stdout);
+  const fault = status === 0 ? faultIn(lines) : `failed with ${signal ? `signal ${signal}` : `status ${status}`}`;
   if (fault || stderr.trim()) {
     addSecrets(lines);
     const said = maskOutput(stderr).trim().split('\n').slice(-3).join(' ');
@@ -73,8 +88,9 @@ const isBareInJson = (name: string, requests: Request[]): boolean =>
  * Throws a UsageError whose message can follow the value's name. Commands run, and files lie, in `dir`. A file's cells
  * must fit the places where `requests` put them.
  */
-export function readPool(name: string, spec: ValueSpec, dir: string, requests: Request[] = []): Pool {
-  const { random, uuid, csv, column = name, env, command } = spec;
+export function readPool(name: string, spec: ValueSpec, dir: string, requests: Request[] = []): Pool | Login {
+  const { random, uuid, csv, column = name, env, command, login } = spec;
+  if (login) return { kind: 'login', spec: login, cells: new Map() };
   if (uuid) return { kind: 'uuid' };
   if (random) {
     if (random.from > random.to) throw new UsageError(`no number lies from ${random.from} to ${random.to}.`);
