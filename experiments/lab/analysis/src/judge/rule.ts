@@ -19,7 +19,7 @@ export const CLEAR_LEAD = 1.1;
 /** Pairs that all clear a threshold by this factor decide a test, however they scatter. */
 const FAR = 10;
 /** An undecided test is too close to tell, and not merely noisy, if its whole interval lies this near a threshold. */
-const CLOSE = 1.05;
+export const CLOSE = 1.05;
 /** Fewer pairs say too little of their own spread to give up on. */
 const PAIRS_TO_GIVE_UP = 5;
 const LEAST_CHANCE = 0.05;

@@ -1,9 +1,9 @@
 /** How each URL of a call of `load` compares with the first, and how far that ratio can be trusted. */
 import { chunk, sum } from 'simple-statistics';
-import { type Interval, type Status, formatNumber, geometricInterval, isTooWide } from '#analysis';
+import { CLOSE, type Interval, type Status, formatNumber, geometricInterval, isTooWide } from '#analysis';
 import type { Part } from '../load/source.ts';
 import type { Cell } from '../study/cell.ts';
-import type { Judged } from './urls.ts';
+import type { Judged, Judgement } from './urls.ts';
 
 /** Neighbouring stretches are not independent, so they are pooled into this many batches. */
 const BATCHES = 10;
@@ -38,9 +38,33 @@ export function intervalAround(ratio: number, stretches: Part[], baseline: Part[
 }
 
 /** Above 1 is better than the first URL. */
-export type Comparison = { url: string; metric: 'mean_ms' | 'throughput_rps' } & (
+export type Comparison = { url: string; metric: 'mean_ms' | 'throughput_rps'; requirement?: RatioCheck } & (
   { ratio: Interval; flag?: Status } | { whyNoRatio: string }
 );
+
+/** What `--require 'ratio>0.95'` comes to for one URL. */
+export interface RatioCheck {
+  least: number;
+  outcome: Judgement;
+  /** Follows the requirement in a sentence. */
+  why: string;
+}
+
+/** As a gate judges its claim, and with its exit status. `sides` are the two URLs. */
+export function checkRatio(comparison: Comparison, least: number, sides: Judged[]): RatioCheck {
+  const result = (outcome: Judgement, why: string): RatioCheck => ({ least, outcome, why });
+  const untrusted = (cause: string): RatioCheck => result('untrusted', `cannot be judged, since ${cause}`);
+  if ('whyNoRatio' in comparison) return untrusted(comparison.whyNoRatio);
+  const doubt = sides.find((side) => side.doubt)?.doubt;
+  if (doubt) return untrusted(doubt);
+  if (sides.some(({ seen }) => seen.turns?.wholeBecause)) return untrusted('the URLs could not take turns');
+  const { low = 0, high = Infinity } = comparison.ratio;
+  if (low > least) return result('passed', 'is met');
+  if (high < least) return result('missed', 'is MISSED');
+  return low > least / CLOSE && high < least * CLOSE
+    ? result('passed', 'is too close to tell, which passes')
+    : untrusted('the interval is too wide. Give a longer --duration');
+}
 
 function whyNoRatio(
   { row: { variant, values, lowerBounds }, seen }: Judged,
@@ -70,8 +94,11 @@ function compared(side: Judged, baseline: Judged, byLatency: boolean): Compariso
   return { ...about, ratio, flag: [baseline, side].find(({ row }) => row.status !== 'ok')?.row.status };
 }
 
-export function comparisonsOf({ loadModel, timing }: Cell, [baseline, ...others]: Judged[]): Comparison[] {
+export function comparisonsOf({ loadModel, timing }: Cell, [baseline, ...others]: Judged[], leastRatio?: number): Comparison[] {
   // Below capacity, the throughput of an open loop, or of users who think, only repeats what was offered.
   const byLatency = loadModel !== 'users' || !!timing.thinkS;
-  return others.map((side) => compared(side, baseline!, byLatency));
+  return others.map((side) => {
+    const comparison = compared(side, baseline!, byLatency);
+    return leastRatio ? { ...comparison, requirement: checkRatio(comparison, leastRatio, [side, baseline!]) } : comparison;
+  });
 }

@@ -44,6 +44,8 @@ export interface LoadOptions extends Partial<Record<LoadModel, number>>, HeaderO
 export interface LoadCall {
   cells: Cell[];
   requirements: Requirement[];
+  /** What each later URL's ratio to the first must be above. */
+  leastRatio?: number;
 }
 
 const LONGEST_URL = 65_000;
@@ -189,13 +191,26 @@ function settingsFor(
   };
 }
 
+const isRatio = (requirement: string): boolean => /^\s*ratio\b/i.test(requirement);
+
+function leastRatioOf({ require = [], findRate }: LoadOptions, urls: number): number | undefined {
+  const [given, another] = require.filter(isRatio);
+  if (given === undefined) return undefined;
+  const least = Number(/^ratio(?:>=?|≥)([\d.]+)$/i.exec(given.replace(/\s/g, ''))?.[1]);
+  if (!(least > 0) || another)
+    throw new UsageError("Give one requirement on the ratio, such as 'ratio>0.95'. Above 1 is better than the first URL.");
+  if (urls < 2 || findRate) throw new UsageError(`--require '${given}' is for two or more URLs, without --find-rate.`);
+  return least;
+}
+
 export function planCall(texts: string[], options: LoadOptions): LoadCall {
   const level = levelOf(options);
   if (texts.length > LIMITS.urls)
     throw new UsageError(`${texts.length} URLs are past the limit of ${LIMITS.urls}.`);
   const request = requestOf(options);
   const mix = mixOf(options.mix);
-  const requirements = (options.require ?? []).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
+  const leastRatio = leastRatioOf(options, texts.length);
+  const requirements = (options.require ?? []).filter((text) => !isRatio(text)).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
   const timing = timingOf(level, requirements, options);
   const urls = texts.map(parseUrl);
   checkTls(urls, options);
@@ -213,5 +228,5 @@ export function planCall(texts: string[], options: LoadOptions): LoadCall {
       ? adHocCell(name, launch, ['rate', options.maxRate ?? DEFAULT_MAX_RATE], 'search', timing)
       : adHocCell(name, launch, level, 'turns', timing);
   });
-  return { cells, requirements };
+  return { cells, requirements, leastRatio };
 }

@@ -31,7 +31,7 @@ export function addLoadOptions(command: Command): Command {
     .option('--think <time>', 'the mean pause of each of --users between requests', seconds(0.001))
     .option(
       '--require <limit>',
-      "such as 'p99<200ms' or 'errors<0.1%'; may be repeated. A miss exits with 3",
+      "such as 'p99<200ms', 'errors<0.1%' or, with several URLs, 'ratio>0.95'; may be repeated. A miss exits with 3",
       repeated,
     )
     .option('--find-rate', 'search for the highest rate that meets --require, starting at any --rate')

@@ -83,7 +83,7 @@ async function withProgress<T>(lab: Lab, cells: Cell[], work: (lab: Lab) => Prom
   }
 }
 
-async function measure(lab: Lab, { cells, requirements }: LoadCall, metrics: PlanMetric[]): Promise<Results> {
+async function measure(lab: Lab, { cells, requirements, leastRatio }: LoadCall, metrics: PlanMetric[]): Promise<Results> {
   const judged = await withProgress(lab, cells, (shown) => measureUrls(shown, cells, requirements));
   for (const [index, cell] of cells.entries())
     for (const note of notesOn(trafficOf(cell), judged[index]!.seen))
@@ -92,13 +92,13 @@ async function measure(lab: Lab, { cells, requirements }: LoadCall, metrics: Pla
   if (noise) console.error(noise);
 
   const rows = judged.map(({ row }) => row);
-  const comparisons = comparisonsOf(cells[0]!, judged);
+  const comparisons = comparisonsOf(cells[0]!, judged, leastRatio);
   const remarks = paragraphs([
     renderRatios(cells[0]!, judged, comparisons),
     ...judged.map(renderRequirements),
   ]);
   return {
-    ...{ rows, remarks, judgement: worstOf(judged.map(({ judgement }) => judgement)) },
+    ...{ rows, remarks, judgement: worstOf([...judged.map(({ judgement }) => judgement), ...comparisons.flatMap(({ requirement }) => requirement?.outcome ?? [])]) },
     text: paragraphs([renderRows(rows, metrics), remarks]),
     json: { results: judged.map((each) => windowJson(each, metrics)), comparisons },
   };

@@ -1,29 +1,26 @@
-import { describe, expect, test } from 'vitest';
-import { intervalAround } from '../../src/campaign/url-ratios.ts';
-import { near } from './simulated/lab.ts';
+import { expect, test } from 'vitest';
+import { type Comparison, checkRatio } from '../../src/campaign/url-ratios.ts';
+import type { Judged } from '../../src/campaign/urls.ts';
 
-describe('the interval', () => {
-  const stretches = (meanMs: (index: number) => number) =>
-    Array.from({ length: 40 }, (_, index) => ({ ok: 100, sum_ms: 100 * meanMs(index) }));
+const outcomeOf = (comparison: object, side = {}) =>
+  checkRatio(comparison as Comparison, 0.95, [{ seen: {}, ...side } as Judged]).outcome;
 
-  test('is not widened by drift that both shared', () => {
-    const { low, high } = intervalAround(
-      2,
-      stretches((index) => 10 + index),
-      stretches((index) => 20 + 2 * index),
-    );
-    expect([low, high]).toEqual([expect.closeTo(2), expect.closeTo(2)]);
-  });
+test.each([
+  [0.96, 1.04, 'passed'],
+  [0.8, 0.94, 'missed'],
+  [0.93, 0.97, 'passed'],
+  [0.85, 0.97, 'untrusted'],
+  [0.94, 1.2, 'untrusted'],
+  [undefined, undefined, 'untrusted'],
+])('ratio>0.95 with an interval from %s to %s is %s', (low, high, outcome) => {
+  expect(outcomeOf({ ratio: { value: 1, low, high } })).toBe(outcome);
+});
 
-  test('covers the truth about 95 times in 100 under skewed noise', () => {
-    let seed = 1;
-    const noise = () => -Math.log((seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647);
-    const total = (parts: { sum_ms: number }[]) => parts.reduce((sum, part) => sum + part.sum_ms, 0);
-    const covered = Array.from({ length: 2000 }, () => {
-      const [side, baseline] = [stretches(() => 5 * noise()), stretches(() => 10 * noise())];
-      const { low, high } = intervalAround(total(baseline) / total(side), side, baseline);
-      return low! < 2 && 2 < high!;
-    });
-    expect(covered.filter(Boolean).length).toEqual(near(1900, 0.025));
-  });
+test('a ratio never passes where requests failed, the lab was the limit, or there were no turns', () => {
+  const good = { ratio: { value: 1, low: 0.99, high: 1.01 } };
+  expect([
+    outcomeOf({ whyNoRatio: 'requests failed' }),
+    outcomeOf(good, { doubt: 'the load generator was at its limit' }),
+    outcomeOf(good, { seen: { turns: { wholeBecause: 'it always had a queue' } } }),
+  ]).toEqual(Array(3).fill('untrusted'));
 });
