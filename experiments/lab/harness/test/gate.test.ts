@@ -2,7 +2,8 @@
 import { expect, test } from 'vitest';
 import type { ClaimResult } from '#analysis';
 import { gateStatus } from '../src/cli/gate.ts';
-import { makeStudy } from './support.ts';
+import { takeLock } from '../src/host/lock.ts';
+import { makeStudy, startCli, whileCpusAreHogged } from './support.ts';
 
 const gated = (afterMs: number, manifest = {}) =>
   makeStudy({
@@ -53,4 +54,21 @@ test.each([
   const study = gated(1, manifest);
   expect(await study.run(...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
   expect(study.pids()).toEqual([]);
+});
+
+test('on a busy machine it says why it waits, and the time limit ends the wait', () =>
+  whileCpusAreHogged(async () => {
+    const { status, stderr } = await gated(200).run('--fail-on', 'does-not-hold', '--time-limit', '5s');
+    expect(stderr.match(/The machine is noisy: .*/g)).toEqual([
+      expect.stringMatching(/other programs use \d+% of a CPU\. Waiting up to 5 s/),
+    ]);
+    expect(status).toBe(1);
+  }));
+
+test('it gives up at its time limit where another call holds the machine', async () => {
+  const release = await takeLock('held-by-gate-test', 'the machine', 'another run');
+  const args = ['run', gated(200).dir, '--fail-on', 'does-not-hold', '--time-limit', '1s'];
+  const { status, stderr } = await startCli(args, { LOADBEARING_LOCK: 'held-by-gate-test' }).done.finally(release);
+  expect(stderr).toMatch(/held by another run[^]*time limit was reached/);
+  expect(status).toBe(1);
 });

@@ -25,7 +25,7 @@ const SPEED_S = 2;
 const PROBE_S = 2;
 
 /** An idle CPU has no time stolen from it, so noise can be told only while it works. */
-async function probe(lab: Lab, seconds: number): Promise<{ speed: number; noisy: boolean }> {
+async function probe(lab: Lab, seconds: number): Promise<{ speed: number; noise?: string }> {
   const { cpuSets } = lab;
   const station = lab.stations[0]!;
   const { host, idlers } = station;
@@ -43,10 +43,13 @@ async function probe(lab: Lab, seconds: number): Promise<{ speed: number; noisy:
   const share = (key: Exclude<keyof typeof before, 'throttledS'>): number =>
     (100 * (after[key] - before[key])) / (after.atS - before.atS);
   const foreignPct = share('busyS') - share('ownS') - (100 * cpuS) / (after.atS - before.atS);
-  return {
-    speed: median(speeds),
-    noisy: isNoisy({ stealPct: share('stealS') / (idlers.length || cpuSets.server.length), foreignPct }),
-  };
+  const stealPct = share('stealS') / (idlers.length || cpuSets.server.length);
+  const noise = isNoisy({ stealPct })
+    ? `its host takes ${Math.round(stealPct)}% of the CPU time (steal)`
+    : isNoisy({ stealPct, foreignPct })
+      ? `other programs use ${Math.round(foreignPct)}% of a CPU`
+      : undefined;
+  return { speed: median(speeds), noise };
 }
 
 /** Megabytes a second that one of the server's CPUs compresses. */
@@ -54,11 +57,14 @@ export async function referenceSpeed(lab: Lab): Promise<number> {
   return Number((await probe(lab, SPEED_S)).speed.toPrecision(3));
 }
 
-/** Gives the seconds that it waited. `onNoise` is called before the first wait. */
-export async function untilQuiet(lab: Lab, mostS: number, onNoise: () => void): Promise<number> {
+/** Gives the seconds that it waited. `onNoise` is called before the first wait, with the cause. */
+export async function untilQuiet(lab: Lab, mostS: number, onNoise: (cause: string) => void): Promise<number> {
   const beganS = lab.clock.nowS();
   const waitedS = (): number => lab.clock.nowS() - beganS;
-  for (let told = false; waitedS() < mostS && (await probe(lab, PROBE_S)).noisy; told = true)
-    if (!told) onNoise();
+  for (let told = false; waitedS() < mostS; told = true) {
+    const { noise } = await probe(lab, PROBE_S);
+    if (!noise) break;
+    if (!told) onNoise(noise);
+  }
   return waitedS();
 }

@@ -84,13 +84,14 @@ class Campaign {
       await this.diagnose(() => this.inspecting.inspect(each));
   }
 
+  private get leftS(): number {
+    const { phases = {}, selection } = this.journal;
+    return (selection.timeLimitS ?? Infinity) - sum(Object.values(phases));
+  }
+
   /** The limit ends only what the rule adds, so every cell has its least repetitions. */
   private isOutOfTime({ repetition, groups }: Round): boolean {
-    const { phases = {}, selection } = this.journal;
-    return (
-      sum(Object.values(phases)) >= (selection.timeLimitS ?? Infinity) &&
-      groups.flat().every((cell) => cell.repetitions < repetition)
-    );
+    return this.leftS <= 0 && groups.flat().every((cell) => cell.repetitions < repetition);
   }
 
   /** Each open claim's interval as it closes in, and its verdict once it has one. */
@@ -151,10 +152,10 @@ class Campaign {
   /** Pairs measured in a noisy spell would be lost, so a run that gives verdicts waits for it to end, within limits. */
   private async awaitQuiet(): Promise<void> {
     if (this.journal.selection.profile !== 'standard') return;
-    const mostS = Math.min(QUIET_WAIT_S.spell, this.quietBudgetS);
-    const tell = (): void =>
-      this.progress.note(`The machine is noisy. Waiting up to ${Math.ceil(mostS)} s for quiet.`);
     this.stopwatch.enter('wait');
+    const mostS = Math.min(QUIET_WAIT_S.spell, this.quietBudgetS, this.leftS);
+    const tell = (cause: string): void =>
+      this.progress.note(`The machine is noisy: ${cause}. Waiting up to ${Math.ceil(mostS)} s for quiet.`);
     this.quietBudgetS -= await untilQuiet(this.lab, mostS, tell);
   }
 

@@ -40,11 +40,14 @@ function isForPublishing({ runner }: Venue, options: RunOptions): boolean {
   return runner === 'multi-host' ? options.runner !== undefined : runner !== 'local';
 }
 
-async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunOptions): Promise<number> {
+async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunOptions, waitedS: number): Promise<number> {
   const aside = journalDir(options.out);
   // Every study gets its journal first, so that --resume also knows of those that had not begun.
   const prepared = [];
   for (const job of jobs) prepared.push({ job, ...(await openJournal(lab, job)) });
+  // The wait for the machine counts toward the time limit.
+  const phases = (prepared[0]!.journal.phases ??= {});
+  phases.wait = (phases.wait ?? 0) + waitedS;
   for (const { journal } of prepared) saveJournal(aside, journal);
   if (isForPublishing(lab, options) && prepared.some(({ journal }) => journal.provenance.source.dirty)) {
     console.error('Note: the tree has uncommitted changes. This run will say so, and is not fit to publish.');
@@ -89,13 +92,16 @@ export async function run(targets: string[], options: RunOptions): Promise<numbe
   for (const warning of machineWarnings(venue)) console.error(`Warning: ${warning}`);
   for (const note of idleOptions(jobs, options)) console.error(`Note: ${note}`);
   const purpose = `a run of ${jobs.map(({ resolved }) => resolved.study.name).join(', ')}`;
-  const lab = await openLab(venue, purpose);
+  const began = performance.now();
+  // Only a gate gives up. Any other run still owes every cell its least repetitions.
+  const lab = await openLab(venue, purpose, options.failOn && options.timeLimit);
+  const waitedS = (performance.now() - began) / 1000;
   try {
     const due = options.resume ? stillToResume(jobs, dataDir, options) : jobs;
     await buildJobs(lab, due);
     await joinHosts(lab, due, purpose);
     for (const link of lab.links) console.error(describeLink(link));
-    return await measureJobs(lab, due, dataDir, options);
+    return await measureJobs(lab, due, dataDir, options, waitedS);
   } finally {
     closeLab(lab);
   }

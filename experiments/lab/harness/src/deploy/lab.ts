@@ -102,9 +102,9 @@ export function labAt(venue: Venue): Lab {
   };
 }
 
-export async function openLab(venue: Venue, purpose: string): Promise<Lab> {
+export async function openLab(venue: Venue, purpose: string, patienceS?: number): Promise<Lab> {
   const lab = labAt(venue);
-  await lab.home.lock(purpose);
+  await lab.home.lock(purpose, patienceS);
   await lab.home.needTools(['taskset', 'perl']);
   return lab;
 }

@@ -119,7 +119,7 @@ export interface Host {
   readonly isRemote: boolean;
   readonly account: Account;
   /** Holds the machine's lock for as long as the harness runs. */
-  lock(purpose: string): Promise<void>;
+  lock(purpose: string, patienceS?: number): Promise<void>;
   /** Where the harness's folder `dir` is on this host, with at least these files in and around it. */
   copyOf(dir: string, files: string[]): Promise<string>;
   start(command: Command, options?: StartOptions): Process;

@@ -43,8 +43,8 @@ export class LocalHost implements Host {
 
   constructor(readonly address = LOOPBACK) {}
 
-  async lock(purpose: string): Promise<void> {
-    await acquireLock(purpose);
+  async lock(purpose: string, patienceS?: number): Promise<void> {
+    await acquireLock(purpose, patienceS);
   }
 
   async copyOf(dir: string): Promise<string> {

@@ -5,6 +5,7 @@
 import net from 'node:net';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Failure } from '../errors.ts';
 import { readOptional } from './procfs.ts';
 
 /** $LOADBEARING_LOCK is for calls made by a program that holds the machine's lock itself, as `npm test` does. */
@@ -60,12 +61,13 @@ async function anyAwake(tickets: string[]): Promise<boolean> {
 }
 
 /** Waits for the lock `name`, which guards `what`. Holds it until this process ends or the result is called. */
-export async function takeLock(name: string, what: string, purpose: string): Promise<() => void> {
+export async function takeLock(name: string, what: string, purpose: string, patienceS = Infinity): Promise<() => void> {
   // Only Linux has such sockets, and nothing is measured elsewhere.
   if (process.platform !== 'linux') return () => undefined;
   // The monotonic clock is the same for all processes, so tickets sort by age.
   const ticket = `${name}.${String(process.hrtime.bigint()).padStart(20, '0')}.${process.pid}`;
   const place = await listen(ticket, 'waiting');
+  const deadline = performance.now() + 1000 * patienceS;
   try {
     for (let told = false; ; await sleep(POLL_MS)) {
       const names = namesInUse();
@@ -81,6 +83,7 @@ export async function takeLock(name: string, what: string, purpose: string): Pro
         console.error(`Waiting for ${what}, which is held by ${holder}${queue}.`);
         told = true;
       }
+      if (performance.now() > deadline) throw new Failure(`The time limit was reached while waiting for ${what}.`);
     }
   } finally {
     place?.close();
@@ -88,8 +91,8 @@ export async function takeLock(name: string, what: string, purpose: string): Pro
 }
 
 /** One measurement or build at a time on a machine. */
-export function acquireLock(purpose: string): Promise<() => void> {
-  return takeLock(MACHINE, 'the machine', purpose);
+export function acquireLock(purpose: string, patienceS?: number): Promise<() => void> {
+  return takeLock(MACHINE, 'the machine', purpose, patienceS);
 }
 
 /** Who holds the machine, if anyone does. */
