@@ -2,6 +2,7 @@
 import type { Check } from '#analysis';
 import type { Settings } from '../study/schema.ts';
 import type { ToolName } from '../tools/tools.ts';
+import { AGAINST_WRK_PLANNED_S, againstWrk } from './against-wrk-check.ts';
 import { type Bench, type Findings, JVM, NATIVE } from './bench.ts';
 import { COLLECTOR_PLANNED_S, collectorCost } from './collector-check.ts';
 import { GATE_PLANNED_S, gate } from './gate-check.ts';
@@ -45,6 +46,7 @@ export const PARTS: Record<string, Part> = {
   twins: { plannedS: TWINS_PLANNED_S, specimens: [JVM], measure: twins },
   doubled: { plannedS: DOUBLED_PLANNED_S, specimens: [JVM], measure: doubled },
   gate: { plannedS: GATE_PLANNED_S, specimens: [NATIVE], measure: gate },
+  'against-wrk': { plannedS: AGAINST_WRK_PLANNED_S, specimens: [NATIVE], tools: ['wrk'], measure: againstWrk },
   collector: { plannedS: COLLECTOR_PLANNED_S, specimens: [JVM], measure: collectorCost },
   profiles: {
     plannedS: PROFILES_PLANNED_S,
