@@ -145,7 +145,7 @@ export const CHECKS: Step[] = [
   {
     name: 'workflows',
     area: 'lint',
-    command: 'actionlint && zizmor --offline --quiet .github',
+    command: 'actionlint && zizmor --offline --quiet .github action.yml',
     tools: ['actionlint', 'zizmor'],
   },
   {

@@ -1,28 +1,16 @@
 /** The real workflow files under act, against a bare repository on disk. */
 import path from 'node:path';
-import { cpSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { beforeAll, expect, test } from 'vitest';
 import { ROOT } from '#store';
 import { needTool, needTools } from '../harness/src/tools/install.ts';
 import { dataFolder } from '../harness/test/data-folder.ts';
 import { gatedStudy } from '../harness/test/gated-study.ts';
 import { git, pagesOf, raceNextPush } from '../harness/test/remote.ts';
-import { HOSTED_IMAGE } from '../harness/src/workflow/matrix.ts';
-import { cloneHead, copyRustBuilds, launch, outputOf, waitFor } from './support.ts';
+import { flags, runWorkflow } from './act.ts';
+import { cloneHead, copyRustBuilds, outputOf, waitFor } from './support.ts';
 
 beforeAll(async () => void (await needTools(['cc', 'cargo', 'act'])));
-
-const flags = (flag: string, values: Record<string, string>) =>
-  Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
-
-function standIns(checkout: string) {
-  const folder = path.join(checkout, '.github/workflows');
-  const text = readdirSync(folder).map((file) => readFileSync(path.join(folder, file), 'utf8'));
-  return [...new Set(text.join().match(/actions\/[\w-]+@\w{40}/g))].flatMap((action) => [
-    '--local-repository',
-    `${action}=${path.join(import.meta.dirname, 'stand-ins', action.split(/[/@]/)[1]!)}`,
-  ]);
-}
 
 /** A fork with one more study, "demo", which needs no build. */
 async function makeFork() {
@@ -40,26 +28,17 @@ async function makeFork() {
   const { file } = await needTool('act');
 
   function act(trigger: string, workflow: string, event: object, vars: Record<string, string>) {
-    const eventFile = path.join(home, 'event.json');
-    writeFileSync(eventFile, JSON.stringify({ ref: 'refs/heads/main', ...event }));
-    const argv = [
-      ...[file, trigger, '-W', `.github/workflows/${workflow}`, '-e', eventFile],
-      ...flags('-P', { [HOSTED_IMAGE]: '-self-hosted', 'self-hosted': '-self-hosted' }),
-      ...['--no-skip-checkout', '--no-cache-server', '--container-daemon-socket', '-'],
-      ...['--action-offline-mode', '--action-cache-path', path.join(home, 'act'), ...standIns(checkout)],
+    return runWorkflow({ act: file, home, checkout, trigger, workflow, event: { ref: 'refs/heads/main', ...event } }, [
       ...flags('--secret', { GITHUB_TOKEN }),
       ...flags('--var', { ...vars, SITE_URL: pages.url }),
       ...flags('--env', {
         ...github,
-        REHEARSAL: home,
         PACKAGES: path.join(ROOT, 'node_modules'),
         CARGO_TARGET_DIR: path.join(home, 'target'),
         XDG_STATE_HOME: path.join(home, 'state'),
         PIDS: study.pidFile,
       }),
-    ];
-    const env = { ACT_DISABLE_VERSION_CHECK: '1', XDG_CONFIG_HOME: path.join(home, 'config') };
-    return launch(checkout, argv, env);
+    ]);
   }
   return { home, origin, checkout, study, act };
 }

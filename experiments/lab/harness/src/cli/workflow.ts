@@ -1,20 +1,25 @@
 /** `workflow`: what the files in .github/workflows call. A step's outputs go to standard output, as name=value. */
 import path from 'node:path';
-import { existsSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import type { Command } from 'commander';
 import { DataError, RUNNERS, type Runner } from '#analysis';
 import { type Address, customDomain, fromCaller, repositoryName, siteAddress } from '#store';
+import type { RunOptions } from '../campaign/jobs.ts';
 import { Failure, UsageError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { sortArtifacts } from '../workflow/artifacts.ts';
+import { checkOutBase, manifestOfChange } from '../workflow/base.ts';
+import { comment } from '../workflow/comment.ts';
 import { pushRuns } from '../workflow/commit.ts';
 import { publishSite } from '../workflow/deploy.ts';
 import { type Dispatch, matrixOf } from '../workflow/matrix.ts';
 import { measureJob } from '../workflow/measure.ts';
 import { requestBuild, untilLive } from '../workflow/pages.ts';
 import { authorize, mustGit } from '../workflow/repository.ts';
+import { verdicts } from './gate.ts';
 import { choice, exitWith, number, time } from './options.ts';
-import { renderSummary } from './render/job-summary.ts';
+import { renderSummary, renderVerdict } from './render/job-summary.ts';
+import { run } from './run.ts';
 
 function plan(options: Dispatch & { defaultBranch: string }): number {
   const jobs = matrixOf(options);
@@ -78,6 +83,21 @@ async function deploy(dir: string, options: { url: string; wait: number }): Prom
   return 0;
 }
 
+function gate(dir: string, manifest: string, options: Pick<RunOptions, 'failOn' | 'timeLimit'>): Promise<number> {
+  const file = manifestOfChange(manifest);
+  checkOutBase();
+  return run([file], { ...options, out: dir });
+}
+
+async function verdict(dir: string, manifest: string): Promise<number> {
+  const markdown = renderVerdict(fromCaller(dir));
+  const { GITHUB_STEP_SUMMARY } = process.env;
+  if (GITHUB_STEP_SUMMARY) appendFileSync(GITHUB_STEP_SUMMARY, `${markdown}\n`);
+  else console.log(markdown);
+  await comment(manifest, markdown);
+  return 0;
+}
+
 export function addWorkflowCommands(workflow: Command): void {
   workflow
     .command('plan')
@@ -129,4 +149,20 @@ export function addWorkflowCommands(workflow: Command): void {
     .option('--url <url>', "where to look; empty for $SITE_URL, or else the repository's Pages address", '')
     .option('--wait <seconds>', 'for it to be live', number(0, LIMITS.durationS), 600)
     .action(exitWith(deploy));
+
+  workflow
+    .command('gate')
+    .description('check out the first parent of change/ as base/, and run a manifest of change/ as a gate')
+    .argument('<dir>', 'a new data folder, which gets the run')
+    .argument('<manifest>', 'its path within change/')
+    .requiredOption('--fail-on <verdicts>', 'as for run', verdicts)
+    .option('--time-limit <time>', 'as for run', time('s', 0, LIMITS.timeLimitS))
+    .action(exitWith(gate));
+
+  workflow
+    .command('verdict')
+    .description("write a gate's verdict to the job's summary, and as a comment on its pull request")
+    .argument('<dir>', "the gate's data folder")
+    .argument('<manifest>', 'tells this gate from others')
+    .action(exitWith(verdict));
 }

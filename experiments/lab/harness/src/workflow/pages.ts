@@ -1,10 +1,10 @@
 /** Has GitHub Pages build a published site, and sees it go live. */
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Failure } from '../errors.ts';
+import { REPLY_MS, askGitHub } from './api.ts';
 import { BRANCH, STAMP, isNewer } from './deploy.ts';
 
 const POLL_MS = 5000;
-const REPLY_MS = 10_000;
 
 /**
  * GitHub's docs say that a push by GITHUB_TOKEN starts no Pages build. In practice it may, so a refusal here is only
@@ -13,12 +13,7 @@ const REPLY_MS = 10_000;
 export async function requestBuild(): Promise<void> {
   const { GITHUB_API_URL, GITHUB_REPOSITORY, GITHUB_TOKEN } = process.env;
   if (!GITHUB_API_URL || !GITHUB_REPOSITORY || !GITHUB_TOKEN) return;
-  const reply = await fetch(`${GITHUB_API_URL}/repos/${GITHUB_REPOSITORY}/pages/builds`, {
-    method: 'POST',
-    headers: { accept: 'application/vnd.github+json', authorization: `Bearer ${GITHUB_TOKEN}` },
-    signal: AbortSignal.timeout(REPLY_MS),
-  }).catch(() => undefined);
-  await reply?.body?.cancel();
+  const reply = await askGitHub('POST', 'pages/builds');
   if (reply?.ok) return console.error('Asked GitHub for a Pages build.');
   const causes: Record<number, string> = {
     403: 'the job needs the permission "pages: write", and Pages must deploy from a branch',

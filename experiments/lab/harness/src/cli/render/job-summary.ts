@@ -1,18 +1,22 @@
 /** A job's summary: each new run, what it did to the published verdicts, and what changed since the published run. */
 import {
   type FullResult,
+  NO_RECORD,
   type Run,
   type StudyRecord,
   VERDICT_LABELS,
   currentVerdicts,
   headline,
   headlines,
+  verdictsOf,
 } from '#analysis';
 import { readRuns } from '#store';
 import { recordOf } from '../stored-studies.ts';
 import { heading, left, paragraph, paragraphs, table, verbatim } from './blocks.ts';
 import { renderComparison } from './comparison.ts';
-import { renderRun } from './run.ts';
+import { renderExplanations } from './explanations.ts';
+import { renderFigures, renderRun } from './run.ts';
+import { renderClaims } from './verdicts.ts';
 
 const COLUMNS = ['claim', 'runner', 'before this run', 'with it'].map(left);
 
@@ -45,6 +49,20 @@ function changesIn(run: Run, { runs }: StudyRecord): string {
   return paragraphs([
     'A is the published run, and B is this one.',
     verbatim(renderComparison(earlier.run, run), 'markdown'),
+  ]);
+}
+
+/** A gate's verdicts first, then their causes, and the figures in a fold. */
+export function renderVerdict(dataDir: string): string {
+  const [run] = readRuns([dataDir]);
+  if (!run) return 'The performance gate gave no verdict. The log of its step “Compare” says why.';
+  return paragraphs([
+    heading(run.info.plan.title, 2, 'markdown'),
+    renderClaims(run, verdictsOf(run, NO_RECORD), 'markdown', NO_RECORD),
+    renderExplanations(run, 'markdown'),
+    '<details><summary>The figures</summary>',
+    renderFigures(run, 'markdown', run.info.plan.experiment),
+    '</details>',
   ]);
 }
 

@@ -33,7 +33,7 @@ export function describeRun(run: Run): string {
   return `${id} (${profile}, ${machine.cpuModel}${storage ? `, ${storage}` : ''}${commit})${caveats.length > 0 ? ` [${caveats.join('; ')}]` : ''}`;
 }
 
-function renderFigures(run: Run, format: Format, name: string): string {
+export function renderFigures(run: Run, format: Format, name: string): string {
   const { plan, runner } = run.info;
   const hasBounds = run.rows.some(({ lowerBounds }) => lowerBounds.length > 0);
   return paragraphs([
