@@ -6,7 +6,7 @@ import { summarize } from '#analysis';
 import { ROOT, readRuns } from '#store';
 import { ROLES } from '../harness/src/host/host.ts';
 import { needTools } from '../harness/src/tools/install.ts';
-import { ENTRY, makeStudy } from '../harness/test/support.ts';
+import { CLI, makeStudy } from '../harness/test/support.ts';
 import { Namespaces, addressOf, inside } from './namespaces.ts';
 import { launch, outputOf, succeed, waitFor } from './support.ts';
 
@@ -35,7 +35,7 @@ afterAll(() => hosts.close());
 afterEach(() => expect.poll(() => hosts.processes(), WITHIN_30_S).toEqual([]));
 
 const start = (args: string[], env = {}) =>
-  launch(ROOT, [process.execPath, ENTRY, ...args], { ...ENV, ...env });
+  launch(ROOT, [process.execPath, CLI, ...args], { ...ENV, ...env });
 const runArgs = (study: { file: string; out: string }, file = hosts.hostsFile()) => [
   'run',
   study.file,
@@ -51,7 +51,7 @@ const defaults = {
 };
 
 test('doctor says what each host has, and measures both links', async () => {
-  const output = await succeed(ROOT, [process.execPath, ENTRY, 'doctor', '--hosts', hosts.hostsFile()]);
+  const output = await succeed(ROOT, [process.execPath, CLI, 'doctor', '--hosts', hosts.hostsFile()]);
   for (const role of ROLES) expect(output).toContain(`(${role}-box):`);
   expect(output.match(/a round trip of [\d.]+ ms, [\d,.]+ Mbit\/s there/g)).toHaveLength(2);
 });
@@ -103,7 +103,7 @@ test('a Spring scenario with its database agrees with one host within 3%, and it
     expect(readFileSync(path.join(three.dir, file), 'utf8'), file).not.toMatch(
       /198\.18\.|-box|"root"|loadbearing-hosts/,
     );
-  await succeed(ROOT, [process.execPath, ENTRY, 'validate', three.dir]);
+  await succeed(ROOT, [process.execPath, CLI, 'validate', three.dir]);
 });
 
 test('paths, arguments and variables arrive whole, and a build is copied once', async () => {

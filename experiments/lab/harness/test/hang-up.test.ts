@@ -3,13 +3,13 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { readOptional } from '../src/host/procfs.ts';
-import { ENTRY, FIXTURES, PATIENT, makeStudy, start } from './support.ts';
+import { CLI, FIXTURES, PATIENT, makeStudy, start } from './support.ts';
 
 function studyAndCall() {
   const study = makeStudy({});
   const node = [process.execPath, '--import', path.join(FIXTURES, 'quiet-machine.mjs')];
   const begun = () => vi.waitUntil(() => study.pids().length > 0, PATIENT);
-  return { study, begun, call: [...node, ENTRY, 'run', study.file, '--out', study.out] };
+  return { study, begun, call: [...node, CLI, 'run', study.file, '--out', study.out] };
 }
 
 test('a run under nohup goes on when its group is hung up and its pipes are closed', async () => {
