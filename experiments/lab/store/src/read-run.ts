@@ -29,8 +29,11 @@ import {
   parseFile,
 } from './read-files.ts';
 
+/** `verdicts` leaves out the files that no verdict needs, which are most of a run's size. */
+export type Extent = 'whole' | 'verdicts';
+
 /** A run whose files read, and every way in which its rows and its plan disagree. */
-export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
+export function inspectRun(dir: string, extent: Extent = 'whole'): { run: Run; problems: DataError[] } {
   const at = (name: string): string => path.join(dir, name);
   const optional = <T>(name: string, parse: (text: string, file: string) => T): T | undefined =>
     existsSync(at(name)) ? parseFile(at(name), parse) : undefined;
@@ -38,13 +41,15 @@ export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
   const run: Run = {
     info,
     rows: parseFile(at(RESULTS_FILE), (text, file) => parseResults(text, file, info.plan)),
-    histograms: optional(HISTOGRAMS_FILE, parseHistograms),
-    passes: optional(PASSES_FILE, parsePasses),
-    timelines: optional(TIMELINES_FILE, parseTimelines),
-    searches: optional(SEARCHES_FILE, parseSearches),
     causes: optional(CAUSES_FILE, parseCauses),
-    profiles: optional(PROFILES_FILE, parseProfiles),
-    waits: optional(WAITS_FILE, parseWaits),
+    ...(extent === 'whole' && {
+      histograms: optional(HISTOGRAMS_FILE, parseHistograms),
+      passes: optional(PASSES_FILE, parsePasses),
+      timelines: optional(TIMELINES_FILE, parseTimelines),
+      searches: optional(SEARCHES_FILE, parseSearches),
+      profiles: optional(PROFILES_FILE, parseProfiles),
+      waits: optional(WAITS_FILE, parseWaits),
+    }),
   };
   const problems = [
     ...checkRun(run).map((cause) => fileError(at(RESULTS_FILE), cause)),
@@ -54,8 +59,8 @@ export function inspectRun(dir: string): { run: Run; problems: DataError[] } {
 }
 
 /** Throws a DataError unless the rows match the plan: a file that lost rows would otherwise change verdicts. */
-export function readRun(dir: string): Run {
-  const { run, problems } = inspectRun(dir);
+export function readRun(dir: string, extent?: Extent): Run {
+  const { run, problems } = inspectRun(dir, extent);
   if (problems[0]) throw problems[0];
   return run;
 }

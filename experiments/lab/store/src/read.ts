@@ -11,7 +11,7 @@ import {
 } from '#analysis';
 import { DATA_DIR } from './paths.ts';
 import { CALIBRATION_FILE, foldersAt, parseFile } from './read-files.ts';
-import { readRun } from './read-run.ts';
+import { type Extent, readRun } from './read-run.ts';
 
 export type StoredRun = Run & { dir: string };
 
@@ -41,8 +41,8 @@ export function unlessDamaged<T>(runDir: string, what: string, read: () => T): T
   }
 }
 
-export function readSoundRuns(runDirs: readonly string[]): StoredRun[] {
-  return runDirs.flatMap((dir) => unlessDamaged(dir, 'run', () => ({ ...readRun(dir), dir })));
+export function readSoundRuns(runDirs: readonly string[], extent?: Extent): StoredRun[] {
+  return runDirs.flatMap((dir) => unlessDamaged(dir, 'run', () => ({ ...readRun(dir, extent), dir })));
 }
 
 export function readOriginal(dataDir: string, study: string): OriginalFigure[] {

@@ -19,10 +19,15 @@ export function filesAbove(dir: string, name: string): string[] {
   return existsSync(path.join(dir, name)) ? [path.join(dir, name), ...above] : above;
 }
 
+/** By the lock file's text. Every variant asks, and parsing takes far longer than reading. */
+const parsedLocks = new Map<string, Locked[]>();
+
 function lockedPackages(dir: string): Locked[] {
   const [lock] = filesAbove(dir, 'Cargo.lock');
   try {
-    return (parse(readFileSync(lock!, 'utf8')).package ?? []) as unknown as Locked[];
+    const text = readFileSync(lock!, 'utf8');
+    if (!parsedLocks.has(text)) parsedLocks.set(text, (parse(text).package ?? []) as unknown as Locked[]);
+    return parsedLocks.get(text)!;
   } catch {
     // Cargo makes a missing lock file, and says best what is wrong with a damaged one.
     return [];

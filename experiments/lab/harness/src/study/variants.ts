@@ -23,6 +23,7 @@ class Files {
   readonly hashes: Record<string, string>;
   readonly folders: string[];
   private readonly texts = new Map<string, string>();
+  private readonly words = new Map<string, Record<'all' | 'imported', Set<string>>>();
 
   constructor(private readonly study: Study) {
     const hashes = { ...hashFiles(study.dir), ...borrowedFiles(study.dir, JSON.stringify(study.manifest)) };
@@ -43,6 +44,13 @@ class Files {
     return this.texts.get(file)!;
   }
 
+  wordsOf(file: string): Record<'all' | 'imported', Set<string>> {
+    const text = this.textOf(file);
+    if (!this.words.has(file))
+      this.words.set(file, { all: new Set(text.split(/[^\w-]+/)), imported: new Set(text.match(IMPORTED)) });
+    return this.words.get(file)!;
+  }
+
   /** Those that a program is built from or started in. None means that it lies at the study's top. */
   foldersOf({ maven, cargo, build, start }: Program): string[] {
     const lines = [build, start].map((command) => command?.replace(COMMAND_NAME, ' '));
@@ -59,8 +67,7 @@ class Files {
       this.textOf(`${folder}/pom.xml`),
     )?.[1];
     if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
-    const names = isAnothers || artifact ? (text.match(IMPORTED) ?? []) : text.split(/[^\w-]+/);
-    return names.includes(path.basename(folder));
+    return this.wordsOf(file)[isAnothers || artifact ? 'imported' : 'all'].has(path.basename(folder));
   }
 }
 
@@ -107,10 +114,8 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
   // In a folder that variants share, a file that others show is theirs, unless one that this variant shows names it.
   const shown = new Set(own.sources);
   const allSources = all.flatMap(({ sources }) => sources);
-  for (const file of shown) {
-    const names = files.textOf(file).split(/[^\w-]+/);
-    for (const other of allSources) if (names.includes(path.parse(other).name)) shown.add(other);
-  }
+  for (const file of shown)
+    for (const other of allSources) if (files.wordsOf(file).all.has(path.parse(other).name)) shown.add(other);
   const othersSources = allSources.filter((file) => !shown.has(file));
   const filesIn = (folder?: string): string[] =>
     Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
