@@ -11,7 +11,9 @@ const FOLDER = '.loadbearing/cli';
  * @returns {string}
  */
 function stampOf(root, files) {
-  return files.map((file) => fs.statSync(path.resolve(root, file), { throwIfNoEntry: false })?.ctimeMs).join();
+  return files
+    .map((file) => fs.statSync(path.resolve(root, file), { throwIfNoEntry: false })?.ctimeMs)
+    .join();
 }
 
 /**

@@ -12,7 +12,14 @@ const root = new URL('..', import.meta.url);
  * @param {string[]} args
  */
 function install(folder, args) {
-  const options = ['--prefix', fileURLToPath(folder), '--no-save', '--no-audit', '--no-fund', '--loglevel=error'];
+  const options = [
+    '--prefix',
+    fileURLToPath(folder),
+    '--no-save',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+  ];
   // Standard output is kept for results, so npm's goes to standard error.
   const { status } = spawnSync('npm', ['install', ...options, ...args], { stdio: ['ignore', 2, 2] });
   if (status !== 0) process.exit(1);

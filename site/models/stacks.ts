@@ -29,7 +29,7 @@ export const cpuAndWaiting: Mechanism = {
   scenario: 'everyday',
   load: 300,
   metric: 'mean_ms',
-  latency: { quantile: 'mean' },
+  isLatency: true,
   knob: { label: 'Requests a second', values: [300, 600, 1000, 1200, 1400, 2000], start: 300 },
   forMs: () => 4000,
   pace: 100,

@@ -1,6 +1,17 @@
 import path from 'node:path';
 import { mean, sum } from 'simple-statistics';
-import { type CellName, type Costs, type Naming, type Plan, cellKey, costsOf, describeExplanation, explanationsOf, labelOf, variantLabel } from '#analysis';
+import {
+  type CellName,
+  type Costs,
+  type Naming,
+  type Plan,
+  cellKey,
+  costsOf,
+  describeExplanation,
+  explanationsOf,
+  labelOf,
+  variantLabel,
+} from '#analysis';
 import { type StoredRun, readStacks, stacksFile, stacksIn, unlessDamaged } from '#store';
 import type { ProfileView, RunView } from '../src/data/types.ts';
 import { rounded } from './amounts.ts';
@@ -36,7 +47,10 @@ export function profileViews(run: StoredRun, today: Plan): Pick<RunView, 'profil
   // In quotes, since a label such as "virtual threads" need not fit the sentence.
   const naming: Naming = ({ scenario, variant }) => {
     const label = variantLabel(today, scenario, variant);
-    return { variant: label === variant ? variant : `“${label}”`, scenario: labelOf(today.scenarios, scenario) };
+    return {
+      variant: label === variant ? variant : `“${label}”`,
+      scenario: labelOf(today.scenarios, scenario),
+    };
   };
   const drawn = stacksIn(run.dir).flatMap((cell) =>
     unlessDamaged(run.dir, 'profile', () => ({ cell, root: readStacks(run.dir, cell) })),

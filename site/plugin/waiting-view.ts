@@ -40,7 +40,10 @@ export function capacityPoints(study: string, run: Run, today: Plan): CapacityPo
     if (!capacity) return [];
     const cpuUs = cells
       .filter((cell) => cell.variant === variant)
-      .map(({ scenario: other, metrics }) => [other, metrics.cpu_us_per_op && trim(metrics.cpu_us_per_op.value)]);
+      .map(({ scenario: other, metrics }) => [
+        other,
+        metrics.cpu_us_per_op && trim(metrics.cpu_us_per_op.value),
+      ]);
     return {
       ...{ study, runner, scenario, variant, load, flags, label: labelOf(today.variants, variant) },
       capacity: metricAmount(capacity),

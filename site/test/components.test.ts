@@ -175,7 +175,9 @@ describe('a write-up', () => {
   test('begins with the ratio of a variant that the reader has measured, and draws it', () =>
     visit(browser, `${site.url}docs/studies/${STUDY}/?runner=local&run=tried`, async (page) => {
       await page.locator(`[data-baselines] [data-variant="${ADDED_VARIANT}"]`).first().waitFor();
-      expect(await page.locator('main :is(table, figure)').first().getAttribute('data-baselines')).not.toBeNull();
+      expect(
+        await page.locator('main :is(table, figure)').first().getAttribute('data-baselines'),
+      ).not.toBeNull();
       await unfold(page);
       await lineOf(chartOf(page, 'grpc'), ADDED_VARIANT).waitFor();
     }));
@@ -233,7 +235,9 @@ describe('a study with profiles and distances', () => {
 
   test('a difference names its cause as text, and its graph is red there alone', () =>
     onProfiles(async (page) => {
-      await page.getByText('Where the time went: “virtual threads with JPA” spends 100 µs more in <img src=x>').click();
+      await page
+        .getByText('Where the time went: “virtual threads with JPA” spends 100 µs more in <img src=x>')
+        .click();
       const why = page.locator('[data-why]');
       expect(await why.locator('[data-cost] th').allTextContents()).toEqual([
         '<img src=x>shop',

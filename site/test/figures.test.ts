@@ -17,7 +17,9 @@ afterAll(() => browser?.close());
 /** The figures in "≥ 3 ms", "3 ms against 5 ms" or "p99 was at least 3 ms for A, against 5 ms for B". */
 function figuresIn(text: string): string[] {
   const stated = text.replace(/^.*? was /, '').replaceAll('at least', '≥');
-  return stated.split(/,? against /).flatMap((part) => /^(≥\s)?[\d,.]*\d/.exec(part)?.[0].replace(/\s/, '') ?? []);
+  return stated
+    .split(/,? against /)
+    .flatMap((part) => /^(≥\s)?[\d,.]*\d/.exec(part)?.[0].replace(/\s/, '') ?? []);
 }
 
 test('no two places give different figures for one cell', async () => {

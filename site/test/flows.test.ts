@@ -245,7 +245,9 @@ describe('the calculator', () => {
     ['poolSize=1,000&latencyMs=0,5', '2,000,000'],
   ])('gives %s a ceiling of %s', (query, rate) =>
     on(`${GUIDE}?threads=&${query}`, async (page) => {
-      await expect.poll(() => textOf(page.locator('#calculator [role="status"]'))).toContain(`At most ${rate} req/s`);
+      await expect
+        .poll(() => textOf(page.locator('#calculator [role="status"]')))
+        .toContain(`At most ${rate} req/s`);
     }),
   );
 

@@ -204,7 +204,9 @@ describe('site --build, beside the running site and served under a path', () => 
   let built: string;
   beforeAll(async () => {
     const env = { ...process.env, NODE_ENV: 'production', DOCUSAURUS_GENERATED_FILES_DIR_NAME: generated };
-    said = (await promisify(execFile)(process.execPath, [CLI, 'site', '--build', dir, '--data', data], { env })).stderr;
+    said = (
+      await promisify(execFile)(process.execPath, [CLI, 'site', '--build', dir, '--data', data], { env })
+    ).stderr;
     const server = await serve(dir);
     built = server.url;
     return server.close;

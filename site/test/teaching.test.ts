@@ -103,8 +103,17 @@ describe.each(written)('$experiment', ({ experiment: study, title, variants, cla
     const names = variants.filter(({ name }) => name.includes('-')).map(({ name }) => name);
     const named = (text: string) => names.filter((name) => text.split(/[^\w-]+/).includes(name));
     await visit(browser, urlOf(study), async (page) => {
-      expect([await textOf(page.locator('h1')), await textOf(page.locator('.menu__link[aria-current="page"]'))]).toEqual([title, title]);
-      expect(named((await page.locator('[data-flames] :is(summary, th, option), [data-why] p').allTextContents()).join(' '))).toEqual([]);
+      expect([
+        await textOf(page.locator('h1')),
+        await textOf(page.locator('.menu__link[aria-current="page"]')),
+      ]).toEqual([title, title]);
+      expect(
+        named(
+          (await page.locator('[data-flames] :is(summary, th, option), [data-why] p').allTextContents()).join(
+            ' ',
+          ),
+        ),
+      ).toEqual([]);
     });
     await visit(browser, `${site.url}history/${study}/`, async (page) => {
       expect(named((await page.locator('[data-name]').allTextContents()).join(' '))).toEqual([]);
@@ -174,11 +183,18 @@ describe('the guide', () => {
       }
       for (const waits of await page.locator('input[name="waits"]').all()) {
         await waits.check();
-        const missing = await page.locator('[data-advice] > p [data-cells]').evaluateAll((all) =>
-          all
-            .filter((quote) => !quote.closest('[data-advice]')!.querySelector(`details [data-cells="${quote.getAttribute('data-cells')}"]`))
-            .map(({ textContent }) => textContent),
-        );
+        const missing = await page
+          .locator('[data-advice] > p [data-cells]')
+          .evaluateAll((all) =>
+            all
+              .filter(
+                (quote) =>
+                  !quote
+                    .closest('[data-advice]')!
+                    .querySelector(`details [data-cells="${quote.getAttribute('data-cells')}"]`),
+              )
+              .map(({ textContent }) => textContent),
+          );
         expect(missing).toEqual([]);
       }
     }));
@@ -225,7 +241,9 @@ test('an older run has its own captions and events, and a point of a timeline or
     const chart = page.locator('[data-over-time="slow-downstream"]');
     await expect.poll(() => textOf(chart.locator('figcaption'))).toContain(about);
     await chart.locator('[data-line]').first().waitFor();
-    const marks = await chart.locator('.recharts-reference-line-line').evaluateAll((all) => all.map((each) => each.getAttribute('x')));
+    const marks = await chart
+      .locator('.recharts-reference-line-line')
+      .evaluateAll((all) => all.map((each) => each.getAttribute('x')));
     expect(marks.map(Number)).toEqual(events!.map(({ atS }) => atS));
     for (const each of [chart, page.locator('#chart-capacity-curve')]) {
       await each.locator('[data-line="mvc-platform"] [data-point]').last().dispatchEvent('click');
@@ -250,16 +268,18 @@ test('a phone draws a chart only once it is near', () =>
     { viewport: PHONE },
   ));
 
-test.each([PHONE, { width: 1280, height: 800 }])('at $width px, the home page has a finding on its first screen', (viewport) =>
-  visit(
-    browser,
-    site.url,
-    async (page) => {
-      const { y, height } = (await page.locator('[data-finding]').first().boundingBox())!;
-      expect(y + height).toBeLessThan(viewport.height);
-    },
-    { viewport },
-  ),
+test.each([PHONE, { width: 1280, height: 800 }])(
+  'at $width px, the home page has a finding on its first screen',
+  (viewport) =>
+    visit(
+      browser,
+      site.url,
+      async (page) => {
+        const { y, height } = (await page.locator('[data-finding]').first().boundingBox())!;
+        expect(y + height).toBeLessThan(viewport.height);
+      },
+      { viewport },
+    ),
 );
 
 test('the home page plots every claim, and a mark leads to a claim that can be cited', () =>

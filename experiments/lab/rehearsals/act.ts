@@ -9,7 +9,10 @@ export const flags = (flag: string, values: Record<string, string>) =>
   Object.entries(values).flatMap(([name, value]) => [flag, `${name}=${value}`]);
 
 function standIns() {
-  const files = ['action.yml', ...readdirSync(path.join(ROOT, '.github/workflows')).map((file) => `.github/workflows/${file}`)];
+  const files = [
+    'action.yml',
+    ...readdirSync(path.join(ROOT, '.github/workflows')).map((file) => `.github/workflows/${file}`),
+  ];
   const text = files.map((file) => readFileSync(path.join(ROOT, file), 'utf8')).join();
   return Object.fromEntries(
     [...text.matchAll(/actions\/([\w-]+)[\w/]*@(\w{40})/g)].map(([, name, commit]) => [
@@ -42,5 +45,8 @@ export function runWorkflow({ act, home, checkout, trigger, workflow, event }: C
     ...flags('--env', { REHEARSAL: home }),
     ...more,
   ];
-  return launch(checkout, argv, { ACT_DISABLE_VERSION_CHECK: '1', XDG_CONFIG_HOME: path.join(home, 'config') });
+  return launch(checkout, argv, {
+    ACT_DISABLE_VERSION_CHECK: '1',
+    XDG_CONFIG_HOME: path.join(home, 'config'),
+  });
 }

@@ -12,7 +12,8 @@ import { git } from '../harness/test/remote.ts';
 import { flags, runWorkflow } from './act.ts';
 import { cloneHead, installedEnv, outputOf, succeed, writeFilesOf } from './support.ts';
 
-const slower = (source: string) => source.replace('stringify(items)', 'stringify(items.map((item) => ({ ...item })))');
+const slower = (source: string) =>
+  source.replace('stringify(items)', 'stringify(items.map((item) => ({ ...item })))');
 
 /** GitHub's API for the comments on pull request 7. */
 async function commentsApi() {
@@ -23,10 +24,16 @@ async function commentsApi() {
     if (method === 'GET') return reply.end(JSON.stringify(api.comments));
     if (!api.mayWrite) return reply.writeHead(403).end();
     return void json(request).then((sent) => {
-      const earlier = api.comments.find(({ id }) => method === 'PATCH' && url.endsWith(`/issues/comments/${id}`));
+      const earlier = api.comments.find(
+        ({ id }) => method === 'PATCH' && url.endsWith(`/issues/comments/${id}`),
+      );
       if (earlier) Object.assign(earlier, sent);
       else if (url.endsWith('/issues/7/comments'))
-        api.comments.push({ id: api.comments.length + 1, user: { type: 'Bot' }, ...(sent as { body: string }) });
+        api.comments.push({
+          id: api.comments.length + 1,
+          user: { type: 'Bot' },
+          ...(sent as { body: string }),
+        });
       reply.end('{}');
     });
   });
@@ -78,14 +85,18 @@ test('the Action compares with the merge’s first parent, keeps one comment, an
 
   merge(slower);
   expect(await job(1)).toMatch(/Building[^]*The gate fails on not-slower/);
-  expect(api.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/not-slower: \*\*Does not hold[^]*Where the time went/)]);
+  expect(api.comments.map(({ body }) => body)).toEqual([
+    expect.stringMatching(/not-slower: \*\*Does not hold[^]*Where the time went/),
+  ]);
 
   // The event's base is still the first commit, and would blame this change for the last.
   merge((source) => `// A comment.\n${source}`);
   const began = performance.now();
   expect(await job(0)).not.toContain('Building');
   console.error(`With a warm cache, the job took ${Math.round((performance.now() - began) / 1000)} s.`);
-  expect(api.comments.map(({ body }) => body)).toEqual([expect.stringMatching(/not-slower: \*\*(Holds|Inconclusive)/)]);
+  expect(api.comments.map(({ body }) => body)).toEqual([
+    expect.stringMatching(/not-slower: \*\*(Holds|Inconclusive)/),
+  ]);
 
   api.mayWrite = false;
   rmSync(path.join(team, 'bench'), { recursive: true });

@@ -80,7 +80,15 @@ test('from git: run, and a report that is served under any path', async () => {
   const home = dataFolder({ 'work/package.json': '{}' });
   const work = path.join(home, 'work');
   const spec = `git+file://${cloneHead(path.join(home, 'repository'))}`;
-  await succeed(work, ['npm', 'install', '--allow-git=all', '--no-audit', '--no-fund', '--loglevel=error', spec]);
+  await succeed(work, [
+    'npm',
+    'install',
+    '--allow-git=all',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    spec,
+  ]);
   const env = installedEnv(home);
   writeFilesOf('your-service', work);
   await succeed(work, ['npx', '--no', 'loadbearing', 'run', './my', '--profile', 'smoke'], env);

@@ -28,17 +28,20 @@ async function makeFork() {
   const { file } = await needTool('act');
 
   function act(trigger: string, workflow: string, event: object, vars: Record<string, string>) {
-    return runWorkflow({ act: file, home, checkout, trigger, workflow, event: { ref: 'refs/heads/main', ...event } }, [
-      ...flags('--secret', { GITHUB_TOKEN }),
-      ...flags('--var', { ...vars, SITE_URL: pages.url }),
-      ...flags('--env', {
-        ...github,
-        PACKAGES: path.join(ROOT, 'node_modules'),
-        CARGO_TARGET_DIR: path.join(home, 'target'),
-        XDG_STATE_HOME: path.join(home, 'state'),
-        PIDS: study.pidFile,
-      }),
-    ]);
+    return runWorkflow(
+      { act: file, home, checkout, trigger, workflow, event: { ref: 'refs/heads/main', ...event } },
+      [
+        ...flags('--secret', { GITHUB_TOKEN }),
+        ...flags('--var', { ...vars, SITE_URL: pages.url }),
+        ...flags('--env', {
+          ...github,
+          PACKAGES: path.join(ROOT, 'node_modules'),
+          CARGO_TARGET_DIR: path.join(home, 'target'),
+          XDG_STATE_HOME: path.join(home, 'state'),
+          PIDS: study.pidFile,
+        }),
+      ],
+    );
   }
   return { home, origin, checkout, study, act };
 }

@@ -64,7 +64,10 @@ export interface StudyProps {
 
 /** A scenario's description and events may have changed since the run on show. */
 function asMeasured(study: StudyData, run?: RunView): StudyData {
-  return { ...study, scenarios: study.scenarios.map((each) => ({ ...each, ...run?.scenariosThen?.[each.name] })) };
+  return {
+    ...study,
+    scenarios: study.scenarios.map((each) => ({ ...each, ...run?.scenariosThen?.[each.name] })),
+  };
 }
 
 /** Says which study the components inside are about. */

@@ -83,7 +83,9 @@ describe.each(MECHANISMS)('$id', ({ study, of }) => {
         const measured = cells.find((cell) => cellKey(cell) === cellKey(at))!.metrics[of.metric]!.value;
         return Math.abs(readingAt(of, index, value) / measured - 1);
       });
-      expect.soft(Math.max(...errors) > 0.15, `${lane.variant} is off by ${errors.join()}`).toBe(Boolean(lane.gap));
+      expect
+        .soft(Math.max(...errors) > 0.15, `${lane.variant} is off by ${errors.join()}`)
+        .toBe(Boolean(lane.gap));
     }
   });
 

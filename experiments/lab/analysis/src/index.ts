@@ -28,7 +28,7 @@ export * from './judge/headline.ts';
 export type { Outcome, TestResult } from './judge/judge-test.ts';
 export * from './judge/judge.ts';
 export { runsBefore, testKey } from './judge/pool.ts';
-export { MAX_PAIRS, MIN_PAIRS, questionOf } from './judge/rule.ts';
+export { CLOSE, MAX_PAIRS, MIN_PAIRS, questionOf } from './judge/rule.ts';
 export * from './judge/simulate.ts';
 export { geometricInterval, isTooWide, type Interval } from './judge/statistics.ts';
 export * from './summary/bands.ts';

@@ -68,7 +68,9 @@ test('on a busy machine it says why it waits, and the time limit ends the wait',
 test('it gives up at its time limit where another call holds the machine', async () => {
   const release = await takeLock('held-by-gate-test', 'the machine', 'another run');
   const args = ['run', gated(200).dir, '--fail-on', 'does-not-hold', '--time-limit', '1s'];
-  const { status, stderr } = await startCli(args, { LOADBEARING_LOCK: 'held-by-gate-test' }).done.finally(release);
+  const { status, stderr } = await startCli(args, { LOADBEARING_LOCK: 'held-by-gate-test' }).done.finally(
+    release,
+  );
   expect(stderr).toMatch(/held by another run[^]*time limit was reached/);
   expect(status).toBe(1);
 });

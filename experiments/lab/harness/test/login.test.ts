@@ -12,7 +12,10 @@ const PASSWORD = (process.env.LOGIN_PASSWORD = 'correct "horse"');
 const REQUEST = { path: '/login', body: '{"password":"{{password}}"}' };
 const COMMAND = `node -e 'fetch(\`http://\${process.env.SERVER_ADDR}/login\`, { method: "POST", redirect: "manual", headers: { "content-type": "application/json" }, body: JSON.stringify({ password: process.env.LOGIN_PASSWORD }) }).then((reply) => reply.json()).then(({ data }) => console.log(data.token))'`;
 
-function studyWith(login: object, { headers = { authorization: 'Bearer {{token}}' } as object, env = {} } = {}) {
+function studyWith(
+  login: object,
+  { headers = { authorization: 'Bearer {{token}}' } as object, env = {} } = {},
+) {
   const requests = path.join(dataFolder(), 'requests');
   const study = makeStudy({
     values: { token: { login }, ...('body' in login && { password: { env: 'LOGIN_PASSWORD' } }) },
@@ -37,7 +40,10 @@ test.each([
 });
 
 test.each([
-  [{ ...REQUEST, field: 'data.token' }, /Variant "after": The login for value "token" got status 401\. The request was POST \/login/],
+  [
+    { ...REQUEST, field: 'data.token' },
+    /Variant "after": The login for value "token" got status 401\. The request was POST \/login/,
+  ],
   [{ ...REQUEST, field: 'token' }, /got status 303, without a JSON field "token"/],
   [{ command: 'echo null' }, /The login for value "token" printed only "null"/],
 ])('a login that fails ends the run before any load: %j', async (login, message) => {

@@ -65,7 +65,9 @@ export function Calculator(): ReactNode {
   const poolsBefore = (index: number): (readonly [string, string])[] =>
     stages
       .slice(0, index)
-      .flatMap(({ poolOf }, at) => (poolOf === undefined ? [[`${at + 1}`, `stage ${at + 1}’s pool`] as const] : []));
+      .flatMap(({ poolOf }, at) =>
+        poolOf === undefined ? [[`${at + 1}`, `stage ${at + 1}’s pool`] as const] : [],
+      );
   useBrokenLinks().collectAnchor(CALCULATOR_ANCHOR);
   const form = useEarlyInput<HTMLFormElement>((element) => {
     const typed = [...element.querySelectorAll('input')].filter(

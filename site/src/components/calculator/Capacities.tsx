@@ -47,7 +47,9 @@ export function Capacities({ study, services, cpuFrom, data }: CapacitiesProps):
         {rows.map(({ scenario, variant, load, label, service, limit, capacity, flags }) => (
           <tr key={variant} data-variant={variant}>
             <th scope="row">
-              <PageLink query={queryOf(service)} anchor={CALCULATOR_ANCHOR}>{capitalised(label)}</PageLink>
+              <PageLink query={queryOf(service)} anchor={CALCULATOR_ANCHOR}>
+                {capitalised(label)}
+              </PageLink>
             </th>
             <td data-label="Bottleneck">{nameOf(limit, service)}</td>
             <td data-label="Predicted">{formatAmount({ value: limit.ceilingRps }, 'req/s')}</td>

@@ -48,7 +48,9 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
   const points = lines.map((line) => line.points[0]!);
   // An interval may be many times its value, and is cut off before it squeezes the bars.
   const ends = points.flatMap(({ amount }) =>
-    amount ? Math.min(amount.high ?? amount.value, 1.5 * amount.value) * (amount.atLeast ? ROOM_FOR_ARROW : 1) : [],
+    amount
+      ? Math.min(amount.high ?? amount.value, 1.5 * amount.value) * (amount.atLeast ? ROOM_FOR_ARROW : 1)
+      : [],
   );
   const most = Math.max(...ends) || 1;
   const along = (value: number): number => 100 * Math.min(Math.max(value / most, 0), 1);
@@ -70,7 +72,12 @@ export function Bars({ lines, axes, isLoading, onOpen }: BarsProps): ReactNode {
             <LineName line={line} />
             <span>
               {cell ? (
-                <button type="button" className={shared.textButton} data-cells={point.figure} onClick={() => onOpen(line, point)}>
+                <button
+                  type="button"
+                  className={shared.textButton}
+                  data-cells={point.figure}
+                  onClick={() => onOpen(line, point)}
+                >
                   {figure}
                 </button>
               ) : (

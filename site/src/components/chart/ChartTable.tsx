@@ -14,7 +14,12 @@ function Cell({ point, onOpen }: { point?: LinePoint; onOpen: (point: LinePoint)
   return (
     <td>
       {cell ? (
-        <button type="button" className={shared.textButton} data-cells={point.figure} onClick={() => onOpen(point)}>
+        <button
+          type="button"
+          className={shared.textButton}
+          data-cells={point.figure}
+          onClick={() => onOpen(point)}
+        >
           {figure}
         </button>
       ) : (

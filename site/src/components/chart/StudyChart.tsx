@@ -45,7 +45,13 @@ export function StudyChart({ variants, only, controls, notes, ...frame }: StudyC
           <RunSelect />
         </>
       }
-      missing={entry ? 'Not measured on this class of machine, in this run.' : <NoRun study={study} runner={runner} />}
+      missing={
+        entry ? (
+          'Not measured on this class of machine, in this run.'
+        ) : (
+          <NoRun study={study} runner={runner} />
+        )
+      }
       notes={(drawn, areBars) => [
         run?.provisional && `Provisional: from a ${run.profile} run.`,
         isAllChanged(run) && 'The study’s code or its list of libraries has changed since this run.',

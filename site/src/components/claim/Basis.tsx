@@ -31,21 +31,30 @@ export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): 
       {restsOn.map(({ run, date, pairs }, index) => (
         <span key={run}>
           {index > 0 && (index === restsOn.length - 1 ? ' and ' : ', ')}
-          <Citation runner={runner} run={run} claim={name}>{date}</Citation> ({pairs}{' '}
-          {pairs === 1 ? 'repetition' : 'repetitions'})
+          <Citation runner={runner} run={run} claim={name}>
+            {date}
+          </Citation>{' '}
+          ({pairs} {pairs === 1 ? 'repetition' : 'repetitions'})
         </span>
       ))}
       .
       {otherCpus.map(({ cpu, runner: theirs, run, verdict }) => (
         <span key={run}>
           {' '}
-          On {cpu}: <Citation runner={theirs} run={run} claim={name}>{VERDICT_LABELS[verdict]}</Citation>.
+          On {cpu}:{' '}
+          <Citation runner={theirs} run={run} claim={name}>
+            {VERDICT_LABELS[verdict]}
+          </Citation>
+          .
         </span>
       ))}
       {verdictNow && (
         <>
           {' '}
-          With later runs: <Citation runner={runner} claim={name}>{VERDICT_LABELS[verdictNow]}</Citation>
+          With later runs:{' '}
+          <Citation runner={runner} claim={name}>
+            {VERDICT_LABELS[verdictNow]}
+          </Citation>
           .
         </>
       )}

@@ -81,9 +81,12 @@ function NextStep(): ReactNode {
         <Conclusion />
       </Prose>
       <p>
-        <Link to={`/docs/which-should-i-use/${runner ? `?runner=${runner}` : ''}`}>Get advice for your own service</Link>.
-        Each server that we measured had one CPU, so read the <Link to="/docs/method/limits/">limits</Link> before you
-        cite a figure. Brackets hold <Link to={glossaryLink('95-interval')}>confidence intervals</Link>.
+        <Link to={`/docs/which-should-i-use/${runner ? `?runner=${runner}` : ''}`}>
+          Get advice for your own service
+        </Link>
+        . Each server that we measured had one CPU, so read the <Link to="/docs/method/limits/">limits</Link>{' '}
+        before you cite a figure. Brackets hold{' '}
+        <Link to={glossaryLink('95-interval')}>confidence intervals</Link>.
       </p>
     </div>
   );

@@ -102,7 +102,11 @@ export function LaneView({ of, lane, value, model, isPlaying }: LaneViewProps): 
         </span>{' '}
         <Measured {...{ of, lane, value }} />
       </p>
-      {lane.gap && <Prose><small className={shared.muted}>{lane.gap}</small></Prose>}
+      {lane.gap && (
+        <Prose>
+          <small className={shared.muted}>{lane.gap}</small>
+        </Prose>
+      )}
     </div>
   );
 }

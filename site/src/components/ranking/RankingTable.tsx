@@ -41,7 +41,9 @@ function Cell({
         </span>
       )}{' '}
       {figure && !row.joined && (
-        <strong data-cells={figureId(column.metric, { ...column, variant: row.variant })}>{formatAmount({ ...figure, atLeast: figure.lowerBound }, column.unit)}</strong>
+        <strong data-cells={figureId(column.metric, { ...column, variant: row.variant })}>
+          {formatAmount({ ...figure, atLeast: figure.lowerBound }, column.unit)}
+        </strong>
       )}
       <span
         className={styles.bar}

@@ -23,32 +23,28 @@ export function Baselines({ onlyAsked }: { onlyAsked?: boolean }): ReactNode {
       <table className={shared.stacked} data-baselines>
         <ColumnHeads titles={['Ratio', ...titles, 'Repetitions']} />
         <tbody>
-          {baselines.map(
-            ({ variant, baseline, scenario, load, effects, pairs, separateRunOf }, index) => (
-              <tr key={index} data-variant={variant}>
-                <th scope="row">
-                  <strong>
-                    {variantLabel(study, scenario, variant)} / {variantLabel(study, scenario, baseline)}
-                  </strong>{' '}
-                  <small className={shared.muted}>
-                    {labelOf(study.scenarios, scenario)} at {formatLoad(load)}
-                    {separateRunOf && `, separate run of ${separateRunOf}`}
-                  </small>
-                </th>
-                {effects.map((effect, position) => (
-                  <td key={position} data-label={titles[position]}>
-                    {effect}
-                  </td>
-                ))}
-                <td data-label="Repetitions">{pairs}</td>
-              </tr>
-            ),
-          )}
+          {baselines.map(({ variant, baseline, scenario, load, effects, pairs, separateRunOf }, index) => (
+            <tr key={index} data-variant={variant}>
+              <th scope="row">
+                <strong>
+                  {variantLabel(study, scenario, variant)} / {variantLabel(study, scenario, baseline)}
+                </strong>{' '}
+                <small className={shared.muted}>
+                  {labelOf(study.scenarios, scenario)} at {formatLoad(load)}
+                  {separateRunOf && `, separate run of ${separateRunOf}`}
+                </small>
+              </th>
+              {effects.map((effect, position) => (
+                <td key={position} data-label={titles[position]}>
+                  {effect}
+                </td>
+              ))}
+              <td data-label="Repetitions">{pairs}</td>
+            </tr>
+          ))}
         </tbody>
       </table>
-      <p className={shared.small}>
-        {[...new Set(baselines.flatMap(({ notes }) => notes)), note].join(' ')}
-      </p>
+      <p className={shared.small}>{[...new Set(baselines.flatMap(({ notes }) => notes)), note].join(' ')}</p>
     </>
   );
 }

@@ -23,7 +23,9 @@ export function InlineAmount({ amount, unit, interval = false, figure }: InlineA
   const range = formatInterval(amount);
   return (
     <span title={range && (amount.isRange ? range : `interval: ${range}`)}>
-      <span className={shared.number} data-cells={figure}>{formatAmount(amount, unit)}</span>
+      <span className={shared.number} data-cells={figure}>
+        {formatAmount(amount, unit)}
+      </span>
       {interval && range && ` (${range})`}
     </span>
   );

@@ -16,5 +16,12 @@ export function PageLink({ query, anchor, ...props }: PageLinkProps): ReactNode 
     const target = document.getElementById(anchor);
     if (target) holdInView(target);
   };
-  return <Link {...props} to={`${pathname}${query && '?'}${query}#${anchor}`} autoAddBaseUrl={false} onClick={follow} />;
+  return (
+    <Link
+      {...props}
+      to={`${pathname}${query && '?'}${query}#${anchor}`}
+      autoAddBaseUrl={false}
+      onClick={follow}
+    />
+  );
 }

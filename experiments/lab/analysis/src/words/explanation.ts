@@ -72,13 +72,19 @@ function mainCostOf({ cpuUs, functions = [], libraries = [] }: Explanation): str
   return code && more(code, shortName(code.name));
 }
 
-function ofCpu(explanation: Explanation, plan: Plan, naming: Naming): { sentence: string; headline?: string } {
+function ofCpu(
+  explanation: Explanation,
+  plan: Plan,
+  naming: Naming,
+): { sentence: string; headline?: string } {
   const { cpuUs, functions, unprofiled } = explanation;
   const names = namesOf(explanation, naming);
   const [dearer, cheaper] = cpuUs[0] >= cpuUs[1] ? ([0, 1] as const) : ([1, 0] as const);
   const cpu = `${names[dearer]} uses ${formatNumber(cpuUs[dearer])} µs of CPU ${wordedFor(plan, 'for each request')}, against ${formatNumber(cpuUs[cheaper])} µs for ${names[cheaper]}.`;
   if (unprofiled)
-    return { sentence: `${cpu} There is no profile of ${naming({ ...explanation.subject, ...unprofiled }).variant}. ${unprofiled.cause}` };
+    return {
+      sentence: `${cpu} There is no profile of ${naming({ ...explanation.subject, ...unprofiled }).variant}. ${unprofiled.cause}`,
+    };
   if (!functions) return { sentence: cpu };
   const cost = mainCostOf(explanation);
   if (!cost) return { sentence: `${cpu} No function or library costs it more, beyond sampling error.` };
@@ -106,7 +112,12 @@ function ofWaiting(
 }
 
 /** `most` functions, and as many libraries. */
-export function describeExplanation(explanation: Explanation, plan: Plan, most: number, naming: Naming = (cell) => cell): ExplanationText {
+export function describeExplanation(
+  explanation: Explanation,
+  plan: Plan,
+  most: number,
+  naming: Naming = (cell) => cell,
+): ExplanationText {
   const { cpuUs, gcPct, functions = [], libraries = [], waiting } = explanation;
   const names = namesOf(explanation, naming);
   const collects = gcPct && Math.abs(gcPct[0] - gcPct[1]) > NOTABLE_GC_PCT;

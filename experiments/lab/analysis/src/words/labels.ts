@@ -26,10 +26,12 @@ export function variantLabel(
 /** A test's label, with plain words in place of the names of its variants and scenarios. */
 export function plainLabel({ label, terms }: Test, study: Parameters<typeof variantLabel>[0]): string {
   const [metric, ...rest] = label.split(': ');
-  const worded = rest.join(': ').replace(/(on )?([a-z\d-]+)/g, (all, on: string | undefined, name: string) => {
-    const term = terms.find(({ scenario, variant }) => name === (on ? scenario : variant));
-    if (!term) return all;
-    return on ? `under ${labelOf(study.scenarios, name)}` : variantLabel(study, term.scenario, name);
-  });
+  const worded = rest
+    .join(': ')
+    .replace(/(on )?([a-z\d-]+)/g, (all, on: string | undefined, name: string) => {
+      const term = terms.find(({ scenario, variant }) => name === (on ? scenario : variant));
+      if (!term) return all;
+      return on ? `under ${labelOf(study.scenarios, name)}` : variantLabel(study, term.scenario, name);
+    });
   return worded ? `${metric}: ${worded}` : label;
 }

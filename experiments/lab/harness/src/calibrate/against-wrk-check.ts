@@ -60,13 +60,24 @@ async function trial(bench: Bench, number: number): Promise<[gate: number, wrk: 
 
 async function spreads(bench: Bench, name: string, where: string, max?: number): Promise<Figure[]> {
   const trials: [number, number][] = [];
-  for (let number = 1; number <= (bench.smoke ? 2 : TRIALS); number++) trials.push(await trial(bench, number));
+  for (let number = 1; number <= (bench.smoke ? 2 : TRIALS); number++)
+    trials.push(await trial(bench, number));
   const [gate, theirs] = ['gate', 'wrk'].map((method, side) => {
     const samples = trials.map((ratios) => ratios[side]!);
     const spreadPct = 100 * sampleStandardDeviation(samples.map(Math.log));
-    return figure(`${name}-${method}`, `${where}: spread of the ${method === 'wrk' ? 'ratio by wrk' : 'gate’s ratio'}`, spreadPct, '%', { samples });
+    return figure(
+      `${name}-${method}`,
+      `${where}: spread of the ${method === 'wrk' ? 'ratio by wrk' : 'gate’s ratio'}`,
+      spreadPct,
+      '%',
+      { samples },
+    );
   }) as [Figure, Figure];
-  return [gate, theirs, figure(name, `${where}: the gate’s spread over wrk’s`, gate.value / theirs.value, '×', { max })];
+  return [
+    gate,
+    theirs,
+    figure(name, `${where}: the gate’s spread over wrk’s`, gate.value / theirs.value, '×', { max }),
+  ];
 }
 
 export async function againstWrk(bench: Bench): Promise<Findings> {
@@ -74,7 +85,9 @@ export async function againstWrk(bench: Bench): Promise<Findings> {
   const quiet = await spreads(bench, 'quiet', 'On a quiet machine');
   const command = { argv: [server.account.node, '-e', NEIGHBOUR], cwd: '/' };
   const neighbour = server.start(command, { cpus: bench.lab.cpuSets.server });
-  const disturbed = await spreads(bench, 'neighbour', 'Beside a neighbour', 0.2).finally(() => neighbour.stop());
+  const disturbed = await spreads(bench, 'neighbour', 'Beside a neighbour', 0.2).finally(() =>
+    neighbour.stop(),
+  );
   return {
     title: 'The gate against wrk',
     method: `${TRIALS} trials on two fresh, identical native servers, whose true ratio is 1. Each gets ${TRAFFIC_S} s from ${USERS} users in the gate's slices, with none retaken for noise, and ${TRAFFIC_S} s from wrk, one server after the other. The neighbour computes on the servers' CPU and rests by turns, for ${SPELL_S.least} to ${SPELL_S.most} s at a time. Spread is the standard deviation of the ratios.`,

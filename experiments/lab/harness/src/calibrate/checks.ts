@@ -46,7 +46,12 @@ export const PARTS: Record<string, Part> = {
   twins: { plannedS: TWINS_PLANNED_S, specimens: [JVM], measure: twins },
   doubled: { plannedS: DOUBLED_PLANNED_S, specimens: [JVM], measure: doubled },
   gate: { plannedS: GATE_PLANNED_S, specimens: [NATIVE], measure: gate },
-  'against-wrk': { plannedS: AGAINST_WRK_PLANNED_S, specimens: [NATIVE], tools: ['wrk'], measure: againstWrk },
+  'against-wrk': {
+    plannedS: AGAINST_WRK_PLANNED_S,
+    specimens: [NATIVE],
+    tools: ['wrk'],
+    measure: againstWrk,
+  },
   collector: { plannedS: COLLECTOR_PLANNED_S, specimens: [JVM], measure: collectorCost },
   profiles: {
     plannedS: PROFILES_PLANNED_S,

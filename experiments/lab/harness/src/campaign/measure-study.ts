@@ -61,7 +61,10 @@ class Campaign {
   async run(): Promise<void> {
     const { resolved, journal } = this;
     journal.provenance.keptAwake = isKeptAwake(this.lab) && journal.provenance.keptAwake !== false;
-    await requireLogins(this.lab, resolved.scenarios.flatMap(({ cells }) => cells));
+    await requireLogins(
+      this.lab,
+      resolved.scenarios.flatMap(({ cells }) => cells),
+    );
     await this.awaitQuiet();
     if (journal.selection.profile === 'standard')
       journal.provenance.referenceSpeed ??= await referenceSpeed(this.lab);

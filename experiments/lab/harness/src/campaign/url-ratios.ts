@@ -94,11 +94,17 @@ function compared(side: Judged, baseline: Judged, byLatency: boolean): Compariso
   return { ...about, ratio, flag: [baseline, side].find(({ row }) => row.status !== 'ok')?.row.status };
 }
 
-export function comparisonsOf({ loadModel, timing }: Cell, [baseline, ...others]: Judged[], leastRatio?: number): Comparison[] {
+export function comparisonsOf(
+  { loadModel, timing }: Cell,
+  [baseline, ...others]: Judged[],
+  leastRatio?: number,
+): Comparison[] {
   // Below capacity, the throughput of an open loop, or of users who think, only repeats what was offered.
   const byLatency = loadModel !== 'users' || !!timing.thinkS;
   return others.map((side) => {
     const comparison = compared(side, baseline!, byLatency);
-    return leastRatio ? { ...comparison, requirement: checkRatio(comparison, leastRatio, [side, baseline!]) } : comparison;
+    return leastRatio
+      ? { ...comparison, requirement: checkRatio(comparison, leastRatio, [side, baseline!]) }
+      : comparison;
   });
 }

@@ -198,8 +198,11 @@ function leastRatioOf({ require = [], findRate }: LoadOptions, urls: number): nu
   if (given === undefined) return undefined;
   const least = Number(/^ratio(?:>=?|≥)([\d.]+)$/i.exec(given.replace(/\s/g, ''))?.[1]);
   if (!(least > 0) || another)
-    throw new UsageError("Give one requirement on the ratio, such as 'ratio>0.95'. Above 1 is better than the first URL.");
-  if (urls < 2 || findRate) throw new UsageError(`--require '${given}' is for two or more URLs, without --find-rate.`);
+    throw new UsageError(
+      "Give one requirement on the ratio, such as 'ratio>0.95'. Above 1 is better than the first URL.",
+    );
+  if (urls < 2 || findRate)
+    throw new UsageError(`--require '${given}' is for two or more URLs, without --find-rate.`);
   return least;
 }
 
@@ -210,7 +213,9 @@ export function planCall(texts: string[], options: LoadOptions): LoadCall {
   const request = requestOf(options);
   const mix = mixOf(options.mix);
   const leastRatio = leastRatioOf(options, texts.length);
-  const requirements = (options.require ?? []).filter((text) => !isRatio(text)).map((text) => parseRequirement(text, Object.keys(mix ?? {})));
+  const requirements = (options.require ?? [])
+    .filter((text) => !isRatio(text))
+    .map((text) => parseRequirement(text, Object.keys(mix ?? {})));
   const timing = timingOf(level, requirements, options);
   const urls = texts.map(parseUrl);
   checkTls(urls, options);

@@ -83,7 +83,11 @@ async function withProgress<T>(lab: Lab, cells: Cell[], work: (lab: Lab) => Prom
   }
 }
 
-async function measure(lab: Lab, { cells, requirements, leastRatio }: LoadCall, metrics: PlanMetric[]): Promise<Results> {
+async function measure(
+  lab: Lab,
+  { cells, requirements, leastRatio }: LoadCall,
+  metrics: PlanMetric[],
+): Promise<Results> {
   const judged = await withProgress(lab, cells, (shown) => measureUrls(shown, cells, requirements));
   for (const [index, cell] of cells.entries())
     for (const note of notesOn(trafficOf(cell), judged[index]!.seen))
@@ -98,7 +102,14 @@ async function measure(lab: Lab, { cells, requirements, leastRatio }: LoadCall, 
     ...judged.map(renderRequirements),
   ]);
   return {
-    ...{ rows, remarks, judgement: worstOf([...judged.map(({ judgement }) => judgement), ...comparisons.flatMap(({ requirement }) => requirement?.outcome ?? [])]) },
+    ...{
+      rows,
+      remarks,
+      judgement: worstOf([
+        ...judged.map(({ judgement }) => judgement),
+        ...comparisons.flatMap(({ requirement }) => requirement?.outcome ?? []),
+      ]),
+    },
     text: paragraphs([renderRows(rows, metrics), remarks]),
     json: { results: judged.map((each) => windowJson(each, metrics)), comparisons },
   };

@@ -17,7 +17,15 @@ import {
   sourceOf,
   trackRecord,
 } from '#analysis';
-import { DATA_DIR, type StoredRun, type StoredStudy, findRunDirs, readOriginal, readSoundRuns, shown } from '#store';
+import {
+  DATA_DIR,
+  type StoredRun,
+  type StoredStudy,
+  findRunDirs,
+  readOriginal,
+  readSoundRuns,
+  shown,
+} from '#store';
 import { UsageError } from '../errors.ts';
 import { dataDirsOf } from './data-option.ts';
 import { paragraphs, type Format } from './render/blocks.ts';
@@ -38,12 +46,18 @@ interface Section {
 /** Reads the rest of each run whose figures are printed. Where that is damaged, the next best run takes its place. */
 function withShownRunsWhole(runs: StoredRun[], whole: StoredRun[] = []): StoredRun[] {
   const next = headlines(runs)
-    .flatMap(({ run, supplements, standing }) => [run, standing?.run ?? run, ...supplements.map((each) => each.run)])
+    .flatMap(({ run, supplements, standing }) => [
+      run,
+      standing?.run ?? run,
+      ...supplements.map((each) => each.run),
+    ])
     .filter((run) => !whole.includes(run));
   if (next.length === 0) return runs;
   const read = new Map([...new Set(next)].map((run) => [run, readSoundRuns([run.dir])]));
   const sound = runs.flatMap((run) => read.get(run) ?? run);
-  return sound.length === runs.length ? sound : withShownRunsWhole(sound, [...whole, ...[...read.values()].flat()]);
+  return sound.length === runs.length
+    ? sound
+    : withShownRunsWhole(sound, [...whole, ...[...read.values()].flat()]);
 }
 
 function sectionsOf({ name, runs: stored }: StoredStudy, dataDirs: string[]): Section[] {
@@ -100,7 +114,10 @@ function studiesFor(study: string | undefined, runDirs: string[], knownStudies: 
   if (study === undefined) return sortIntoStudies(readSoundRuns(runDirs, 'verdicts'));
   // Chosen by folder, so that a damaged run of another study does not stop this report.
   const found = sortIntoStudies(
-    readSoundRuns(runDirs.filter((dir) => filedUnder(dir) === study.split('~')[0]), 'verdicts'),
+    readSoundRuns(
+      runDirs.filter((dir) => filedUnder(dir) === study.split('~')[0]),
+      'verdicts',
+    ),
   );
   const names = [...new Set([...knownStudies, ...runDirs.map(filedUnder), ...found.map(({ name }) => name)])];
   if (!names.includes(study)) throw new UsageError(`Unknown study "${study}". ${didYouMean(study, names)}`);

@@ -40,7 +40,13 @@ function isForPublishing({ runner }: Venue, options: RunOptions): boolean {
   return runner === 'multi-host' ? options.runner !== undefined : runner !== 'local';
 }
 
-async function measureJobs(lab: Lab, jobs: Job[], dataDir: string, options: RunOptions, waitedS: number): Promise<number> {
+async function measureJobs(
+  lab: Lab,
+  jobs: Job[],
+  dataDir: string,
+  options: RunOptions,
+  waitedS: number,
+): Promise<number> {
   const aside = journalDir(options.out);
   // Every study gets its journal first, so that --resume also knows of those that had not begun.
   const prepared = [];

@@ -22,7 +22,9 @@ async function requireFree(port: number): Promise<void> {
 
 async function docusaurus(args: string[], data: string | undefined, variables = {}): Promise<boolean> {
   if ((await runNode([path.join(ROOT, 'bin/packages.mjs')], process.env)) !== 0) return false;
-  const program = createRequire(path.join(SITE_DIR, 'config.ts')).resolve('@docusaurus/core/bin/docusaurus.mjs');
+  const program = createRequire(path.join(SITE_DIR, 'config.ts')).resolve(
+    '@docusaurus/core/bin/docusaurus.mjs',
+  );
   const env = {
     ...process.env,
     ...(data !== undefined && { LOADBEARING_DATA: dataDirsOf(data).join(path.delimiter) }),
@@ -58,7 +60,8 @@ async function build(dir: string, data: string | undefined): Promise<number> {
     if (!(await docusaurus(['build', SITE_DIR, '--out-dir', built], data, variables))) return 1;
     installSite(built, dir);
   } finally {
-    for (const folder of [draft, path.join(SITE_DIR, generated)]) rmSync(folder, { recursive: true, force: true });
+    for (const folder of [draft, path.join(SITE_DIR, generated)])
+      rmSync(folder, { recursive: true, force: true });
   }
   console.error(`Wrote ${shown(dir)}. Serve it from any path. ${describeOwnRuns(dataDirs)}`);
   return 0;

@@ -83,7 +83,11 @@ async function deploy(dir: string, options: { url: string; wait: number }): Prom
   return 0;
 }
 
-function gate(dir: string, manifest: string, options: Pick<RunOptions, 'failOn' | 'timeLimit'>): Promise<number> {
+function gate(
+  dir: string,
+  manifest: string,
+  options: Pick<RunOptions, 'failOn' | 'timeLimit'>,
+): Promise<number> {
   const file = manifestOfChange(manifest);
   checkOutBase();
   return run([file], { ...options, out: dir });

@@ -36,5 +36,10 @@ export async function ask(
     dispatcher,
     signal,
   });
-  return { ok: reply.ok, status: reply.status, text: await reply.text(), cookies: reply.headers.getSetCookie() };
+  return {
+    ok: reply.ok,
+    status: reply.status,
+    text: await reply.text(),
+    cookies: reply.headers.getSetCookie(),
+  };
 }

@@ -61,7 +61,12 @@ async function anyAwake(tickets: string[]): Promise<boolean> {
 }
 
 /** Waits for the lock `name`, which guards `what`. Holds it until this process ends or the result is called. */
-export async function takeLock(name: string, what: string, purpose: string, patienceS = Infinity): Promise<() => void> {
+export async function takeLock(
+  name: string,
+  what: string,
+  purpose: string,
+  patienceS = Infinity,
+): Promise<() => void> {
   // Only Linux has such sockets, and nothing is measured elsewhere.
   if (process.platform !== 'linux') return () => undefined;
   // The monotonic clock is the same for all processes, so tickets sort by age.
@@ -83,7 +88,8 @@ export async function takeLock(name: string, what: string, purpose: string, pati
         console.error(`Waiting for ${what}, which is held by ${holder}${queue}.`);
         told = true;
       }
-      if (performance.now() > deadline) throw new Failure(`The time limit was reached while waiting for ${what}.`);
+      if (performance.now() > deadline)
+        throw new Failure(`The time limit was reached while waiting for ${what}.`);
     }
   } finally {
     place?.close();

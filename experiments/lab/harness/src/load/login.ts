@@ -22,7 +22,13 @@ function loginsOf({ settings, values }: Launch): [name: string, Login][] {
   );
 }
 
-async function byCommand({ home }: Lab, { dir }: Launch, what: string, command: string, address: string): Promise<string[]> {
+async function byCommand(
+  { home }: Lab,
+  { dir }: Launch,
+  what: string,
+  command: string,
+  address: string,
+): Promise<string[]> {
   const call = { argv: ['sh', '-c', command], cwd: dir, env: { SERVER_ADDR: address } };
   const lines = linesIn(await execute(home, what, call, { capture: true, timeoutS: LIMITS.valueCommandS }));
   const fault = faultIn(lines);
@@ -32,17 +38,29 @@ async function byCommand({ home }: Lab, { dir }: Launch, what: string, command: 
 
 /** `field` may lead into the JSON with dots, as in "data.token". */
 function takenFrom({ text, cookies = [] }: Reply, { field, cookie }: Login['spec']): string | undefined {
-  if (cookie) return cookies.find((each) => each.startsWith(`${cookie}=`))?.split(';')[0]!.slice(cookie.length + 1);
+  if (cookie)
+    return cookies
+      .find((each) => each.startsWith(`${cookie}=`))
+      ?.split(';')[0]!
+      .slice(cookie.length + 1);
   let found: unknown;
   try {
-    found = field!.split('.').reduce<unknown>((json, key) => (json as Record<string, unknown>)[key], JSON.parse(text));
+    found = field!
+      .split('.')
+      .reduce<unknown>((json, key) => (json as Record<string, unknown>)[key], JSON.parse(text));
   } catch {
     return undefined;
   }
   return typeof found === 'string' || typeof found === 'number' ? `${found}` : undefined;
 }
 
-async function byRequest(lab: Lab, { settings, values }: Launch, what: string, spec: Login['spec'], address: string): Promise<string> {
+async function byRequest(
+  lab: Lab,
+  { settings, values }: Launch,
+  what: string,
+  spec: Login['spec'],
+  address: string,
+): Promise<string> {
   const { path, headers = {}, body, method = body === undefined ? 'GET' : 'POST' } = spec;
   const varying = new Varying(poolsFor(address, values));
   const syntax = syntaxOf(body, headerOf(spec, 'content-type'));
@@ -53,7 +71,9 @@ async function byRequest(lab: Lab, { settings, values }: Launch, what: string, s
       method,
       headers: {
         ...(isUntypedJson && { 'content-type': 'application/json' }),
-        ...Object.fromEntries(Object.entries(headers).map(([name, text]) => [name, varying.filled(text, 'header')])),
+        ...Object.fromEntries(
+          Object.entries(headers).map(([name, text]) => [name, varying.filled(text, 'header')]),
+        ),
       },
       body: body && varying.filled(body, syntax),
       // A form's login sets its cookie on the redirect.
@@ -64,10 +84,15 @@ async function byRequest(lab: Lab, { settings, values }: Launch, what: string, s
   if (!reply) throw new Failure(`${what} got no reply. ${request}.`);
   const got = `${what} got status ${reply.status}`;
   if (reply.status >= 400)
-    throw new Failure(`${got}. ${request}, and the reply: ${JSON.stringify(maskOutput(reply.text).slice(0, QUOTED_CHARS))}`);
+    throw new Failure(
+      `${got}. ${request}, and the reply: ${JSON.stringify(maskOutput(reply.text).slice(0, QUOTED_CHARS))}`,
+    );
   const value = takenFrom(reply, spec);
   // This reply is not quoted, since it may hold the token under another name.
-  if (!value) throw new Failure(`${got}, without ${spec.cookie ? `a cookie "${spec.cookie}"` : `a JSON field "${spec.field}"`}. ${request}.`);
+  if (!value)
+    throw new Failure(
+      `${got}, without ${spec.cookie ? `a cookie "${spec.cookie}"` : `a JSON field "${spec.field}"`}. ${request}.`,
+    );
   return value;
 }
 
@@ -85,14 +110,22 @@ export async function logIn(lab: Lab, launch: Launch, address: string): Promise<
 
 /** Tries each variant's login on processes of its own, so that a wrong one ends the run before anything gets load. */
 export async function requireLogins(lab: Lab, cells: Cell[]): Promise<void> {
-  const keyOf = (cell: Cell): string => launchKey(cell) + loginsOf(cell).map(([name]) => name).join();
-  const distinct = new Map(cells.filter((cell) => loginsOf(cell).length > 0).map((cell) => [keyOf(cell), cell]));
+  const keyOf = (cell: Cell): string =>
+    launchKey(cell) +
+    loginsOf(cell)
+      .map(([name]) => name)
+      .join();
+  const distinct = new Map(
+    cells.filter((cell) => loginsOf(cell).length > 0).map((cell) => [keyOf(cell), cell]),
+  );
   for (const cell of distinct.values()) {
     const launch = { ...cell, settings: quickToStart(cell.settings) };
     const deployment = await Deployment.start(lab, launch, 1).catch(problemOf);
     // One that cannot start fails in its turn.
     if (typeof deployment === 'string') continue;
-    const problem = await logIn(lab, cell, deployment.addresses[0]!).catch(problemOf).finally(() => deployment.stop());
+    const problem = await logIn(lab, cell, deployment.addresses[0]!)
+      .catch(problemOf)
+      .finally(() => deployment.stop());
     if (problem) throw new Failure(`Variant "${cell.variant}": ${problem}`);
   }
 }

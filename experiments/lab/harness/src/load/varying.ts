@@ -70,7 +70,11 @@ export class Varying {
   /** For a single request of the lab's own, which takes the first of each value. */
   filled(text: string, syntax: Syntax): string {
     const firstOf = (value: WireValue): string =>
-      value.kind === 'column' ? value.cells[0]! : value.kind === 'random' ? `${value.min}` : crypto.randomUUID();
+      value.kind === 'column'
+        ? value.cells[0]!
+        : value.kind === 'random'
+          ? `${value.min}`
+          : crypto.randomUUID();
     const pieces = [this.text(text, syntax)].flat();
     return pieces.map((piece) => (typeof piece === 'string' ? piece : firstOf(this.values[piece]!))).join('');
   }

@@ -65,7 +65,11 @@ function checkLogin(part: Part, login: Login['spec']): void {
     part.report(`${part.who} logs in by a command, so its "login" takes no other key.`);
   const others = Object.entries(part.manifest.values!).flatMap(([name, spec]) => (spec.login ? [] : name));
   for (const { key, typed, name } of slipsIn(request, others))
-    part.at(key).report(`${part.who} logs in with ${typed}, which is no value that it can use. ${didYouMean(name, others)}`);
+    part
+      .at(key)
+      .report(
+        `${part.who} logs in with ${typed}, which is no value that it can use. ${didYouMean(name, others)}`,
+      );
 }
 
 export function checkValue(part: Part, spec: ValueSpec, name: string): void {
@@ -81,7 +85,10 @@ export function checkValue(part: Part, spec: ValueSpec, name: string): void {
 /** Fills `study.values` with those that these settings use. */
 export function loadValues(study: Study, all: Settings[]): void {
   const sent = writtenIn(all).flatMap(namesIn);
-  const used = new Set([...sent, ...sent.flatMap((name) => namesIn(study.manifest.values?.[name]?.login ?? {}))]);
+  const used = new Set([
+    ...sent,
+    ...sent.flatMap((name) => namesIn(study.manifest.values?.[name]?.login ?? {})),
+  ]);
   for (const name of Object.keys(study.manifest.values ?? {}).filter((each) => used.has(each)))
     study.problems.attempt(() => study.values.set(name, poolOf(study, name)));
   if (study.problems.any) throw study.problems.toError();

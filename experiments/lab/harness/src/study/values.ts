@@ -28,8 +28,14 @@ export type Values = Map<string, Pool | Login>;
 
 /** As one server's requests get them. */
 export function poolsFor(address: string, values: Values = new Map()): Map<string, Pool> {
-  const poolOf = (name: string, { cells }: Login): Pool => ({ kind: 'column', table: name, cells: cells.get(address) ?? [''] });
-  return new Map([...values].map(([name, each]) => [name, each.kind === 'login' ? poolOf(name, each) : each]));
+  const poolOf = (name: string, { cells }: Login): Pool => ({
+    kind: 'column',
+    table: name,
+    cells: cells.get(address) ?? [''],
+  });
+  return new Map(
+    [...values].map(([name, each]) => [name, each.kind === 'login' ? poolOf(name, each) : each]),
+  );
 }
 
 const MOST_OUTPUT_BYTES = 20 * 2 ** 20;
@@ -71,7 +77,8 @@ function linesOf(name: string, command: string, cwd: string): string[] {
   if (code === 'ENOBUFS') throw new UsageError('its command printed over 20 MB.');
   if (error) throw error;
   const lines = linesIn(stdout);
-  const fault = status === 0 ? faultIn(lines) : `failed with ${signal ? `signal ${signal}` : `status ${status}`}`;
+  const fault =
+    status === 0 ? faultIn(lines) : `failed with ${signal ? `signal ${signal}` : `status ${status}`}`;
   if (fault || stderr.trim()) {
     addSecrets(lines);
     const said = maskOutput(stderr).trim().split('\n').slice(-3).join(' ');

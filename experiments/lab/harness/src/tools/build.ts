@@ -121,7 +121,9 @@ export class Builder {
     if (cargo) {
       const [name = cargo, member = name] = cargo.split('/');
       const build: Target['build'] = (all) =>
-        dir === ROOT && name === INSTRUMENTS ? buildInstruments(this.host, all) : buildCargo(this.host, dir, name, all);
+        dir === ROOT && name === INSTRUMENTS
+          ? buildInstruments(this.host, all)
+          : buildCargo(this.host, dir, name, all);
       return { group: `${dir}\0${name}`, member, build };
     }
     if (!maven) return undefined;

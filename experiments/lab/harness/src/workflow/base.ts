@@ -11,7 +11,9 @@ const CHANGE = 'change';
 export function manifestOfChange(manifest: string): string {
   const file = fromCaller(path.join(CHANGE, manifest));
   if (existsSync(file)) return file;
-  throw new UsageError(`The repository has no ${JSON.stringify(manifest)}. Add that manifest, or name another.`);
+  throw new UsageError(
+    `The repository has no ${JSON.stringify(manifest)}. Add that manifest, or name another.`,
+  );
 }
 
 /**
@@ -20,9 +22,14 @@ export function manifestOfChange(manifest: string): string {
  */
 export function checkOutBase(): void {
   if (process.env.GITHUB_EVENT_NAME === 'pull_request_target')
-    throw new UsageError('pull_request_target checks out the base branch, and not the change. Use pull_request.');
+    throw new UsageError(
+      'pull_request_target checks out the base branch, and not the change. Use pull_request.',
+    );
   const base = git(fromCaller(CHANGE), 'rev-parse', '--verify', '--quiet', 'HEAD^1');
-  if (!base) throw new UsageError('The commit has no parent in this checkout, so there is no base to compare it with.');
+  if (!base)
+    throw new UsageError(
+      'The commit has no parent in this checkout, so there is no base to compare it with.',
+    );
   // A self-hosted runner keeps its workspace.
   git(fromCaller(CHANGE), 'worktree', 'remove', '--force', '../base');
   mustGit(['-C', CHANGE, 'worktree', 'add', '--detach', '../base', base]);

@@ -27,7 +27,9 @@ async function findComment(issue: string, marker: string): Promise<Comment | und
 export async function comment(key: string, markdown: string): Promise<void> {
   const { GITHUB_EVENT_PATH, GITHUB_TOKEN } = process.env;
   if (!GITHUB_EVENT_PATH || !GITHUB_TOKEN) return;
-  const { pull_request } = JSON.parse(readFileSync(GITHUB_EVENT_PATH, 'utf8')) as { pull_request?: { number: number } };
+  const { pull_request } = JSON.parse(readFileSync(GITHUB_EVENT_PATH, 'utf8')) as {
+    pull_request?: { number: number };
+  };
   if (!pull_request) return;
   const [issue, marker] = [`issues/${pull_request.number}`, `<!-- loadbearing ${hashOf(key)} -->`];
   const body = `${marker}\n${markdown.slice(0, MOST_CHARS)}`;

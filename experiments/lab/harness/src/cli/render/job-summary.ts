@@ -15,8 +15,7 @@ import { recordOf } from '../stored-studies.ts';
 import { heading, left, paragraph, paragraphs, table, verbatim } from './blocks.ts';
 import { renderComparison } from './comparison.ts';
 import { renderExplanations } from './explanations.ts';
-import { renderFigures, renderRun } from './run.ts';
-import { renderClaims } from './verdicts.ts';
+import { renderClaims, renderFigures, renderRun } from './run.ts';
 
 const COLUMNS = ['claim', 'runner', 'before this run', 'with it'].map(left);
 

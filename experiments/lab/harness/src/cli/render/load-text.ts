@@ -85,7 +85,9 @@ export function renderRatios(baseline: Cell, judged: Judged[], comparisons: Comp
     `${comparisons[0]!.metric === 'mean_ms' ? 'Mean latency' : 'Throughput'}, turned so that above 1 is better:`,
     ...comparisons.map((each) => `  ${each.url} against ${baseline.variant}: ${describeComparison(each)}`),
     ...comparisons.flatMap(({ url, requirement }) =>
-      requirement ? `For these two processes alone, ratio>${requirement.least} of ${url} ${requirement.why}.` : [],
+      requirement
+        ? `For these two processes alone, ratio>${requirement.least} of ${url} ${requirement.why}.`
+        : [],
     ),
     'The interval covers noise while these very processes ran. It does not cover restarts: a fresh process may differ.',
     describeTurns(judged, baseline.timing.turnS!),

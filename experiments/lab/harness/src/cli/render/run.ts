@@ -47,7 +47,12 @@ export function renderFigures(run: Run, format: Format, name: string): string {
   ]);
 }
 
-function renderClaims(run: Run, results: FullResult[], format: Format, { original }: StudyRecord): string {
+export function renderClaims(
+  run: Run,
+  results: FullResult[],
+  format: Format,
+  { original }: StudyRecord,
+): string {
   const withheld = run.info.plan.claims.length > 0 && whyNoVerdicts(run);
   if (withheld) return `Claims are not judged: ${withheld}. For verdicts, run with --profile standard.`;
   return renderVerdicts('Verdicts', results, format, original);
