@@ -56,12 +56,12 @@ test.each([
 
 test('the token is masked where a reply holds it', async () => {
   const { stderr } = await studyWith({ ...REQUEST, field: 'data.token' }, { env: { LEAK: '1' } }).run();
-  expect(stderr).toContain('…');
+  expect(stderr).toContain('body "****');
   expect(stderr).not.toMatch(/[\da-f]{8}-[\da-f]{4}-/);
 });
 
 test.each([
-  [REQUEST, '"field"'],
+  [REQUEST, 'exactly one of field, cookie'],
   [{ command: 'true', field: 'token' }, 'takes no other key'],
   [{ path: '/login/{{token}}', field: 'token' }, 'no value that it can use'],
 ])('%j is a wrong manifest', async (login, message) => {

@@ -19,8 +19,17 @@ export const QUANTILES: Record<string, number> = {
   p999_ms: 0.999,
 };
 
-export function quantileOf(histograms: readonly Histogram[], quantile: number): number {
-  const buckets = histograms.flat().sort(([a], [b]) => a - b);
-  let left = quantile * sum(buckets.map(([, count]) => count));
-  return (buckets.find(([, count]) => (left -= count) <= 0) ?? buckets.at(-1)!)[0];
+/** Gives a quantile of the merged histograms, or of all but the one at `leftOut`. They are sorted only once. */
+export function quantileFinder(histograms: readonly Histogram[], quantile: number): (leftOut?: number) => number {
+  const buckets = histograms
+    .flatMap((histogram, owner) => histogram.map(([ms, count]) => ({ ms, count, owner })))
+    .sort((a, b) => a.ms - b.ms);
+  const totals = histograms.map((histogram) => sum(histogram.map(([, count]) => count)));
+  return (leftOut = -1) => {
+    let left = quantile * (sum(totals) - (totals[leftOut] ?? 0));
+    return (buckets.find(({ count, owner }) => owner !== leftOut && (left -= count) <= 0) ?? buckets.at(-1)!).ms;
+  };
 }
+
+export const quantileOf = (histograms: readonly Histogram[], quantile: number): number =>
+  quantileFinder(histograms, quantile)();

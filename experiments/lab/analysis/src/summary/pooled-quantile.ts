@@ -1,6 +1,6 @@
 /** Percentiles across repetitions. They come from merged histograms, since an average of percentiles is not one. */
 import { mean } from 'simple-statistics';
-import { type Histogram, quantileOf } from '../format/histogram.ts';
+import { type Histogram, quantileFinder } from '../format/histogram.ts';
 import { typicalInterval, type Interval } from '../judge/statistics.ts';
 
 /**
@@ -8,10 +8,9 @@ import { typicalInterval, type Interval } from '../judge/statistics.ts';
  * out one process at a time, so that processes and not requests count as the samples.
  */
 export function pooledQuantile(histograms: readonly Histogram[], quantile: number): Interval {
-  const value = quantileOf(histograms, quantile);
-  const without = histograms.map((_, index) =>
-    Math.log(quantileOf(histograms.toSpliced(index, 1), quantile)),
-  );
+  const find = quantileFinder(histograms, quantile);
+  const value = find();
+  const without = histograms.map((_, index) => Math.log(find(index)));
   const centre = mean(without);
   const spread = typicalInterval(without.map((each) => Math.exp((histograms.length - 1) * (centre - each))));
   return { value, low: (value * spread.low!) / spread.value, high: (value * spread.high!) / spread.value };

@@ -36,10 +36,12 @@ function lockedPackages(dir: string): Locked[] {
 
 function cargoLibraries(name: string, dir: string): Record<string, string> {
   const all = lockedPackages(dir);
+  const byName = new Map<string, Locked[]>();
+  for (const each of all) byName.set(each.name, [...(byName.get(each.name) ?? []), each]);
   const dependenciesOf = ({ dependencies = [] }: Locked): Locked[] =>
     dependencies.flatMap((entry) => {
       const [name, version] = entry.split(' ');
-      return all.filter((each) => each.name === name && each.version === (version ?? each.version));
+      return byName.get(name!)?.filter((each) => each.version === (version ?? each.version)) ?? [];
     });
   const root = all.find((each) => each.name === name && !each.source);
   if (!root) return {};

@@ -59,7 +59,12 @@ export function workloadMetrics(manifest: Manifest): Record<string, Metric> {
   return all;
 }
 
+/** Every test of every claim asks. */
+const metricsByManifest = new WeakMap<Manifest, Record<string, Metric>>();
+
 /** Every column that a claim or a ranking may name. */
 export function allMetrics(manifest: Manifest): Record<string, Metric> {
-  return { ...METRICS, ...workloadMetrics(manifest), ...manifest.metrics };
+  if (!metricsByManifest.has(manifest))
+    metricsByManifest.set(manifest, { ...METRICS, ...workloadMetrics(manifest), ...manifest.metrics });
+  return metricsByManifest.get(manifest)!;
 }
