@@ -269,7 +269,7 @@ claims:
           replace: { tomcat-default-client: tomcat-no-reuse },
         }
   jdbc-is-as-good:
-    label: Behind gRPC, JPA is as good as R2DBC
+    label: Behind gRPC, JPA is at least as good as R2DBC
     statement: Behind gRPC, JPA on its own threads is about as fast as R2DBC. It needs at most a ninth more CPU for a request.
     original: 2,443 ms in all against 2,350 ms, and 2,104 ms when it was measured again.
     tests:

@@ -277,7 +277,7 @@ claims:
           metric: get_product_p99_ms,
         }
   virtual-matches-webflux:
-    label: Virtual threads match WebFlux’s capacity
+    label: Virtual threads have at least WebFlux’s capacity
     statement: Virtual threads have at least 90% of the capacity of WebFlux.
     scenario: capacity
     tests: [{ subject: mvc-virtual, against: webflux, over: 0.9 }]

@@ -193,7 +193,11 @@ ranking:
     - { title: Capacity, scenario: capacity, metric: capacity_rps }
     - { title: Everyday p99, scenario: everyday, metric: p99_ms }
     - { title: First reply, scenario: cold, metric: first_reply_s }
-    - { title: Products in time on a slow day, scenario: slow-downstream, metric: get_product_goodput_rps }
+    - {
+        title: 'Product reads in time, with pricing slow',
+        scenario: slow-downstream,
+        metric: get_product_goodput_rps,
+      }
 
 claims:
   users-cannot-tell:
@@ -214,7 +218,7 @@ claims:
     scenario: busy
     tests: [{ subject: go, beats: mvc-virtual, metric: cpu_us_per_op }]
   go-needs-a-fifth-of-the-memory:
-    label: Go needs a fifth of Spring's memory
+    label: Go needs under a fifth of Spring's memory
     statement: Where each may use 512 MB of heap, Go has under a fifth of the resident memory of Spring MVC.
     scenario: busy
     tests: [{ subject: go, against: mvc-virtual, over: 5, metric: rss_mb }]
@@ -235,12 +239,12 @@ claims:
     tests: [{ subject: quarkus, against: mvc-virtual, over: 2, metric: first_reply_s }]
     controls: [{ name: full-speed, role: context, about: In time to full speed, metric: full_speed_s }]
   node-keeps-up-with-java:
-    label: Node has the capacity of Spring MVC
+    label: Node has at least the capacity of Spring MVC
     statement: On one CPU, Node has at least 90% of the capacity of Spring MVC.
     scenario: capacity
     tests: [{ subject: node, against: mvc-virtual, over: 0.9 }]
   python-costs-three-times-as-much:
-    label: Python needs three times Go's CPU
+    label: Python needs over three times Go's CPU
     statement: Python needs over three times Go's CPU for a request.
     scenario: busy
     tests: [{ subject: go, against: python, over: 3, metric: cpu_us_per_op }]

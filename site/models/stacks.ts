@@ -23,7 +23,7 @@ function lane(variant: string, cpuMs: number): Lane {
 
 export const cpuAndWaiting: Mechanism = {
   id: 'cpu-and-waiting',
-  title: 'A dearer stack is as quick, until its CPU is full',
+  title: 'A stack that needs more CPU is as quick, until its CPU is full',
   about:
     'Each request takes its turn on one CPU, which we set to 0.2 ms for Go and 0.8 ms for Python. Four in five then wait 100 ms for other services. Raise the rate until one falls behind.',
   scenario: 'everyday',

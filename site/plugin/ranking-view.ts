@@ -16,5 +16,12 @@ export function rankingView(
   );
   const slots = assignSlots(today);
   const looks = today.variants.map(({ name, label = name }) => [name, { label, slot: slots.get(name)! }]);
-  return ranking && { ...ranking, looks: Object.fromEntries(looks) as RankingView['looks'] };
+  if (!ranking) return undefined;
+  const columns = ranking.columns.map((column) => {
+    const now = today.ranking?.columns.find(
+      ({ scenario, metric }) => scenario === column.scenario && metric === column.metric,
+    );
+    return { ...column, title: now?.title ?? column.title };
+  });
+  return { ...ranking, columns, looks: Object.fromEntries(looks) as RankingView['looks'] };
 }

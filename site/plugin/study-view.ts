@@ -11,6 +11,7 @@ import {
   type Runner,
   caveatsOf,
   historyOf,
+  labelOf,
   metricsOf,
   whyNoVerdicts,
 } from '#analysis';
@@ -129,7 +130,8 @@ export function studyView(input: StudyInput, views = runViews(input)): StudyData
         label,
         labels,
         about,
-        ...{ loadModel, require, timesCapacityOf, events },
+        ...{ loadModel, require, events },
+        timesCapacityOf: timesCapacityOf && labelOf(plan.variants, timesCapacityOf),
         roundTripMs: roundTripOf(cells),
         cells: cells.map(({ variant, load }) => ({ variant, load })),
       }),

@@ -79,7 +79,10 @@ export function layoutFaults(page: Page): Promise<string[]> {
     const cutOff = all.filter(
       (each) => getComputedStyle(each).textOverflow === 'ellipsis' && each.scrollWidth > each.clientWidth,
     );
-    return [...ids.filter((id, at) => ids.indexOf(id) < at), ...cutOff.map(({ textContent }) => textContent)];
+    return [
+      ...ids.filter((id, at) => ids.indexOf(id) < at),
+      ...cutOff.flatMap(({ textContent }) => textContent || []),
+    ];
   });
 }
 

@@ -89,7 +89,7 @@ test('a repetition of zero leaves both figures, and no ratio', () => {
   expect(found(beats('a', 'b'), rps('a', thrice(1000)), rps('b', [300, 0, 150]))).toEqual({
     figures: 'throughput was 1,000 req/s for a cache, against 150 req/s for b',
     remarks:
-      'For b, a repetition measured zero, which makes any ratio arbitrary. So the test could not decide it.',
+      'For b, this figure was zero in a repetition, so the size of the ratio means nothing. So the test could not decide it.',
   });
 });
 

@@ -89,7 +89,7 @@ function needOf(test: TestResult): string {
   if (kind === 'equals') return `the two to be within ${percent(max! - 1)}`;
   if (kind === 'value') return `it to be ${describeThreshold(test)}`;
   if (min === undefined || max !== undefined) return `a ratio ${describeThreshold(test)}`;
-  return `the first to be over ${min < 1 ? percent(min) : `${formatNumber(min)} times`} as good`;
+  return `the first of the two to be over ${min < 1 ? percent(min) : `${formatNumber(min)} times`} as good`;
 }
 
 /** The judge puts a small number in place of a zero, so its ratio is not that of the figures shown. */
@@ -111,7 +111,8 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
       ({ variant, collectingPct }) =>
         collectingPct && `For ${label(variant)}, ${describeCollecting(collectingPct)}.`,
     ),
-    zero && `For ${label(zero.variant)}, a repetition measured zero, which makes any ratio arbitrary.`,
+    zero &&
+      `For ${label(zero.variant)}, this figure was zero in a repetition, so the size of the ratio means nothing.`,
     pairs === 1 && 'That is from one repetition.',
     whyNotTheQuotient(test, sides),
   ].filter((remark) => typeof remark === 'string');

@@ -28,10 +28,14 @@ export function plainLabel({ label, terms }: Test, study: Parameters<typeof vari
   const [metric, ...rest] = label.split(': ');
   const worded = rest
     .join(': ')
-    .replace(/(on )?([a-z\d-]+)/g, (all, on: string | undefined, name: string) => {
-      const term = terms.find(({ scenario, variant }) => name === (on ? scenario : variant));
-      if (!term) return all;
-      return on ? `under ${labelOf(study.scenarios, name)}` : variantLabel(study, term.scenario, name);
-    });
+    .replace(
+      /(?<=the capacity of )([a-z\d-]+)|(on )?([a-z\d-]+)/g,
+      (all, paced?: string, on?: string, name = '') => {
+        if (paced) return labelOf(study.variants, paced);
+        const term = terms.find(({ scenario, variant }) => name === (on ? scenario : variant));
+        if (!term) return all;
+        return on ? `under ${labelOf(study.scenarios, name)}` : variantLabel(study, term.scenario, name);
+      },
+    );
   return worded ? `${metric}: ${worded}` : label;
 }

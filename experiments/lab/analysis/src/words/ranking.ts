@@ -9,8 +9,7 @@ export const UNRANKED_WORDS: Record<Unranked, string> = {
   'not-measured': 'not measured',
 };
 
-export const RANKS_EXPLAINED =
-  'A rank is one more than the number that are clearly better, so those that cannot be told apart share one.';
+export const RANKS_EXPLAINED = 'Those that are too close to tell apart share a rank.';
 
 /** "2", or "=2" where another has that rank too. */
 export function describeRank(
