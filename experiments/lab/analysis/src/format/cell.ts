@@ -38,14 +38,19 @@ export function wordedFor({ selfDriving }: Plan, text: string): string {
     .replace('Server', 'Program');
 }
 
+/** Every test of every run asks. */
+const metricsByPlan = new WeakMap<Plan, Record<string, Metric>>();
+
 /** The lab's metrics and the study's own. */
 export function metricsOf(plan: Plan): Record<string, Metric> {
+  const known = metricsByPlan.get(plan);
+  if (known) return known;
   const labs = Object.entries(METRICS).map(([name, { about, unit, better }]): [string, Metric] => [
     name,
     { about: wordedFor(plan, about), unit: wordedFor(plan, unit), better },
   ]);
-  return Object.fromEntries([
-    ...labs,
-    ...plan.metrics.map((metric): [string, Metric] => [metric.name, metric]),
-  ]);
+  const own = plan.metrics.map((metric): [string, Metric] => [metric.name, metric]);
+  const all = Object.fromEntries([...labs, ...own]);
+  metricsByPlan.set(plan, all);
+  return all;
 }

@@ -52,7 +52,8 @@ function latencyProblem({ values, lowerBounds }: Row): string | undefined {
     for (const name of order) {
       const value = values[name];
       if (value === undefined || lowerBounds.includes(name)) continue;
-      if (previous && previous.value > value * (1 + HISTOGRAM_ERROR) + slackMs(previous.value, value)) {
+      const excessMs = (previous?.value ?? 0) - value * (1 + HISTOGRAM_ERROR);
+      if (previous && excessMs > 0 && excessMs > slackMs(previous.value, value)) {
         return `${previous.name} is ${previous.value}, above ${name} at ${value}`;
       }
       previous = { name, value };

@@ -43,8 +43,12 @@ function layoutOf({ info: { cpuSets, hosts = [] } }: Judged): string {
   ]);
 }
 
-function toolsOf({ info }: Judged, { terms }: Test): string {
-  return JSON.stringify(terms.map(({ variant }) => info.variantVersions?.[variant]));
+function haveSameTools(a: Judged, b: Judged, { terms }: Test): boolean {
+  return terms.every(({ variant }) => {
+    const [first = {}, second = {}] = [a, b].map(({ info }) => info.variantVersions?.[variant]);
+    const names = Object.keys(first);
+    return names.length === Object.keys(second).length && names.every((name) => first[name] === second[name]);
+  });
 }
 
 function whyAlone({ info: { profile, source } }: Judged): string | undefined {
@@ -69,7 +73,7 @@ export function whyNotPooled(run: Judged, other: Judged, test: Test): string | u
   if (different) return different;
   if (cpuModelOf(other) !== cpuModelOf(run)) return 'another CPU model';
   if (layoutOf(other) !== layoutOf(run)) return 'another layout of CPUs';
-  return toolsOf(other, test) === toolsOf(run, test) ? undefined : 'other tool versions';
+  return haveSameTools(run, other, test) ? undefined : 'other tool versions';
 }
 
 /** `run` and those of `others` that add to it, oldest first. A run that is stored twice counts once. */

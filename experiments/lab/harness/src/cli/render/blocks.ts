@@ -2,7 +2,7 @@
  * Headings, lists and tables, as plain text or Markdown. Each takes plain text and escapes it, so callers write no
  * markup and escape nothing. Only `paragraphs` takes finished blocks.
  */
-import Table from 'cli-table3';
+import stringWidth from 'string-width';
 import { oneLine, printable } from '#analysis';
 
 export type Format = 'text' | 'markdown';
@@ -14,10 +14,6 @@ export interface Column {
 
 export const left = (title: string): Column => ({ title, align: 'left' });
 export const right = (title: string): Column => ({ title, align: 'right' });
-
-const BORDERS = ['top', 'bottom', 'left', 'right'].flatMap((side) => [side, `${side}-mid`]);
-const CORNERS = ['top-left', 'top-right', 'bottom-left', 'bottom-right', 'mid', 'mid-mid'];
-const NO_LINES = { ...Object.fromEntries([...BORDERS, ...CORNERS].map((name) => [name, ''])), middle: '  ' };
 
 /** Text, or pieces of text of which some are stressed. */
 type Inline = string | readonly (string | { strong: string })[];
@@ -67,14 +63,13 @@ export function table(columns: readonly Column[], rows: readonly string[][], for
     const rule = columns.map(({ align }) => (align === 'right' ? '---:' : '---'));
     return [head, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
   }
-  const text = new Table({
-    head,
-    chars: NO_LINES,
-    colAligns: columns.map(({ align }) => align),
-    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
-  });
-  text.push(...body);
-  return text.toString().replace(/^/gm, '  ').replace(/ +$/gm, '');
+  const lines = [head, ...body];
+  const widths = columns.map((_, at) => Math.max(...lines.map((cells) => stringWidth(cells[at] ?? ''))));
+  const padded = (cell: string, at: number): string => {
+    const gap = ' '.repeat(widths[at]! - stringWidth(cell));
+    return `  ${columns[at]!.align === 'right' ? gap + cell : cell + gap}`;
+  };
+  return lines.map((cells) => cells.map(padded).join('').trimEnd()).join('\n');
 }
 
 /** Blocks with a blank line between them, leaving out empty ones. */
