@@ -192,9 +192,9 @@ ranking:
     - { title: Memory, scenario: busy, metric: rss_mb }
     - { title: Capacity, scenario: capacity, metric: capacity_rps }
     - { title: Everyday p99, scenario: everyday, metric: p99_ms }
-    - { title: First reply, scenario: cold, metric: first_reply_s }
+    - { title: Start-up time, scenario: cold, metric: first_reply_s }
     - {
-        title: 'Product reads in time, with pricing slow',
+        title: Unrelated reads beside a slow dependency,
         scenario: slow-downstream,
         metric: get_product_goodput_rps,
       }

@@ -58,7 +58,7 @@ export function stageFields(index: number, { poolOf }: StageChoices = {}): Field
     empty: 'Empty if there is no pool',
   };
   const fields: Field[] = [
-    { key: 'roundTrips', label: 'Round trips per request', initial: '1' },
+    { key: 'roundTrips', label: 'Round trips', initial: '1' },
     { key: 'latencyMs', label: 'Latency of each (ms)', initial: index === 0 ? '20' : '50' },
     { key: 'share', label: 'Share of requests (%)', initial: '100', most: 100 },
     ...(poolOf === undefined ? [pool] : []),

@@ -114,8 +114,9 @@ export function Marks({ groups }: { groups: PlotGroup[] }): ReactNode {
           ? 'A ring is the original’s effect, and a dot ours'
           : 'A dot is the effect that we measured'}
         , with its <Link to={glossaryLink('95-interval')}>interval</Link>. The claim needs a result in the
-        shaded range. 1× means equal, and above it the side that the claim names first did better. A claim
-        about a limit has that limit at 1×. An effect past either end is drawn at that end.{' '}
+        shaded range. Above 1×, the side that the claim names first did better, even where better means less.
+        Where a claim names a figure, such as 1 ms, that is 1×. An effect past either end is drawn at that
+        end.{' '}
         {claims.some((claim) => claim.verdict !== 'not-measured' && !markOf(claim).ours) &&
           'Where a dot is missing, the run gave no sound ratio.'}
       </figcaption>
