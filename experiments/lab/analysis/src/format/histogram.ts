@@ -20,14 +20,18 @@ export const QUANTILES: Record<string, number> = {
 };
 
 /** Gives a quantile of the merged histograms, or of all but the one at `leftOut`. They are sorted only once. */
-export function quantileFinder(histograms: readonly Histogram[], quantile: number): (leftOut?: number) => number {
+export function quantileFinder(
+  histograms: readonly Histogram[],
+  quantile: number,
+): (leftOut?: number) => number {
   const buckets = histograms
     .flatMap((histogram, owner) => histogram.map(([ms, count]) => ({ ms, count, owner })))
     .sort((a, b) => a.ms - b.ms);
   const totals = histograms.map((histogram) => sum(histogram.map(([, count]) => count)));
   return (leftOut = -1) => {
     let left = quantile * (sum(totals) - (totals[leftOut] ?? 0));
-    return (buckets.find(({ count, owner }) => owner !== leftOut && (left -= count) <= 0) ?? buckets.at(-1)!).ms;
+    return (buckets.find(({ count, owner }) => owner !== leftOut && (left -= count) <= 0) ?? buckets.at(-1)!)
+      .ms;
   };
 }
 

@@ -35,9 +35,7 @@ const ROW_NAME = ['variant', 'repetition', 'scenario', 'load'] as const;
 /** Undefined unless every row has its histogram. */
 function histogramsOf({ histograms = [] }: Measured, rows: readonly Row[]): Histogram[] | undefined {
   const found = rows.map(
-    (row) =>
-      histograms.find((each) => ROW_NAME.every((key) => each[key] === row[key]))
-        ?.histogram ?? [],
+    (row) => histograms.find((each) => ROW_NAME.every((key) => each[key] === row[key]))?.histogram ?? [],
   );
   return found.every((histogram) => histogram.length > 0) ? found : undefined;
 }
