@@ -4,6 +4,7 @@ import {
   type Entry,
   type Plan,
   type Runner,
+  areSameTests,
   describeThreshold,
   describeCpu,
   labelOf,
@@ -25,7 +26,7 @@ function runOf({ run, changes }: Entry): HistoryRun {
 /** A verdict that was reached by other tests says nothing of today's claim. */
 export function hadOtherTests({ results }: Entry, { name, tests }: Claim): boolean {
   const then = results.find(({ claim }) => claim === name);
-  return then !== undefined && then.tests.map(testKey).join() !== tests.map(testKey).join();
+  return then !== undefined && !areSameTests(then.tests, tests);
 }
 
 function claimOf(now: Claim, history: Entry[], today: Plan): HistoryClaim {

@@ -27,7 +27,7 @@ export * from './judge/flags.ts';
 export * from './judge/headline.ts';
 export type { Outcome, TestResult } from './judge/judge-test.ts';
 export * from './judge/judge.ts';
-export { runsBefore, testKey } from './judge/pool.ts';
+export { areSameTests, runsBefore, testKey } from './judge/pool.ts';
 export { CLOSE, MAX_PAIRS, MIN_PAIRS, questionOf } from './judge/rule.ts';
 export * from './judge/simulate.ts';
 export { geometricInterval, isTooWide, type Interval } from './judge/statistics.ts';

@@ -5,6 +5,9 @@ import { type Judged, byStart } from '../format/run.ts';
 /** Equal where two tests measure the same thing against the same thresholds, however they are worded. */
 export const testKey = ({ id, min, max }: Test): string => `${id} ${min} ${max}`;
 
+export const areSameTests = (a: readonly Test[], b: readonly Test[]): boolean =>
+  a.map(testKey).join() === b.map(testKey).join();
+
 function hasTest({ info }: Judged, test: Test): boolean {
   return info.plan.claims.some((claim) =>
     [claim, ...claim.controls].some(({ tests }) =>

@@ -3,7 +3,7 @@ import { hasTodaysHashes, librariesOf } from '../format/older-runs.ts';
 import type { PlanVariant } from '../format/plan.ts';
 import { type Run, type RunInfo, byStart } from '../format/run.ts';
 import { isDecided, judge, type ClaimResult, type Verdict } from '../judge/judge.ts';
-import { testKey } from '../judge/pool.ts';
+import { areSameTests } from '../judge/pool.ts';
 
 export interface Entry<R extends Run = Run> {
   run: R;
@@ -52,7 +52,7 @@ export function flippedFrom<R extends Run>(
   for (const entry of history.slice(0, position).reverse()) {
     const then = resultIn(entry);
     if (!then || !isDecided(then.verdict) || (isTrial(entry.run) && !isTrial(run))) continue;
-    const sameTests = then.tests.map(testKey).join() === now.tests.map(testKey).join();
+    const sameTests = areSameTests(then.tests, now.tests);
     return sameTests && then.verdict !== now.verdict ? { run: entry.run, verdict: then.verdict } : undefined;
   }
   return undefined;

@@ -44,20 +44,14 @@ interface Section {
 }
 
 /** Reads the rest of each run whose figures are printed. Where that is damaged, the next best run takes its place. */
-function withShownRunsWhole(runs: StoredRun[], whole: StoredRun[] = []): StoredRun[] {
-  const next = headlines(runs)
-    .flatMap(({ run, supplements, standing }) => [
-      run,
-      standing?.run ?? run,
-      ...supplements.map((each) => each.run),
-    ])
-    .filter((run) => !whole.includes(run));
-  if (next.length === 0) return runs;
-  const read = new Map([...new Set(next)].map((run) => [run, readSoundRuns([run.dir])]));
-  const sound = runs.flatMap((run) => read.get(run) ?? run);
-  return sound.length === runs.length
-    ? sound
-    : withShownRunsWhole(sound, [...whole, ...[...read.values()].flat()]);
+function withShownRunsWhole(runs: StoredRun[]): StoredRun[] {
+  const inReport = headlines(runs).flatMap(({ run, supplements, standing }) => [
+    run,
+    standing?.run,
+    ...supplements.map((each) => each.run),
+  ]);
+  const sound = runs.flatMap((run) => (inReport.includes(run) ? readSoundRuns([run.dir]) : run));
+  return sound.length === runs.length ? sound : withShownRunsWhole(sound);
 }
 
 function sectionsOf({ name, runs: stored }: StoredStudy, dataDirs: string[]): Section[] {
