@@ -1,6 +1,7 @@
 /** Claims, put into words by the analysis code. */
 import {
   type Claim,
+  type Found,
   type FullResult,
   type Metric,
   type OriginalFigure,
@@ -10,6 +11,7 @@ import {
   type Test,
   type TestResult,
   describeThreshold,
+  describeDirection,
   describeEffect,
   describeFound,
   describeResult,
@@ -64,7 +66,7 @@ function declaredTest(test: Test, { metrics, original, today }: ClaimContext): T
   };
 }
 
-function measuredTest(result: TestResult, withheld: boolean, today: Plan): Partial<TestView> {
+function measuredTest(result: TestResult, withheld: boolean, today: Plan, found?: Found): Partial<TestView> {
   const { ratio, outcome, terms } = result;
   const judged = withheld ? {} : { outcome: OUTCOMES[outcome] };
   if (result.disturbed) return { ...judged, effect: describeResult(result) };
@@ -77,8 +79,10 @@ function measuredTest(result: TestResult, withheld: boolean, today: Plan): Parti
     ...judged,
     amount: effectAmount(result),
     bound: result.bound,
-    effect: describeEffect({ ...result, overloaded }),
-    shortEffect: describeSize({ ...result, overloaded }),
+    effect: found?.hasZero
+      ? `${describeDirection(result)} (one side was zero)`
+      : describeEffect({ ...result, overloaded }),
+    shortEffect: (overloaded || found?.hasZero ? describeDirection : describeSize)(result),
   };
 }
 
@@ -97,11 +101,14 @@ function basisOf({
 export function claimView(claim: Claim, context: ClaimContext, judgement?: Judgement): ClaimView {
   const { result, run, withheld = false } = judgement ?? {};
   const scenarios = new Set(claim.tests.map(({ terms }) => terms[0]!.scenario));
-  const view = (test: Test, measured: TestResult | undefined): TestView => ({
-    ...declaredTest(test, context),
-    ...(measured && measuredTest(measured, withheld, context.today)),
-    found: measured && describeFound(measured, run!, context.today, scenarios.size > 1),
-  });
+  function view(test: Test, measured: TestResult | undefined): TestView {
+    const found = measured && describeFound(measured, run!, context.today, scenarios.size > 1);
+    return {
+      ...declaredTest(test, context),
+      ...(measured && measuredTest(measured, withheld, context.today, found)),
+      found,
+    };
+  }
   // A control is not held to its test's threshold.
   const withoutThreshold = (measured?: TestResult) =>
     measured && { ...measured, min: undefined, max: undefined };

@@ -31,6 +31,7 @@ export { areSameTests, runsBefore, testKey } from './judge/pool.ts';
 export { CLOSE, MAX_PAIRS, MIN_PAIRS, questionOf } from './judge/rule.ts';
 export * from './judge/simulate.ts';
 export { geometricInterval, isTooWide, type Interval } from './judge/statistics.ts';
+export * from './memoize.ts';
 export * from './summary/bands.ts';
 export * from './summary/baselines.ts';
 export * from './summary/ceiling.ts';

@@ -10,7 +10,7 @@ import {
   judge,
   summarize,
 } from '../src/index.ts';
-import { type CellSpec, beats, buildRun } from './fixtures.ts';
+import { type CellSpec, beats, buildRun, claimOf } from './fixtures.ts';
 
 /** What a profiler would give, on average, of functions with these costs. */
 function profileOf(costsUs: Record<string, number>, samples = 1500): Costs & { cpuUs: number } {
@@ -147,6 +147,14 @@ describe('waiting', () => {
     expect(said(refusing(300))).toEqual([]);
   });
 
+  test.each([
+    ['mean_ms', ['c']],
+    ['rss_mb', undefined],
+  ])('explains a claim about %s: %j', (metric, claims) => {
+    const run = buildRun({ cells, claims: [claimOf('c', [beats('before', 'after', metric)])] });
+    expect(explanationsOf(run)[0]?.claims).toEqual(claims);
+  });
+
   test('blames no service that does not account for it', () => {
     expect(said(timed(0.5))[0]).toContain('None of its services accounts for that.');
   });
@@ -154,9 +162,19 @@ describe('waiting', () => {
   test.each([
     { mean_ms: 2.8, cpu_us_per_op: 120, server_cpu_pct: 80 },
     { mean_ms: 1000, cpu_us_per_op: 250, server_cpu_pct: 96 },
-  ])('is not the cause where requests queue for a CPU that has more to do: %j', (after) => {
+    { mean_ms: 3, cpu_us_per_op: 100, server_cpu_pct: 99 },
+  ])('is not the cause where requests queue for the CPU: %j', (after) => {
     const before = { mean_ms: 2, cpu_us_per_op: 100, server_cpu_pct: 67 };
     expect(said(buildRun({ cells: pairOf(before, after) }))).toEqual([]);
+  });
+
+  test('is not the cause where a burst queues behind its own work', () => {
+    const cells = pairOf(
+      { mean_ms: 5, cpu_us_per_op: 100, server_cpu_pct: 10 },
+      { mean_ms: 10, cpu_us_per_op: 200, server_cpu_pct: 20 },
+    );
+    expect(said(buildRun({ cells }))).toEqual([expect.stringContaining('waiting')]);
+    expect(said(buildRun({ cells: cells.map((cell) => ({ ...cell, loadModel: 'burst' })) }))).toEqual([]);
   });
 });
 

@@ -39,6 +39,14 @@ test("a side has its chart's figure, and says why the two do not divide to the r
   });
 });
 
+test('figures that divide to the ratio only before they are rounded say so too', () => {
+  expect(found(beats('a', 'b'), rps('a', [460, 575.5, 720]), rps('b', [84, 104.9, 131]))).toMatchObject({
+    figures: 'throughput was 580 req/s for a cache, against 100 req/s for b',
+    words: '5.49 times as high',
+    remarks: expect.stringContaining('not quite that of these rounded figures'),
+  });
+});
+
 test.each([
   ['throughput_rps', 410, '4.1 times as high'],
   ['throughput_rps', 80, '20% lower'],

@@ -124,6 +124,15 @@ test('a released plan gets ids and typed fields on reading', () => {
   expect(typed(plan)[1]).toContainEqual([170, [170]]);
 });
 
+test.each(['20270102T085448Z-986a', '20270102T053529Z-e58b'])(
+  'every variant of %s gets a new hash on reading',
+  (id) => {
+    const { dir, info } = runs.find((run) => run.info.id === id)!;
+    const stored = readFileSync(path.join(dir, 'run.json'), 'utf8');
+    expect(info.plan.variants.filter(({ hash }) => stored.includes(hash))).toEqual([]);
+  },
+);
+
 test.each(Object.entries<string[]>(released('flags')))('%s keeps its flags', async (command, flags) => {
   const { status, stdout } = await cli(...command.split(' '), '--help');
   expect(status).toBe(0);

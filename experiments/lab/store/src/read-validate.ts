@@ -12,7 +12,7 @@ import {
   parseFile,
 } from './read-files.ts';
 import { inspectRun } from './read-run.ts';
-import { readStacks, stacksIn } from './stacks.ts';
+import { checkStacks } from './stacks.ts';
 
 export interface Validation {
   /** Runs, calibrations and lone files. */
@@ -42,7 +42,7 @@ function checkPlace(dir: string, expected: [top: string, ...names: string[]], wa
 
 function checkRunFolder(dir: string, walked: string): DataError[] {
   const { run, problems } = inspectRun(dir);
-  for (const profiled of stacksIn(dir)) readStacks(dir, profiled);
+  checkStacks(dir);
   const { plan, runner, id } = run.info;
   return [...problems, ...checkPlace(dir, ['runs', plan.experiment, runner, id], walked)];
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import { readFileSync } from 'node:fs';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { type CellName, type Frame, parseStacks } from '#analysis';
+import { type CellName, type Frame, parseStacks, splitStacks } from '#analysis';
 import { shown } from './paths.ts';
 import { entriesOf, fileError } from './read-files.ts';
 
@@ -24,13 +24,20 @@ export function stacksIn(runDir: string): CellName[] {
   });
 }
 
-export function readStacks(runDir: string, profiled: CellName): Frame {
+function unpack(runDir: string, profiled: CellName): [text: string, file: string] {
   const file = path.join(runDir, stacksFile(profiled));
-  let text: string;
   try {
-    text = gunzipSync(readFileSync(file), { maxOutputLength: MOST_BYTES }).toString();
+    return [gunzipSync(readFileSync(file), { maxOutputLength: MOST_BYTES }).toString(), shown(file)];
   } catch (error) {
     throw fileError(file, `it cannot be unpacked (${(error as Error).message})`);
   }
-  return parseStacks(text, shown(file));
+}
+
+export function readStacks(runDir: string, profiled: CellName): Frame {
+  return parseStacks(...unpack(runDir, profiled));
+}
+
+/** Throws where one of a run's files is damaged. */
+export function checkStacks(runDir: string): void {
+  for (const profiled of stacksIn(runDir)) splitStacks(...unpack(runDir, profiled));
 }

@@ -57,9 +57,8 @@ function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
           {claim.label} {claim.confirmation && <small className={shared.muted}>({claim.confirmation})</small>}
         </span>
         <span className={shared.unseen}>. {words}</span>
-        {/* Without the reason in brackets that an overload has. */}
         <span className={styles.effect} aria-hidden="true" data-effect>
-          {shortEffect?.replace(/ \(.*/, '')}
+          {shortEffect}
         </span>
         <Track mark={mark} />
       </Link>

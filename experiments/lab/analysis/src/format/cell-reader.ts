@@ -12,44 +12,50 @@ export const NUMBER_PATTERNS: Record<Mark, RegExp> = {
 
 function readAs(text: string, mark: Mark): number | undefined {
   if (!NUMBER_PATTERNS[mark].test(text)) return undefined;
-  const value = Number(text.replace(mark === '.' ? /[,\s'’]/g : /[.\s'’]/g, '').replace(',', '.'));
+  const value = Number(
+    mark === '.' ? text.replace(/[,\s'’]/g, '') : text.replace(/[.\s'’]/g, '').replace(',', '.'),
+  );
   return Number.isFinite(value) ? value : undefined;
 }
 
-function settleMark(table: Table, columns: readonly string[]): Mark | undefined {
-  let first: { mark: Mark; text: string; line: number } | undefined;
+interface Evidence {
+  mark: Mark;
+  text: string;
+  line: number;
+}
+
+/** The first number that can be read with only one of the two marks. */
+function firstUnambiguous(table: Table, columns: readonly string[]): Evidence | undefined {
   for (const record of table.records) {
     for (const column of columns) {
       const text = cellOf(table, record, column);
-      if (text === '') continue;
       const point = NUMBER_PATTERNS['.'].test(text);
-      if (point === NUMBER_PATTERNS[','].test(text)) continue;
-      const mark = point ? '.' : ',';
-      first ??= { mark, text, line: record.line };
-      if (mark !== first.mark) {
-        const cause = `${column} is ${quoted(text)}, but line ${first.line} has ${quoted(first.text)}`;
-        throw recordError(table, record, cause, 'Use one decimal mark throughout the file.');
-      }
+      if (point !== NUMBER_PATTERNS[','].test(text))
+        return { mark: point ? '.' : ',', text, line: record.line };
     }
   }
-  return first?.mark;
+  return undefined;
 }
 
 export class CellReader {
   private readonly table: Table;
-  private readonly mark: Mark | undefined;
+  private readonly evidence: Evidence | undefined;
 
   constructor(table: Table, numericColumns: readonly string[]) {
     this.table = table;
-    this.mark = settleMark(table, numericColumns);
+    this.evidence = firstUnambiguous(table, numericColumns);
+  }
+
+  private refuse(record: TableRecord, column: string, cause: string, advice: string): never {
+    throw recordError(this.table, record, `${column} ${cause}`, advice);
   }
 
   text(record: TableRecord, column: string): string {
     const text = cellOf(this.table, record, column);
-    const refuse = (cause: string, advice: string): Error =>
-      recordError(this.table, record, `${column} ${cause}`, advice);
-    if (text === '') throw refuse('is empty', 'Fill it in, or remove the row if it is not data.');
-    if (text.includes('\uFFFD')) throw refuse('is not UTF-8 text', 'Save the file as "CSV UTF-8".');
+    if (text === '')
+      this.refuse(record, column, 'is empty', 'Fill it in, or remove the row if it is not data.');
+    if (text.includes('\uFFFD'))
+      this.refuse(record, column, 'is not UTF-8 text', 'Save the file as "CSV UTF-8".');
     return text;
   }
 
@@ -67,21 +73,27 @@ export class CellReader {
 
   number(record: TableRecord, column: string): number {
     const text = this.text(record, column);
-    const refuse = (cause: string, advice: string): Error =>
-      recordError(this.table, record, `${column} is ${quoted(text)}, ${cause}`, advice);
+    const refuse = (cause: string, advice: string): never =>
+      this.refuse(record, column, `is ${quoted(text)}, ${cause}`, advice);
+    const { evidence, table } = this;
     // Between commas, a point is the format's own decimal mark and needs no other evidence.
-    const mark = this.mark ?? (this.table.delimiter === ',' && !text.includes(',') ? '.' : undefined);
+    const mark = evidence?.mark ?? (table.delimiter === ',' && !text.includes(',') ? '.' : undefined);
     const value = readAs(text, mark ?? '.');
     if (value === undefined) {
-      throw refuse('which is not a number', 'Write a plain decimal, or nothing where nothing was measured.');
+      return evidence && readAs(text, mark === '.' ? ',' : '.') !== undefined
+        ? refuse(
+            `but line ${evidence.line} has ${quoted(evidence.text)}`,
+            'Use one decimal mark throughout the file.',
+          )
+        : refuse('which is not a number', 'Write a plain decimal, or nothing where nothing was measured.');
     }
     if (mark === undefined && value !== readAs(text, ',')) {
-      throw refuse(
+      refuse(
         `which may mean ${value} or ${readAs(text, ',')}`,
         'Save the file with commas between cells, a point for decimals and no thousands separators.',
       );
     }
-    if (value < 0) throw refuse('but cannot be negative', 'Correct it.');
+    if (value < 0) refuse('but cannot be negative', 'Correct it.');
     return value;
   }
 }

@@ -1,4 +1,5 @@
 /** A cell is one variant in one scenario at one load. Its rows are its repetitions. */
+import { memoize } from '../memoize.ts';
 import type { Plan } from './plan.ts';
 import { METRICS, type Metric, type Row } from './row.ts';
 
@@ -38,19 +39,12 @@ export function wordedFor({ selfDriving }: Plan, text: string): string {
     .replace('Server', 'Program');
 }
 
-/** Every test of every run asks. */
-const metricsByPlan = new WeakMap<Plan, Record<string, Metric>>();
-
 /** The lab's metrics and the study's own. */
-export function metricsOf(plan: Plan): Record<string, Metric> {
-  const known = metricsByPlan.get(plan);
-  if (known) return known;
+export const metricsOf = memoize((plan: Plan): Record<string, Metric> => {
   const labs = Object.entries(METRICS).map(([name, { about, unit, better }]): [string, Metric] => [
     name,
     { about: wordedFor(plan, about), unit: wordedFor(plan, unit), better },
   ]);
   const own = plan.metrics.map((metric): [string, Metric] => [metric.name, metric]);
-  const all = Object.fromEntries([...labs, ...own]);
-  metricsByPlan.set(plan, all);
-  return all;
-}
+  return Object.fromEntries([...labs, ...own]);
+}, new WeakMap());

@@ -1,5 +1,6 @@
 /** The JSON files of the format, read. */
-import type { z } from 'zod';
+import * as z from 'zod';
+import { memoize } from '../memoize.ts';
 import { calibrationSchema } from './calibration.ts';
 import { causesSchema } from './causes.ts';
 import { DataError, RESTORE, refuseOversize } from './data-error.ts';
@@ -11,6 +12,9 @@ import { profilesSchema, waitsSchema } from './profiles.ts';
 import { FORMAT_VERSION, runInfoSchema } from './run.ts';
 import { searchesSchema } from './search.ts';
 import { timelinesSchema } from './timeline.ts';
+
+/** A compiled schema checks a sound file several times faster. */
+const compiled = memoize((schema: z.ZodType) => z.compile(schema));
 
 function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {
   refuseOversize(source.length, file);
@@ -35,7 +39,7 @@ function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): 
 }
 
 function parserOf<T>(schema: z.ZodType<T>): (text: string, file: string) => T {
-  return (text, file) => parseVersioned(text, file, schema);
+  return (text, file) => parseVersioned(text, file, compiled(schema) as typeof schema);
 }
 
 export const parseRunInfo = parserOf(runInfoSchema.transform(upgradeRun));

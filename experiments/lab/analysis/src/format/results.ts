@@ -87,7 +87,8 @@ type PlanNames = { experiment: string } & Record<
 export function parseResults(text: string, file: string, plan?: PlanNames): Row[] {
   const table = readTable(text, file, { required: REQUIRED_COLUMNS, foreign: FOREIGN });
   const metrics = [...Object.keys(METRICS), ...(plan?.metrics.map(({ name }) => name) ?? [])];
-  const read = new CellReader(table, ['load', 'repetition', ...metrics]);
+  const present = metrics.filter((name) => table.columns.has(columnName(name)));
+  const read = new CellReader(table, ['load', 'repetition', ...present]);
   const firstLines = new Map<string, number>();
 
   const rows = table.records.map((record): Row => {
@@ -102,7 +103,7 @@ export function parseResults(text: string, file: string, plan?: PlanNames): Row[
       values: {},
       lowerBounds: readLowerBounds(table, record, metrics),
     };
-    for (const name of metrics) {
+    for (const name of present) {
       const value = read.optionalNumber(record, name);
       if (value !== undefined) row.values[name] = value;
     }

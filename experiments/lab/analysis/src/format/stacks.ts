@@ -11,24 +11,34 @@ export interface Frame {
 export const ownSamples = ({ value, children }: Frame): number =>
   children.reduce((left, child) => left - child.value, value);
 
-export function parseStacks(text: string, file: string): Frame {
-  const root: Frame = { name: 'all', value: 0, children: [] };
-  for (const [index, line] of text.split(/\r?\n/).entries()) {
-    if (line === '') continue;
+/** Each line's stack and count. Checking a file takes no more than this. */
+export function splitStacks(text: string, file: string): [stack: string, samples: number][] {
+  const stacks = text.split('\n').flatMap((saved, index): [string, number][] => {
+    const line = saved.trimEnd();
+    if (line === '') return [];
     const gap = line.lastIndexOf(' ');
     const count = line.slice(gap + 1);
     if (gap < 1 || !/^\d+$/.test(count))
       throw new DataError(file, index + 1, 'a stack must end with a space and its count of samples', RESTORE);
+    return [[line.slice(0, gap), Number(count)]];
+  });
+  if (stacks.every(([, samples]) => samples === 0))
+    throw new DataError(file, undefined, 'there is no sample', RESTORE);
+  return stacks;
+}
+
+export function parseStacks(text: string, file: string): Frame {
+  const root: Frame = { name: 'all', value: 0, children: [] };
+  for (const [stack, samples] of splitStacks(text, file)) {
     let frame = root;
-    root.value += Number(count);
-    for (const name of line.slice(0, gap).split(';')) {
+    root.value += samples;
+    for (const name of stack.split(';')) {
       let child = frame.children.find((each) => each.name === name);
       if (!child) frame.children.push((child = { name, value: 0, children: [] }));
-      child.value += Number(count);
+      child.value += samples;
       frame = child;
     }
   }
-  if (root.value === 0) throw new DataError(file, undefined, 'there is no sample', RESTORE);
   return root;
 }
 

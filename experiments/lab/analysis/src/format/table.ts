@@ -133,6 +133,7 @@ function checkHeader(header: Header, lines: string[], kind: TableKind, file: str
 function readRecords(body: string, header: Header, file: string, repair: string): TableRecord[] {
   const { names, delimiter } = header;
   const records: TableRecord[] = [];
+  const hasSeveralColumns = names.filter(Boolean).length > 1;
   let nextLine = header.index + 2;
   Papa.parse<string[]>(body, {
     delimiter,
@@ -146,7 +147,7 @@ function readRecords(body: string, header: Header, file: string, repair: string)
       const cells = data.map((cell) => cell.trim());
       // Joined exports repeat their header. In a lone column, that word is a value like any other.
       const repeatsHeader =
-        names.filter(Boolean).length > 1 && names.every((name, at) => columnName(cells[at] ?? '') === name);
+        hasSeveralColumns && names.every((name, at) => columnName(cells[at] ?? '') === name);
       if (repeatsHeader || !cells.some(Boolean)) return;
       const counts = `the header has ${names.length} cells and this row ${cells.length}`;
       if (cells.length <= names.findLastIndex(Boolean)) {

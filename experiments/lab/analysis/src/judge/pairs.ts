@@ -3,6 +3,7 @@ import { type CellName, cellKey, metricsOf, rowsByCell } from '../format/cell.ts
 import type { PlanMetric, Term, Test } from '../format/plan.ts';
 import { type Metric, type Row, type Status, isFailed } from '../format/row.ts';
 import type { Judged } from '../format/run.ts';
+import { memoize } from '../memoize.ts';
 import { combine, invert, positiveReading, reading, type Reading } from './bound.ts';
 import { failsMore } from './failing.ts';
 import { boundOf, isDisturbed, isUnusable, statusFor, statusesInPair } from './flags.ts';
@@ -33,12 +34,11 @@ export interface Pairs {
   failed: string[];
 }
 
-const cellsByRows = new WeakMap<readonly Row[], Map<string, Row[]>>();
+/** A run is judged many times over, so it is sorted into cells only once. */
+const cellsOf = memoize(rowsByCell, new WeakMap());
 
-/** A cell's rows. A run is judged many times over, so it is sorted into cells only once. */
 export function rowsOf({ rows }: Judged, cell: CellName): Row[] {
-  if (!cellsByRows.has(rows)) cellsByRows.set(rows, rowsByCell(rows));
-  return cellsByRows.get(rows)!.get(cellKey(cell)) ?? [];
+  return cellsOf(rows).get(cellKey(cell)) ?? [];
 }
 
 /** Measures of completed work, whose zero says only that the window was too short to see one. */

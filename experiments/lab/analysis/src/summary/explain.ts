@@ -20,6 +20,8 @@ import { type Waiting, waitingOf } from './waiting.ts';
 /** A latency differs by this factor, with an interval that leaves out 1. From one pair, it takes the square. */
 const NOTABLE_LATENCY = 1.1;
 const LATENCY = /^(mean|p\d+)_ms$/;
+/** Where the time went says nothing of these. */
+const NOT_OF_TIME = ['rss_mb', 'threads', 'sockets_opened', 'bytes_per_op'];
 
 /** Two cells that a claim's test compares, or a variant and its baseline. */
 interface Compared {
@@ -58,7 +60,7 @@ function comparedIn(run: Run): Compared[] {
     entryOf(cell, { ...cell, variant: baseline }).isBaseline = true;
   for (const { name, tests } of run.info.plan.claims) {
     for (const { terms, metric } of tests.filter((test) => test.terms.length === 2)) {
-      if (isOfStart(metric)) continue;
+      if (isOfStart(metric) || NOT_OF_TIME.includes(metric)) continue;
       const entry = entryOf(terms[0]!, terms[1]!);
       entry.claims = [...new Set([...entry.claims, name])];
       entry.metrics.push(metric);

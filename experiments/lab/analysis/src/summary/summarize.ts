@@ -84,9 +84,9 @@ export function collectingPctOf(rows: readonly Row[]): number | undefined {
   return typical > NOTABLE_GC_PCT ? typical : worst;
 }
 
-function summarizeCell(run: Measured, rows: readonly Row[]): CellSummary {
+function summarizeCell(run: Measured, rows: readonly Row[], only?: string[]): CellSummary {
   const { scenario, variant, loadModel, load } = rows[0]!;
-  const names = [...new Set(rows.flatMap(({ values }) => Object.keys(values)))];
+  const names = only ?? [...new Set(rows.flatMap(({ values }) => Object.keys(values)))];
   const metrics = names.flatMap((name) => {
     const summary = figureOf(run, name, rows);
     return summary ? [[name, summary] as const] : [];
@@ -103,14 +103,14 @@ function summarizeCell(run: Measured, rows: readonly Row[]): CellSummary {
   };
 }
 
-/** In the plan's order. */
-export function summarize(run: Run): CellSummary[] {
+/** In the plan's order. By default, with every metric. */
+export function summarize(run: Run, metrics?: string[]): CellSummary[] {
   const byCell = rowsByCell(run.rows);
   return run.info.plan.scenarios.flatMap(({ name: scenario, loadModel, cells }) =>
     cells.flatMap(({ variant, load, ceilingRps, orderedWindowRps }): CellSummary[] => {
       const rows = byCell.get(cellKey({ scenario, variant, load }));
       if (!rows) return [];
-      const summary = { ...summarizeCell(run, rows), loadModel, ceilingRps, orderedWindowRps };
+      const summary = { ...summarizeCell(run, rows, metrics), loadModel, ceilingRps, orderedWindowRps };
       return [isOverloaded(rows, run.info.plan.scenarios) ? { ...summary, overloaded: true } : summary];
     }),
   );

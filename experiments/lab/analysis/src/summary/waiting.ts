@@ -53,9 +53,11 @@ export function waitingOf(
     [slower, quicker].map((cell) => figureOf(run, name, rowsOf(run, cell))?.value ?? NaN) as Both;
   const added = ([from, to]: Both): number => from - to;
   const [latencyMs, cpuUs, [busyPct]] = [both(metric), both('cpu_us_per_op'), both('server_cpu_pct')];
+  // In front of a full CPU the queue has no limit, and its order alone can change the latency.
+  if (busyPct >= BUSY_PCT) return undefined;
   // Requests queue for a busy CPU, which multiplies what more work adds to their latency. This is twice M/M/1's figure.
-  // In front of a full one the queue has no limit, and a burst is a queue of its own size.
-  const queue = busyPct >= BUSY_PCT ? Infinity : 2 / (1 - busyPct / 100) ** 2;
+  // A burst is a queue of its own size.
+  const queue = 2 / (1 - busyPct / 100) ** 2;
   const burst = rowsOf(run, slower)[0]!.loadModel === 'burst' ? slower.load : 1;
   const byCpuMs = (Math.max(queue, burst) * added(cpuUs)) / 1000;
   if (!(cpuUs[0] < SAME_CPU * cpuUs[1] || added(latencyMs) > byCpuMs)) return undefined;

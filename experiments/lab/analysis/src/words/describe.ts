@@ -22,12 +22,15 @@ export function formatNumber(value: number): string {
  * A number with only the digits that its interval supports: three at most, and never fewer than two. The last
  * digit's place is that of a third of the interval's half-width, so ±0.4 keeps tenths and ±0.2 hundredths.
  */
-export function formatWithin(value: number, low?: number | null, high?: number | null): string {
+export function roundWithin(value: number, low?: number | null, high?: number | null): number {
   const place = (of: number): number => Math.floor(Math.log10(Math.abs(of)));
   const width = (high ?? NaN) - (low ?? NaN);
   const digits = width > 0 && value !== 0 ? place(value) - place(width / 6) + 1 : 3;
-  return formatNumber(digits >= 3 ? value : Number(value.toPrecision(2)));
+  return digits >= 3 ? value : Number(value.toPrecision(2));
 }
+
+export const formatWithin: (...args: Parameters<typeof roundWithin>) => string = (...args) =>
+  formatNumber(roundWithin(...args));
 
 /** "1.41 to 1.63", or "range 410 to 930" where those are the smallest and the largest of the measurements. */
 export function describeRange(low: number, high: number, isRange = false): string {
@@ -44,14 +47,17 @@ export type Effect = Pick<
   'kind' | 'unit' | 'ratio' | 'low' | 'high' | 'isRange' | 'bound' | 'overloaded'
 >;
 
+/** For a ratio whose size means nothing. */
+export function describeDirection({ ratio, low, high }: Effect): string {
+  return (low ?? ratio ?? 1) > 1 ? 'above 1×' : (high ?? ratio ?? 1) < 1 ? 'below 1×' : 'unknown';
+}
+
 /** "1.52×", or "≥ 120 ms" for a lower bound. */
-export function describeSize({ kind, unit, ratio, low, high, bound, overloaded }: Effect): string {
+export function describeSize(effect: Effect): string {
+  const { kind, unit, ratio, low, high, bound, overloaded } = effect;
   if (bound === 'both') return 'unknown';
   if (ratio === null) return 'no figure';
-  if (overloaded) {
-    const size = (low ?? ratio) > 1 ? 'above 1×' : (high ?? ratio) < 1 ? 'below 1×' : 'unknown';
-    return `${size} (${overloaded.join(' and ')} overloaded)`;
-  }
+  if (overloaded) return `${describeDirection(effect)} (${overloaded.join(' and ')} overloaded)`;
   const sign = bound === null ? '' : { lower: '≥ ', upper: '≤ ' }[bound];
   return `${sign}${formatWithin(ratio, low, high)}${suffix(kind, unit)}`;
 }

@@ -9,7 +9,14 @@ import { rowsOf } from '../judge/pairs.ts';
 import { MIN_PAIRS } from '../judge/rule.ts';
 import { type MetricSummary, collectingPctOf, figureOf } from '../summary/summarize.ts';
 import { type Change, describeChange } from './change.ts';
-import { describeEffect, describeRange, describeThreshold, formatNumber, formatWithin } from './describe.ts';
+import {
+  describeEffect,
+  describeRange,
+  describeThreshold,
+  formatNumber,
+  formatWithin,
+  roundWithin,
+} from './describe.ts';
 import { labelOf, midSentence, variantLabel } from './labels.ts';
 import { STATUS_WORDS, describeCollecting } from './status.ts';
 
@@ -19,11 +26,13 @@ export interface Found {
   /** The same figures alone: "395 req/s against 200 req/s". */
   amounts: string;
   change?: Change;
+  /** A side was zero in a repetition, so the ratio shows only which side led. */
+  hasZero?: true;
   /** Whole sentences: why it fails, decides nothing, or has no ratio. */
   remarks: string[];
 }
 
-/** The cells' figures need not divide to the paired ratio exactly. Past this factor, a reader is told why. */
+/** The cells' figures, as rounded, need not divide to the paired ratio. Past this factor, a reader is told why. */
 const NOTABLE = 1.05;
 
 interface Side extends CellName, MetricSummary {
@@ -63,10 +72,11 @@ function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
       pairs > 1 &&
       `The verdict rests on the typical one of ${source}: ${describeEffect(test)}.`
     );
-  const product = terms.reduce((all, { power }, index) => all * sides[index]!.value ** power, 1);
+  const shown = sides.map(({ value, low, high }) => roundWithin(value, low, high));
+  const product = terms.reduce((all, { power }, index) => all * shown[index]! ** power, 1);
   return (
     Math.abs(Math.log(product / ratio)) > Math.log(NOTABLE) &&
-    `The difference is the typical one of ${source} side by side, so it is not quite that of these figures.`
+    `The difference is the typical one of ${source} side by side, so it is not quite that of these rounded figures.`
   );
 }
 
@@ -160,7 +170,7 @@ export function describeFound(
     (differ('load') ? '' : loadWords(plan, first));
 
   const common = {
-    change: zeroIn(sides) ? undefined : describeChange(test),
+    ...(zeroIn(sides) ? { hasZero: true as const } : { change: describeChange(test) }),
     remarks: remarksOn(test, sides, plan),
   };
   if (second && third && fourth) {

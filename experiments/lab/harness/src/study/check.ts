@@ -17,6 +17,7 @@ import { DATABASES, type Manifest, type ScenarioSpec, type Service, type Setting
 import { selfDrivingMisfit } from './self-driving.ts';
 import {
   type Entry,
+  allEntries,
   entriesOf,
   entrySettings,
   layeredSettings,
@@ -163,9 +164,7 @@ function checkMetric(part: Part, metric: Manifest['metrics'][string], name: stri
 
 function checkUse(part: Part, name: string): void {
   const { manifest, who } = part;
-  const entries = Object.values(manifest.scenarios)
-    .flatMap((scenario) => entriesOf(manifest, scenario))
-    .filter(({ variant }) => variant === name);
+  const entries = allEntries(manifest).filter(({ variant }) => variant === name);
   if (entries.length === 0) return part.report(`no scenario runs ${who}. List it in one.`);
   const ceilings = entries.flatMap((entry) => layeredSettings(manifest, entry).ceiling ?? []);
   if (ceilings.length > 0 && ceilings.every(({ heldMs }) => heldMs === undefined))

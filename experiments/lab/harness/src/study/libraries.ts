@@ -2,6 +2,7 @@
 import path from 'node:path';
 import { existsSync, readFileSync } from 'node:fs';
 import { parse } from 'smol-toml';
+import { memoize } from '#analysis';
 import { hashOf } from './hash.ts';
 import type { Program } from './schema.ts';
 
@@ -19,15 +20,13 @@ export function filesAbove(dir: string, name: string): string[] {
   return existsSync(path.join(dir, name)) ? [path.join(dir, name), ...above] : above;
 }
 
-/** By the lock file's text. Every variant asks, and parsing takes far longer than reading. */
-const parsedLocks = new Map<string, Locked[]>();
+/** Every variant asks, and parsing takes far longer than reading. */
+const parseLock = memoize((text: string) => (parse(text).package ?? []) as unknown as Locked[]);
 
 function lockedPackages(dir: string): Locked[] {
   const [lock] = filesAbove(dir, 'Cargo.lock');
   try {
-    const text = readFileSync(lock!, 'utf8');
-    if (!parsedLocks.has(text)) parsedLocks.set(text, (parse(text).package ?? []) as unknown as Locked[]);
-    return parsedLocks.get(text)!;
+    return parseLock(readFileSync(lock!, 'utf8'));
   } catch {
     // Cargo makes a missing lock file, and says best what is wrong with a damaged one.
     return [];

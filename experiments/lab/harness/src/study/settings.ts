@@ -1,5 +1,5 @@
 /** Layers a manifest's settings into what one variant does in one scenario. */
-import { LOAD_MODELS, type LoadKind, type LoadModel } from '#analysis';
+import { LOAD_MODELS, type LoadKind, type LoadModel, memoize } from '#analysis';
 import { type Manifest, type Request, SETTINGS_KEYS, type ScenarioSpec, type Settings } from './schema.ts';
 
 type Layer = Record<string, unknown>;
@@ -174,6 +174,13 @@ export function entriesOf(manifest: Manifest, scenario: ScenarioSpec): Entry[] {
     return [{ variant, levels: [...new Set(levels)].sort((a, b) => a - b), overrides }];
   });
 }
+
+/** Those of every scenario. Ask only once the manifest's names are checked, which may correct them. */
+export const allEntries = memoize(
+  (manifest: Manifest): Entry[] =>
+    Object.values(manifest.scenarios).flatMap((each) => entriesOf(manifest, each)),
+  new WeakMap(),
+);
 
 export function layeredSettings(manifest: Manifest, { variant, overrides }: Entry): Settings {
   return overlay(variantSettings(manifest, variant), overrides);

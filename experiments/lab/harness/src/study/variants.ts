@@ -1,12 +1,12 @@
 /** A plan's variants, each with a hash of its own code and settings, and of nothing that only others use. */
 import path from 'node:path';
 import { readFileSync } from 'node:fs';
-import type { PlanVariant } from '#analysis';
+import { type PlanVariant, memoize } from '#analysis';
 import { borrowedFiles, hashFiles, hashOf } from './hash.ts';
 import { librariesOf } from './libraries.ts';
 import type { Study } from './read.ts';
 import type { Manifest, Program, Settings } from './schema.ts';
-import { entriesOf, entrySettings, programLineage, sourcesOf, variantSettings } from './settings.ts';
+import { allEntries, entrySettings, programLineage, sourcesOf, variantSettings } from './settings.ts';
 
 /** At the top of the study, or of one that it borrows from. */
 const folderOf = (file: string): string | undefined => /^(\.\.\/[^/]+\/)?[^/]+(?=\/)/.exec(file)?.[0];
@@ -22,8 +22,6 @@ const COMMAND_NAME = /(?:^|[;&|])\s*(?:\w+=\S*\s+|exec\s+)*[\w.-]+(?=\s|$)/gm;
 class Files {
   readonly hashes: Record<string, string>;
   readonly folders: string[];
-  private readonly texts = new Map<string, string>();
-  private readonly words = new Map<string, Record<'all' | 'imported', Set<string>>>();
 
   constructor(private readonly study: Study) {
     const hashes = { ...hashFiles(study.dir), ...borrowedFiles(study.dir, JSON.stringify(study.manifest)) };
@@ -34,22 +32,25 @@ class Files {
     this.folders = [...new Set(Object.keys(hashes).flatMap((file) => folderOf(file) ?? []))];
   }
 
-  textOf(file: string): string {
-    if (!this.hashes[file]) return '';
-    if (!this.texts.has(file))
-      this.texts.set(
-        file,
-        readFileSync(path.join(this.study.dir, file), 'utf8').replace(/<modules>.*?<\/modules>/s, ''),
-      );
-    return this.texts.get(file)!;
-  }
+  readonly textOf = memoize((file: string): string =>
+    this.hashes[file]
+      ? readFileSync(path.join(this.study.dir, file), 'utf8').replace(/<modules>.*?<\/modules>/s, '')
+      : '',
+  );
 
-  wordsOf(file: string): Record<'all' | 'imported', Set<string>> {
+  readonly wordsOf = memoize((file: string): Record<'all' | 'imported', Set<string>> => {
     const text = this.textOf(file);
-    if (!this.words.has(file))
-      this.words.set(file, { all: new Set(text.split(/[^\w-]+/)), imported: new Set(text.match(IMPORTED)) });
-    return this.words.get(file)!;
-  }
+    return { all: new Set(text.split(/[^\w-]+/)), imported: new Set(text.match(IMPORTED)) };
+  });
+
+  readonly inFolder = memoize((folder?: string): string[] =>
+    Object.keys(this.hashes).filter((file) => folderOf(file) === folder),
+  );
+
+  private readonly artifactOf = memoize(
+    (folder: string): string | undefined =>
+      /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(this.textOf(`${folder}/pom.xml`))?.[1],
+  );
 
   /** Those that a program is built from or started in. None means that it lies at the study's top. */
   foldersOf({ maven, cargo, build, start }: Program): string[] {
@@ -62,11 +63,8 @@ class Files {
 
   /** A Maven module, or another variant's folder, counts only as a dependency. For any other, its name is enough. */
   isUsedBy(file: string, folder: string, isAnothers: boolean): boolean {
-    const text = this.textOf(file);
-    const artifact = /<\/parent>.*?(<artifactId>.*?<\/artifactId>)/s.exec(
-      this.textOf(`${folder}/pom.xml`),
-    )?.[1];
-    if (artifact && path.basename(file) === 'pom.xml' && text.includes(artifact)) return true;
+    const artifact = this.artifactOf(folder);
+    if (artifact && path.basename(file) === 'pom.xml' && this.textOf(file).includes(artifact)) return true;
     return this.wordsOf(file)[isAnothers || artifact ? 'imported' : 'all'].has(path.basename(folder));
   }
 }
@@ -78,10 +76,11 @@ interface Uses {
 }
 
 function settingsOf(manifest: Manifest, name: string): Settings[] {
-  const entries = Object.values(manifest.scenarios).flatMap((spec) => entriesOf(manifest, spec));
   return [
     variantSettings(manifest, name),
-    ...entries.filter(({ variant }) => variant === name).map((entry) => entrySettings(manifest, entry)),
+    ...allEntries(manifest)
+      .filter(({ variant }) => variant === name)
+      .map((entry) => entrySettings(manifest, entry)),
   ];
 }
 
@@ -118,7 +117,7 @@ function inputsOf(files: Files, own: Uses, all: Uses[]): Record<string, string> 
     for (const other of allSources) if (files.wordsOf(file).all.has(path.parse(other).name)) shown.add(other);
   const othersSources = allSources.filter((file) => !shown.has(file));
   const filesIn = (folder?: string): string[] =>
-    Object.keys(files.hashes).filter((file) => folderOf(file) === folder && !othersSources.includes(file));
+    files.inFolder(folder).filter((file) => !othersSources.includes(file));
   for (const folder of folders)
     for (const other of files.folders)
       if (

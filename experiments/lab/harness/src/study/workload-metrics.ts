@@ -1,5 +1,5 @@
 /** The columns that a workload adds to results.csv. A study without such a workload has none of them. */
-import { METRICS, type PlanMetric } from '#analysis';
+import { METRICS, type PlanMetric, memoize } from '#analysis';
 import type { Manifest, Settings } from './schema.ts';
 import { entriesOf, entrySettings, mixPrefixes } from './settings.ts';
 
@@ -60,11 +60,12 @@ export function workloadMetrics(manifest: Manifest): Record<string, Metric> {
 }
 
 /** Every test of every claim asks. */
-const metricsByManifest = new WeakMap<Manifest, Record<string, Metric>>();
-
 /** Every column that a claim or a ranking may name. */
-export function allMetrics(manifest: Manifest): Record<string, Metric> {
-  if (!metricsByManifest.has(manifest))
-    metricsByManifest.set(manifest, { ...METRICS, ...workloadMetrics(manifest), ...manifest.metrics });
-  return metricsByManifest.get(manifest)!;
-}
+export const allMetrics = memoize(
+  (manifest: Manifest): Record<string, Metric> => ({
+    ...METRICS,
+    ...workloadMetrics(manifest),
+    ...manifest.metrics,
+  }),
+  new WeakMap(),
+);

@@ -68,7 +68,10 @@ export function renderRequests(
 /** All variants, unless `variants` names some. */
 export function renderCells(run: Run, format: Format, variants?: readonly string[]): string {
   const { plan } = run.info;
-  const summaries = summarize(run).filter(({ variant }) => variants?.includes(variant) ?? true);
+  const printed = [...FIGURES, ...GC_FIGURES]
+    .map(([key]) => key)
+    .concat(plan.metrics.map(({ name }) => name));
+  const summaries = summarize(run, printed).filter(({ variant }) => variants?.includes(variant) ?? true);
   return paragraphs(
     plan.scenarios.flatMap(({ name, about, loadModel, require, timesCapacityOf }) => {
       const cells = summaries.filter(({ scenario }) => scenario === name);
