@@ -68,9 +68,15 @@ export function profileViews(run: StoredRun, today: Plan): Pick<RunView, 'profil
       ),
     ),
     explanations: explanationsOf({ ...run, profiles }).map((explanation) => {
-      const { subject, base, claims, cpuUs } = explanation;
+      const { subject, base, claims, cpuUs, isByKind } = explanation;
       const text = describeExplanation(explanation, run.info.plan, MOST_LINES, naming);
-      return { ...text, claims, cells: [subject, base], cpuUs: [rounded(cpuUs[0]), rounded(cpuUs[1])] };
+      return {
+        ...text,
+        claims,
+        isByKind,
+        cells: [subject, base],
+        cpuUs: [rounded(cpuUs[0]), rounded(cpuUs[1])],
+      };
     }),
   };
 }

@@ -152,6 +152,8 @@ export interface ProfileView {
 export interface ExplanationView extends ExplanationText {
   cells: [CellName, CellName];
   cpuUs: [number, number];
+  /** Two stacks, compared by kind of work. They share too few functions for a graph of their difference. */
+  isByKind?: true;
   /** Those that compare the two. Without any, they are a variant and its baseline. */
   claims: string[];
 }

@@ -216,6 +216,7 @@ test.each<[string, Costs['libraries'], string]>([
     kinds: [['HTTP', 3000]] as Costs['kinds'],
   }));
   const run = { ...buildRun({ cells }), profiles };
+  expect(explanationsOf(run)[0]!.isByKind).toBe(named === 'HTTP' || undefined);
   expect(describeExplanation(explanationsOf(run)[0]!, run.info.plan, 3).headline).toBe(
     `after spends 200 µs more in ${named}`,
   );

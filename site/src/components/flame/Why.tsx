@@ -10,7 +10,7 @@ import { useStudy } from '../Study.tsx';
 import { DifferenceGraph } from './DifferenceGraph.tsx';
 import styles from './FlameGraph.module.css';
 
-function Costs({ explanation: { names, lines } }: { explanation: ExplanationView }): ReactNode {
+function Costs({ explanation: { names, lines, isByKind } }: { explanation: ExplanationView }): ReactNode {
   return (
     <>
       <table
@@ -23,7 +23,7 @@ function Costs({ explanation: { names, lines } }: { explanation: ExplanationView
           {lines.map(({ kind, name, library, subject, base, difference }, index) => (
             <tr key={index} data-cost={kind}>
               <th scope="row">
-                {kind === 'function' ? <code>{name}</code> : `All of ${name}`}
+                {kind === 'function' ? <code>{name}</code> : isByKind ? name : `All of ${name}`}
                 {library && <small className={shared.muted}>{library}</small>}
               </th>
               <td>{difference}</td>
@@ -66,7 +66,7 @@ function Explained({ explanations }: { explanations: ExplanationView[] }): React
       )}
       <p>{shown.sentences.join(' ')}</p>
       {shown.lines.length > 0 && <Costs explanation={shown} />}
-      {profiles.length === 2 && !isFolded && (
+      {profiles.length === 2 && !shown.isByKind && !isFolded && (
         <DifferenceGraph key={chosen} explanation={shown} profiles={profiles as [ProfileView, ProfileView]} />
       )}
     </div>

@@ -31,7 +31,7 @@ function Origin({ run }: { run: RunView }): ReactNode {
       </p>
       <Machine of={run} />
       <p className={shared.muted}>
-        Brackets hold <Link to={glossaryLink('95-interval')}>intervals</Link> across fresh processes . † marks
+        Brackets hold <Link to={glossaryLink('95-interval')}>intervals</Link> across fresh processes. † marks
         a figure with a <Link to={glossaryLink('flag')}>flagged</Link> repetition.{' '}
         <Link to="/docs/method/claims/">How claims are judged</Link>.
       </p>

@@ -39,8 +39,9 @@ export interface Explanation extends Compared {
   gcPct?: [number, number];
   /** Absent unless both have a profile. */
   functions?: CostDifference[];
-  /** Between two stacks, these are kinds of work, and no function is named. */
   libraries?: CostDifference[];
+  /** They are two stacks with little code in common. `libraries` are then kinds of work, and no function is named. */
+  isByKind?: true;
   /** Why one has none. */
   unprofiled?: { variant: string; cause: string };
   waiting?: Waiting;
@@ -127,7 +128,12 @@ function explain(run: Run, compared: Compared): Explanation | undefined {
   }
   const scaleError = scaleErrorOf(pairsOf(run, compared, 'cpu_us_per_op'), cpuUs);
   if (areOtherStacks(subject, base))
-    return { ...known, functions: [], libraries: costDifferences('kinds', subject, base, scaleError) };
+    return {
+      ...known,
+      isByKind: true,
+      functions: [],
+      libraries: costDifferences('kinds', subject, base, scaleError),
+    };
   return {
     ...known,
     functions: costDifferences('functions', subject, base, scaleError),
