@@ -13,7 +13,7 @@ import { FORMAT_VERSION, runInfoSchema } from './run.ts';
 import { searchesSchema } from './search.ts';
 import { timelinesSchema } from './timeline.ts';
 
-/** A compiled schema checks a sound file several times faster. */
+/** On first use, so that a command compiles only the schemas of the files that it reads. */
 const compiled = memoize((schema: z.ZodType) => z.compile(schema));
 
 function parseVersioned<T>(source: string, file: string, schema: z.ZodType<T>): T {

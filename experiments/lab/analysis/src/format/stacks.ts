@@ -13,8 +13,7 @@ export const ownSamples = ({ value, children }: Frame): number =>
 
 /** Each line's stack and count. Checking a file takes no more than this. */
 export function splitStacks(text: string, file: string): [stack: string, samples: number][] {
-  const stacks = text.split('\n').flatMap((saved, index): [string, number][] => {
-    const line = saved.trimEnd();
+  const stacks = text.split(/\r?\n/).flatMap((line, index): [string, number][] => {
     if (line === '') return [];
     const gap = line.lastIndexOf(' ');
     const count = line.slice(gap + 1);
