@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import { requireName } from '../../data/lookup.ts';
 import type { CalibrationCheckView, CalibrationData } from '../../data/types.ts';
 import { withUnit } from '../../data/words.ts';
@@ -19,7 +19,7 @@ function checkOf({ names, newest }: CalibrationData, name: string): CalibrationC
 
 function Check({ check }: { check: CalibrationCheckView }): ReactNode {
   return (
-    <section aria-label={check.title}>
+    <section id={`check-${check.name}`} aria-label={check.title}>
       <p>
         <strong>{check.title}.</strong> {check.method}
       </p>
@@ -91,15 +91,34 @@ export function Calibration({ data, check }: WithData & { check?: string }): Rea
   );
 }
 
-/** When and where the newest calibration was made. */
+function Tally({ checks }: { checks: CalibrationCheckView[] }): ReactNode {
+  const results = checks.flatMap(({ figures }) => figures.flatMap(({ met }) => met ?? []));
+  const missed = checks.filter(({ figures }) => figures.some(({ met }) => met === false));
+  return (
+    <p data-tally>
+      It meets {results.filter(Boolean).length} of its {results.length} targets.
+      {missed.map(({ name, title }, index) => (
+        <Fragment key={name}>
+          {index === 0 ? ' The misses are under ' : ', '}“<a href={`#check-${name}`}>{title}</a>”
+        </Fragment>
+      ))}
+      {missed.length > 0 && '.'}
+    </p>
+  );
+}
+
+/** When and where the newest calibration was made, and which targets it missed. */
 export function CalibrationMachine({ data: { newest } }: WithData): ReactNode {
   if (!newest) return null;
   return (
-    <section className={bar.bar} aria-label="The calibration shown">
-      Calibrated on {newest.date}
-      <Commit of={newest} />
-      <Machine of={newest} />
-    </section>
+    <>
+      <section className={bar.bar} aria-label="The calibration shown">
+        Calibrated on {newest.date}
+        <Commit of={newest} />
+        <Machine of={newest} />
+      </section>
+      <Tally checks={newest.checks} />
+    </>
   );
 }
 
