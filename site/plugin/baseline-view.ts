@@ -14,7 +14,7 @@ import { dateOf } from './machine-view.ts';
 function viewsOf(run: Run): BaselineView[] {
   return baselineRatios(run, BASELINE_METRICS).map(({ ratios, ...cell }) => ({
     ...cell,
-    effects: ratios.map(describeResult),
+    effects: ratios.map((test) => describeResult(test)),
     pairs: ratios[0]!.pairs,
     isAsked: run.info.variantsAsked?.includes(cell.variant),
     notes: explainResults(ratios),

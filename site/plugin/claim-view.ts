@@ -69,20 +69,20 @@ function declaredTest(test: Test, { metrics, original, today }: ClaimContext): T
 function measuredTest(result: TestResult, withheld: boolean, today: Plan, found?: Found): Partial<TestView> {
   const { ratio, outcome, terms } = result;
   const judged = withheld ? {} : { outcome: OUTCOMES[outcome] };
-  if (result.disturbed) return { ...judged, effect: describeResult(result) };
+  const label = (variant: string): string => variantLabel(today, terms[0]!.scenario, variant);
+  if (result.disturbed) return { ...judged, effect: describeResult(result, label) };
   if (ratio === null)
     return outcome === 'undecided'
       ? { ...judged, effect: result.pairs === 0 ? 'no sound figures' : 'unknown' }
       : judged;
-  const overloaded = result.overloaded?.map((variant) => variantLabel(today, terms[0]!.scenario, variant));
   return {
     ...judged,
     amount: effectAmount(result),
     bound: result.bound,
     effect: found?.hasZero
       ? `${describeDirection(result)} (one side was zero)`
-      : describeEffect({ ...result, overloaded }),
-    shortEffect: (overloaded || found?.hasZero ? describeDirection : describeSize)(result),
+      : describeResult(result, label),
+    shortEffect: (result.overloaded || found?.hasZero ? describeDirection : describeSize)(result),
   };
 }
 

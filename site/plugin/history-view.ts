@@ -32,16 +32,11 @@ export function hadOtherTests({ results }: Entry, { name, tests }: Claim): boole
 function claimOf(now: Claim, history: Entry[], today: Plan): HistoryClaim {
   const { name, statement, tests } = now;
   const results = history.map((entry) => entry.results.find(({ claim }) => claim === name));
-  const inPlainWords = (effect: string): string =>
-    effect.replace(/[a-z\d-]+(?= (and|overloaded)\b)/g, (variant) => labelOf(today.variants, variant));
   return {
     name,
     statement,
     changedSince: history.filter((entry) => hadOtherTests(entry, now)).map(({ run }) => run.info.id),
-    record: trackRecord(history, name).map((tested) => ({
-      ...tested,
-      effects: tested.effects.map(inPlainWords),
-    })),
+    record: trackRecord(history, name, { label: (variant) => labelOf(today.variants, variant) }),
     verdicts: results.map((result) => result?.verdict ?? 'not-measured'),
     tests: tests.map((test) => {
       const unit = metricsOf(today)[test.metric]?.unit ?? '';

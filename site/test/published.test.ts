@@ -65,6 +65,23 @@ test('search finds the manual, from the site’s own index', () =>
     await page.waitForURL(/\/fork\/docs\/method\/claims\//);
   }));
 
+test('two stacks are compared by kind of work, with no graph that would be red all over', () =>
+  visit(browser, `${site.url}docs/studies/stacks/`, async (page) => {
+    const claim = page.locator('[data-claim="go-is-cheaper-than-java"]');
+    await claim.getByText('Where the time went').click();
+    await claim.locator('[data-cost="library"]').first().waitFor();
+    expect(await claim.getByText('A red function costs more').count()).toBe(0);
+  }));
+
+test('a flag stays on one line on a phone', () =>
+  visit(browser, `${site.url}docs/reference/cli/`, async (page) => {
+    await page.setViewportSize({ width: 360, height: 800 });
+    const lines = await page
+      .locator('.markdown p > code', { hasText: /^--[a-z-]+$/ })
+      .evaluateAll((flags) => flags.map((flag) => flag.getClientRects().length));
+    expect(new Set(lines)).toEqual(new Set([1]));
+  }));
+
 test('GitHub Pages is told not to run Jekyll', () => {
   expect(existsSync(path.join(site.dir, '.nojekyll'))).toBe(true);
 });
@@ -132,8 +149,8 @@ describe('the calibration page', () => {
       figures
         .filter(({ min, max }) => min !== undefined || max !== undefined)
         .map(
-          ({ label, value, min = -Infinity, max = Infinity }) =>
-            `${label}: ${value < min || value > max ? 'Missed' : 'Met'}`,
+          ({ label, value, min = -Infinity, max = Infinity, goal = min }) =>
+            `${label}: ${value < goal || value > max ? 'Missed' : 'Met'}`,
         ),
     );
     expect(expected).not.toEqual([]);
@@ -144,6 +161,14 @@ describe('the calibration page', () => {
           rows.map((row) => `${row.firstChild!.textContent}: ${row.lastChild!.textContent}`),
         );
       expect(shown.toSorted()).toEqual(expected.toSorted());
+      const met = await page.locator('[data-met="true"]').count();
+      expect(await page.locator('[data-tally]').textContent()).toContain(`${met} of its ${shown.length}`);
+      const linked = await page
+        .locator('[data-tally] a')
+        .evaluateAll((all) => all.map((a) => a.getAttribute('href')));
+      const missing = page.locator('section:has([data-met="false"])');
+      const ids = await missing.evaluateAll((all) => all.map(({ id }) => `#${id}`));
+      expect(linked.toSorted()).toEqual(ids.toSorted());
     });
     return expected.filter((line) => line.endsWith('Missed')).length;
   }

@@ -148,10 +148,19 @@ describe('waiting', () => {
   });
 
   test.each([
-    ['mean_ms', ['c']],
-    ['rss_mb', undefined],
-  ])('explains a claim about %s: %j', (metric, claims) => {
-    const run = buildRun({ cells, claims: [claimOf('c', [beats('before', 'after', metric)])] });
+    ['mean_ms', 'p99_ms', ['c']],
+    ['pay_throughput_rps', 'p99_ms', ['c']],
+    ['rss_mb', 'p99_ms', undefined],
+    ['heap_mb', 'p99_ms', undefined],
+    ['heap_mb', 'cpu_us_per_op', ['c']],
+  ])('explains a claim about %s with a control about %s: %j', (metric, controlled, claims) => {
+    const own = [
+      { name: 'heap_mb', about: 'Heap', unit: 'MB', better: 'lower' as const },
+      { name: 'pay_throughput_rps', about: 'Payments', unit: 'req/s', better: 'higher' as const },
+    ];
+    const tests = [{ ...beats('before', 'after', controlled), repeats: 0 }];
+    const claim = claimOf('c', [beats('before', 'after', metric)], [{ role: 'context', about: '-', tests }]);
+    const run = buildRun({ cells, claims: [claim], plan: { metrics: own } });
     expect(explanationsOf(run)[0]?.claims).toEqual(claims);
   });
 

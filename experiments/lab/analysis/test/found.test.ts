@@ -28,15 +28,22 @@ test('both figures come first', () => {
   });
 });
 
-test("a side has its chart's figure, and says why the two do not divide to the ratio", () => {
+test("a side has its chart's figure, and a remark has those that divide to the ratio", () => {
   const cells = [rps('a', [200, 200, 200, 300, 300, 300]), rps('b', thrice(100))];
   const { value } = summarize(buildRun({ cells }))[0]!.metrics.throughput_rps!;
   expect(value).toBeCloseTo(245, 0);
   expect(found(beats('a', 'b'), ...cells)).toMatchObject({
     figures: 'throughput was 240 req/s for a cache, against 100 req/s for b',
     words: '2 times as high',
-    remarks: expect.stringContaining('the typical one of 3 repetitions side by side'),
+    remarks: expect.stringMatching(/the 3 repetitions side by side: 200\sreq\/s against 100\sreq\/s\.$/),
   });
+});
+
+test('percentiles that do not divide to the ratio are not offered as its source', () => {
+  const cells = [cell('a', 'p50_ms', [100, 100, 25, 100, 100]), cell('b', 'p50_ms', thrice(100))];
+  expect(found(beats('a', 'b', 'p50_ms'), ...cells).remarks).toContain(
+    'not quite that of these rounded figures',
+  );
 });
 
 test('figures that divide to the ratio only before they are rounded say so too', () => {

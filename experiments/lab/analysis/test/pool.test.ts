@@ -86,7 +86,7 @@ describe('runs add up', () => {
     const runs = [make(), runOn(2, AHEAD)];
     const result = asOf(runs[1]!, runs);
     expect(result).toMatchObject({ verdict: 'holds', restsOn: [{ run: 'day-2', pairs: 3 }] });
-    const record = trackRecord(historyOf(runs), 'fast-wins', { run: runs[1]!, result });
+    const record = trackRecord(historyOf(runs), 'fast-wins', { shown: { run: runs[1]!, result } });
     expect(record.map(({ leftOut }) => leftOut)).toEqual([why, undefined]);
   });
 

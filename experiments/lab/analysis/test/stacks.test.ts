@@ -85,6 +85,7 @@ test('a function that calls itself counts each sample once', () => {
 test.each([
   ['a;b 1\na;c\n', 'a.folded:2: a stack must end with a space and its count'],
   ['a;b 1.5\n', 'a.folded:1: a stack must end'],
+  ['a;b 1 \n', 'a.folded:1: a stack must end'],
   ['', 'a.folded: there is no sample'],
 ])('refuses %j', (text, message) => {
   expect(() => parseStacks(text, 'a.folded')).toThrow(message);

@@ -1,8 +1,7 @@
 /** Why two cells of a run differ: by their profiles, their collectors and their waits. */
 import { sampleStandardDeviation } from 'simple-statistics';
-import { type CellName, cellKey } from '../format/cell.ts';
+import { type CellName, cellKey, metricsOf } from '../format/cell.ts';
 import type { Test } from '../format/plan.ts';
-import { isOfStart } from '../format/row.ts';
 import type { Run } from '../format/run.ts';
 import { type Pair, pairUp, rowsOf } from '../judge/pairs.ts';
 import { geometricInterval } from '../judge/statistics.ts';
@@ -20,8 +19,8 @@ import { type Waiting, waitingOf } from './waiting.ts';
 /** A latency differs by this factor, with an interval that leaves out 1. From one pair, it takes the square. */
 const NOTABLE_LATENCY = 1.1;
 const LATENCY = /^(mean|p\d+)_ms$/;
-/** Where the time went says nothing of these. */
-const NOT_OF_TIME = ['rss_mb', 'threads', 'sockets_opened', 'bytes_per_op'];
+/** A profile can explain a latency, a rate or a use of CPU. It says nothing of memory, a count or a start's seconds. */
+const UNIT_OF_TIME = /^(ms|µs|us|%)$|\/s$/;
 
 /** Two cells that a claim's test compares, or a variant and its baseline. */
 interface Compared {
@@ -59,9 +58,13 @@ function comparedIn(run: Run): Compared[] {
   };
   for (const { baseline, ...cell } of baselinesOf(run))
     entryOf(cell, { ...cell, variant: baseline }).isBaseline = true;
-  for (const { name, tests } of run.info.plan.claims) {
+  const { plan } = run.info;
+  for (const { name, tests, controls } of plan.claims) {
+    const asksAboutCpu = controls
+      .flatMap((each) => each.tests)
+      .some(({ metric }) => metric === 'cpu_us_per_op');
     for (const { terms, metric } of tests.filter((test) => test.terms.length === 2)) {
-      if (isOfStart(metric) || NOT_OF_TIME.includes(metric)) continue;
+      if (!asksAboutCpu && !UNIT_OF_TIME.test(metricsOf(plan)[metric]?.unit ?? '')) continue;
       const entry = entryOf(terms[0]!, terms[1]!);
       entry.claims = [...new Set([...entry.claims, name])];
       entry.metrics.push(metric);

@@ -62,8 +62,32 @@ function sidesOf({ terms, metric }: TestResult, run: Run): Side[] {
 /** A value test's own figure is that of its cell, unless it is a percentile or other runs add to it. */
 const isCellsOwn = ({ ratio }: TestResult, [side]: Side[]): boolean => ratio === side!.value;
 
-function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
-  const { kind, terms, ratio, pairs, runs, overloaded } = test;
+function describeAmount({ value, low, high, lowerBound }: MetricSummary, unit: string): string {
+  return `${lowerBound ? 'at least ' : ''}${formatWithin(value, low, high)}${unit && unit !== '%' ? '\u00a0' : ''}${unit}`;
+}
+
+function giveTheRatio(figures: MetricSummary[], { terms, ratio }: TestResult): boolean {
+  const shown = figures.map(({ value, low, high }) => roundWithin(value, low, high));
+  const product = terms.reduce((all, { power }, index) => all * shown[index]! ** power, 1);
+  return Math.abs(Math.log(product / ratio!)) <= Math.log(NOTABLE);
+}
+
+/** Another claim may have needed more repetitions of one side, during which the machine's speed drifted. */
+function describeShared(test: TestResult, sides: Side[], run: Run): string | false {
+  const { metric, repetitions, pairs } = test;
+  const cells = sides.map((side) => rowsOf(run, side));
+  if (sides.length !== 2 || repetitions.length < pairs || cells[0]!.length === cells[1]!.length) return false;
+  const shared = cells.map((rows) => rows.filter(({ repetition }) => repetitions.includes(repetition)));
+  const figures = shared.map((rows) => figureOf(run, metric, rows)!);
+  const amounts = figures.map((each) => describeAmount(each, metricsOf(run.info.plan)[metric]?.unit ?? ''));
+  return (
+    giveTheRatio(figures, test) &&
+    `One was measured more often. The difference is that of the ${pairs} repetitions side by side: ${amounts.join(' against ')}.`
+  );
+}
+
+function whyNotTheQuotient(test: TestResult, sides: Side[], run: Run): string | false {
+  const { kind, ratio, pairs, runs, overloaded } = test;
   const source = `${pairs} repetitions${runs.length > 1 ? ` of ${runs.length} runs` : ''}`;
   if (ratio === null || overloaded || zeroIn(sides)) return false;
   if (kind === 'value')
@@ -72,10 +96,9 @@ function whyNotTheQuotient(test: TestResult, sides: Side[]): string | false {
       pairs > 1 &&
       `The verdict rests on the typical one of ${source}: ${describeEffect(test)}.`
     );
-  const shown = sides.map(({ value, low, high }) => roundWithin(value, low, high));
-  const product = terms.reduce((all, { power }, index) => all * shown[index]! ** power, 1);
+  if (giveTheRatio(sides, test)) return false;
   return (
-    Math.abs(Math.log(product / ratio)) > Math.log(NOTABLE) &&
+    describeShared(test, sides, run) ||
     `The difference is the typical one of ${source} side by side, so it is not quite that of these rounded figures.`
   );
 }
@@ -106,7 +129,7 @@ function needOf(test: TestResult): string {
 const zeroIn = (sides: Side[]): Side | undefined =>
   sides.length > 1 && sides.some(({ value }) => value > 0) ? sides.find(({ hasZero }) => hasZero) : undefined;
 
-function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
+function remarksOn(test: TestResult, sides: Side[], run: Run, plan: Plan): string[] {
   const { outcome, overloaded = [], failing = [], pairs, bound } = test;
   const label = (variant: string): string => variantLabel(plan, sides[0]!.scenario, variant);
   const held = sides.find(({ flag }) => flag);
@@ -124,7 +147,7 @@ function remarksOn(test: TestResult, sides: Side[], plan: Plan): string[] {
     zero &&
       `For ${label(zero.variant)}, this figure was zero in a repetition, so the size of the ratio means nothing.`,
     pairs === 1 && 'That is from one repetition.',
-    whyNotTheQuotient(test, sides),
+    whyNotTheQuotient(test, sides, run),
   ].filter((remark) => typeof remark === 'string');
   if (test.min === undefined && test.max === undefined) return remarks;
   if (test.reasonKind === 'no-lead') return [...remarks, 'So there is no lead of 10% or more.'];
@@ -152,8 +175,7 @@ export function describeFound(
   const [first, second, third, fourth] = sides;
   if (!first || test.pairs === 0 || sides.length < test.terms.length) return undefined;
   const { about = test.metric, unit = '' } = metricsOf(plan)[test.metric] ?? {};
-  const amount = ({ value, low, high, lowerBound }: Side): string =>
-    `${lowerBound ? 'at least ' : ''}${formatWithin(value, low, high)}${unit && unit !== '%' ? '\u00a0' : ''}${unit}`;
+  const amount = (side: Side): string => describeAmount(side, unit);
   const differ = (key: 'scenario' | 'load'): boolean => sides.some((side) => side[key] !== first[key]);
   const inScenario = ({ scenario }: Side): string => ` (${labelOf(plan.scenarios, scenario)})`;
   const who = (side: Side): string => ` for ${variantLabel(plan, side.scenario, side.variant)}`;
@@ -171,7 +193,7 @@ export function describeFound(
 
   const common = {
     ...(zeroIn(sides) ? { hasZero: true as const } : { change: describeChange(test) }),
-    remarks: remarksOn(test, sides, plan),
+    remarks: remarksOn(test, sides, run, plan),
   };
   if (second && third && fourth) {
     const figures = `${subject} went ${step(second, first)}, and ${step(fourth, third)}`;

@@ -4,11 +4,11 @@ import { describeEffect } from './describe.ts';
 import { STATUS_WORDS } from './status.ts';
 
 /** "1.52× (1.41 to 1.63)", or "1.52× [noisy]". */
-export function describeResult(test: TestResult): string {
+export function describeResult(test: TestResult, label = (variant: string): string => variant): string {
   const { disturbed } = test;
-  return disturbed
-    ? `${describeEffect({ ...test, ...disturbed })} [${disturbed.flags.join(', ')}]`
-    : describeEffect(test);
+  const effect = { ...test, ...disturbed };
+  const words = describeEffect({ ...effect, overloaded: effect.overloaded?.map(label) });
+  return disturbed ? `${words} [${disturbed.flags.join(', ')}]` : words;
 }
 
 /** Whole sentences: what each mark means, and why a figure is missing. */

@@ -34,11 +34,17 @@ function whyLeftOut(other: Run, { restsOn, tests }: ClaimResult, run: Run): stri
   );
 }
 
-/** With `shown`, a verdict and the run whose claim it is, each entry says whether it counts toward that verdict. */
+interface Options {
+  /** A verdict and the run whose claim it is. Each entry then says whether it counts toward that verdict. */
+  shown?: { run: Run; result: ClaimResult };
+  /** Words in place of a variant's name. */
+  label?: (variant: string) => string;
+}
+
 export function trackRecord(
   history: readonly Entry[],
   claim: string,
-  shown?: { run: Run; result: ClaimResult },
+  { shown, label }: Options = {},
 ): Tested[] {
   return history.flatMap(({ run: tested, results }) => {
     const result = results.find((each) => each.claim === claim);
@@ -54,7 +60,7 @@ export function trackRecord(
       cpu: describeCpu(tested),
       method,
       verdict,
-      effects: tests.map(describeResult),
+      effects: tests.map((test) => describeResult(test, label)),
       leftOut,
     };
   });

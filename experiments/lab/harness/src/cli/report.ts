@@ -88,7 +88,7 @@ function objectsOf({ study, headline, record }: Section): object[] {
       controls: result.controls.map((control) => ({ ...control, tests: control.tests.map(printed) })),
       explanations: explained.get(run)!.filter(({ claims }) => claims.includes(result.claim)),
       ...aboutRun(run, study),
-      trackRecord: trackRecord(history, result.claim, { run, result }),
+      trackRecord: trackRecord(history, result.claim, { shown: { run, result } }),
     };
   });
   const { info } = headline.run;

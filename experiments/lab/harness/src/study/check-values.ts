@@ -6,7 +6,7 @@ import type { Part } from './part.ts';
 import { describeBraces, mayBePlainText, namesIn, placeholdersIn, slipsIn } from './placeholders.ts';
 import type { Study } from './read.ts';
 import type { Manifest, Request, Settings, ValueSpec } from './schema.ts';
-import { entriesOf, entrySettings, requestsOf } from './settings.ts';
+import { allEntries, entrySettings, requestsOf } from './settings.ts';
 import { type Login, type Pool, readPool } from './values.ts';
 
 const SOURCES = ['random', 'uuid', 'csv', 'env', 'command', 'login'] as const;
@@ -52,10 +52,8 @@ function isUsed(manifest: Manifest, name: string): boolean {
   );
 }
 
-function sentBy(manifest: Manifest): Request[] {
-  const entries = Object.values(manifest.scenarios).flatMap((scenario) => entriesOf(manifest, scenario));
-  return entries.flatMap((entry) => requestsOf(entrySettings(manifest, entry)));
-}
+const sentBy = (manifest: Manifest): Request[] =>
+  allEntries(manifest).flatMap((entry) => requestsOf(entrySettings(manifest, entry)));
 
 function checkLogin(part: Part, login: Login['spec']): void {
   const { command, field, cookie, ...request } = login;

@@ -59,7 +59,6 @@ export function workloadMetrics(manifest: Manifest): Record<string, Metric> {
   return all;
 }
 
-/** Every test of every claim asks. */
 /** Every column that a claim or a ranking may name. */
 export const allMetrics = memoize(
   (manifest: Manifest): Record<string, Metric> => ({

@@ -14,7 +14,7 @@ export function renderBaselines(run: Run, format: Format, variants?: readonly st
     ratios[0]!.label,
     scenario,
     load.toLocaleString('en-US'),
-    ...ratios.map(describeResult),
+    ...ratios.map((test) => describeResult(test)),
     String(ratios[0]!.pairs),
   ]);
   const figures = Object.values(TITLES).map((title) => left(wordedFor(plan, title)));

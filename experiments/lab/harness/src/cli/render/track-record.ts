@@ -25,10 +25,12 @@ export function renderTrackRecord(
   const history = historyOf(runs);
   const measured = results.filter(({ tests }) => tests.some(({ ratio }) => ratio !== null));
   const all = measured.flatMap((result) =>
-    trackRecord(history, result.claim, { run: sourceOf(shown, result.claim), result }).map((tested) => ({
-      name: result.claim,
-      ...tested,
-    })),
+    trackRecord(history, result.claim, { shown: { run: sourceOf(shown, result.claim), result } }).map(
+      (tested) => ({
+        name: result.claim,
+        ...tested,
+      }),
+    ),
   );
   if (all.every(({ run }) => run === shown.run.info.id)) return '';
   const rows = all.map(({ name, run, runner, cpu, method, effects, verdict, leftOut }) => [
