@@ -30,6 +30,16 @@ test.each(['--users 4', '--rate 100', '--burst 4'])(
   },
 );
 
+test('a requirement on the ratio fails a slower URL, and passes a quicker one', async () => {
+  const [quick, slow] = [await delaying(() => 10), await delaying(() => 30)];
+  const gate = (...urls: string[]) => load(urls, '--users 4 --duration 4 --require ratio>0.95');
+  expect(await gate(quick, slow)).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/these two processes alone.*MISSED/),
+  });
+  expect(await gate(slow, quick)).toMatchObject({ status: 0 });
+});
+
 describe.concurrent('two URLs give what each gives alone', () => {
   test('a stall counts in full, and the ratio is that of the printed means', async () => {
     let until = 0;

@@ -185,14 +185,7 @@ test('a time takes a unit, and a bare number keeps its own', () => {
     expect(() => time('s', 0, 3600)(text)).toThrow();
 });
 
-test('a requirement on the ratio fails a slower URL, and passes a quicker one', async () => {
-  const [quick, slow] = [await after(10), await after(30)];
-  const gate = (...urls: string[]) =>
-    cli('load', ...urls, '--users', '4', '--duration', '4', '--require', 'ratio>0.95');
-  expect(await gate(quick, slow)).toMatchObject({
-    status: 3,
-    stdout: expect.stringMatching(/these two processes alone.*MISSED/),
-  });
-  expect(await gate(slow, quick)).toMatchObject({ status: 0 });
-  expect(await gate(quick)).toMatchObject({ status: 2, stderr: expect.stringContaining('two or more URLs') });
+test('a requirement on the ratio needs a second URL', async () => {
+  const call = cli('load', await after(10), '--users', '4', '--duration', '4', '--require', 'ratio>0.95');
+  expect(await call).toMatchObject({ status: 2, stderr: expect.stringContaining('two or more URLs') });
 });
