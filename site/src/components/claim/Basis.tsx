@@ -21,9 +21,25 @@ export function Citation({ runner, run, claim, children }: CitationProps): React
   );
 }
 
-/** Which runs a verdict rests on, and what other CPU models gave. */
+/** The other CPU models that gave the claim's own verdict, or those that gave another. */
+export function OtherCpus({ claim, agreeing }: { claim: ClaimView; agreeing: boolean }): ReactNode {
+  return claim.otherCpus
+    ?.filter(({ verdict }) => (verdict === claim.verdict) === agreeing)
+    .map(({ cpu, runner, run, verdict }) => (
+      <span key={run} data-other-cpu>
+        {' '}
+        On {cpu}:{' '}
+        <Citation runner={runner} run={run} claim={claim.name}>
+          {VERDICT_LABELS[verdict]}
+        </Citation>
+        .
+      </span>
+    ));
+}
+
+/** Which runs a verdict rests on, and which CPU models gave another. */
 export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): ReactNode {
-  const { name, restsOn = [], otherCpus = [], verdictNow } = claim;
+  const { name, restsOn = [], verdictNow } = claim;
   if (restsOn.length === 0) return null;
   return (
     <p className={shared.small} data-basis={name}>
@@ -38,16 +54,7 @@ export function Basis({ claim, runner }: { claim: ClaimView; runner: Runner }): 
         </span>
       ))}
       .
-      {otherCpus.map(({ cpu, runner: theirs, run, verdict }) => (
-        <span key={run}>
-          {' '}
-          On {cpu}:{' '}
-          <Citation runner={theirs} run={run} claim={name}>
-            {VERDICT_LABELS[verdict]}
-          </Citation>
-          .
-        </span>
-      ))}
+      <OtherCpus claim={claim} agreeing={false} />
       {verdictNow && (
         <>
           {' '}

@@ -7,7 +7,7 @@ import { NOT_MEASURED } from '../../data/words.ts';
 import shared from '../ui/shared.module.css';
 import { Dispatch } from '../run/Rerun.tsx';
 import { useStudy } from '../Study.tsx';
-import { Citation } from './Basis.tsx';
+import { Citation, OtherCpus } from './Basis.tsx';
 import styles from './Claim.module.css';
 import { IntervalGraphic } from './IntervalGraphic.tsx';
 import { Measured } from './Said.tsx';
@@ -75,7 +75,10 @@ export function Evidence({ claim }: { claim: ClaimView }): ReactNode {
             Track record
           </Link>
         </dt>
-        <dd data-record>{describeRecord(claim)}</dd>
+        <dd>
+          <span data-record>{describeRecord(claim)}</span>.
+          <OtherCpus claim={claim} agreeing />
+        </dd>
         {cited && (
           <>
             <dt>Cite it</dt>
