@@ -42,6 +42,8 @@ function Track({ mark: { ours, original, min, max } }: { mark: Mark }): ReactNod
 function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
   const mark = markOf(claim);
   const { effect, shortEffect, originalEffect } = mark.test;
+  // Shortened to "on 2 CPU models", so that most rows keep to one line.
+  const note = claim.confirmation?.replace(/^confirmed /, '');
   const words = [
     `${claim.withheld ? 'No verdict' : VERDICT_LABELS[claim.verdict]}.`,
     originalEffect && `The original: ${originalEffect}.`,
@@ -54,7 +56,7 @@ function Row({ claim, to }: { claim: ClaimView; to: string }): ReactNode {
       <Link to={to} title={`${claim.statement} ${words}`}>
         <b aria-hidden="true">{SIGNS[claim.verdict]}</b>
         <span>
-          {claim.label} {claim.confirmation && <small className={shared.muted}>({claim.confirmation})</small>}
+          {claim.label} {note && <small className={shared.muted}>({note})</small>}
         </span>
         <span className={shared.unseen}>. {words}</span>
         <span className={styles.effect} aria-hidden="true" data-effect>
