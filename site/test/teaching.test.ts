@@ -56,6 +56,8 @@ describe.each(written)('$experiment', ({ experiment: study, title, variants, cla
         expect(await page.locator(`[data-answer] + :is(${FIGURES})`).count()).toBe(1);
         expect(await page.locator('[data-model]').count()).toBeGreaterThan(0);
         expect(await page.locator('[data-claim] [data-cite]').count()).toBe(claims.length);
+        // A library that the profile knows by another name has no samples.
+        expect(await page.locator('[data-share]').allTextContents()).not.toContain('0%');
         expect(await textOf(page.locator('main'))).not.toMatch(
           /\b(pairs?|rival|service-bound|generator-bound)\b/i,
         );

@@ -20,5 +20,9 @@ export function Share({ scenario, variant, libraries }: ShareProps): ReactNode {
   const profile = run?.profiles?.find((each) => each.scenario === scenario && each.variant === variant);
   if (!profile) return <NotMeasured />;
   const share = libraries.reduce((total, library) => total + (profile.shares[library] ?? 0), 0);
-  return <span className={shared.number}>{formatShare(share)}</span>;
+  return (
+    <span className={shared.number} data-share>
+      {formatShare(share)}
+    </span>
+  );
 }
