@@ -129,18 +129,18 @@ test.each(forTier(listedStudies()).map(({ plan }) => plan))(
     if (!run) return;
     const { runner, id } = run.info;
     await visit(browser, `${site.url}${address}?runner=${runner}`, async (page) => {
-      for (const { claim, restsOn } of currentVerdicts({ run }, record))
+      for (const { claim, verdict, restsOn, otherCpus } of currentVerdicts({ run }, record)) {
         for (const each of restsOn)
           await page
             .locator(`[data-basis="${claim}"] a[href*="run=${each.run}"]`)
             .waitFor({ state: 'attached' });
-      // Another CPU model's verdict is in view where it differs, and folded away where it agrees.
-      for (const { claim, verdict, otherCpus } of currentVerdicts({ run }, record))
+        // Another CPU model's verdict is in view where it differs, and folded away where it agrees.
         for (const other of otherCpus) {
           const link = page.locator(`[data-claim="${claim}"] [data-other-cpu] a[href*="run=${other.run}"]`);
           await link.waitFor({ state: 'attached' });
           expect(await link.isVisible(), claim).toBe(other.verdict !== verdict);
         }
+      }
       await page.goto(`${site.url}${address}?runner=${runner}&run=${id}`);
       await expect
         .poll(async () => Object.fromEntries(await shownVerdicts(page.locator('main'))))
